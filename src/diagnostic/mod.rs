@@ -1,0 +1,157 @@
+//! Errors and warnings as data: a code, a message, a place and a hint.
+
+mod code;
+mod error;
+mod location;
+mod wording;
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+pub use code::{Code, Severity};
+pub use error::Error;
+pub use location::Location;
+pub(crate) use location::{Locator, char_floor};
+pub(crate) use wording::{choices, listed, printable, quoted, suggestion};
+
+/// One error or warning.
+///
+/// Its `Display` form is one line, with no control characters in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Details {
+    code: Code,
+    message: String,
+    hint: Option<String>,
+    /// The bytes concerned, until [`locate`] makes a `location` of them.
+    span: Option<Range<usize>>,
+    location: Option<Location>,
+    file: Option<PathBuf>,
+    owner: Option<String>,
+    part: Option<String>,
+    edit: Option<usize>,
+}
+
+impl Diagnostic {
+    /// The kind of finding.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.code.severity()
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// Where it is, in the text as it was before the call that reported it.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// The file concerned, where dhmap was given a path.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The name, or else the id, of the record concerned.
+    pub fn owner(&self) -> Option<&str> {
+        self.0.owner.as_deref()
+    }
+
+    /// The path of the part concerned.
+    pub fn part(&self) -> Option<&str> {
+        self.0.part.as_deref()
+    }
+
+    /// The index, from 0, of the edit or patch operation that caused it.
+    pub fn edit_index(&self) -> Option<usize> {
+        self.0.edit
+    }
+
+    /// Users' text goes into `message` through [`quoted`].
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            code,
+            message: message.into(),
+            hint: None,
+            span: None,
+            location: None,
+            file: None,
+            owner: None,
+            part: None,
+            edit: None,
+        }))
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity() == Severity::Error
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    pub(crate) fn of_owner(mut self, owner: Option<&str>, part: Option<&str>) -> Self {
+        self.0.owner = owner.map(str::to_owned);
+        self.0.part = part.map(str::to_owned);
+        self
+    }
+
+    pub(crate) fn in_edit(mut self, index: usize) -> Self {
+        self.0.edit = Some(index);
+        self
+    }
+
+    /// The bytes concerned, while they can still be moved to follow a change of the text.
+    pub(crate) fn span_mut(&mut self) -> &mut Option<Range<usize>> {
+        &mut self.0.span
+    }
+}
+
+/// Gives each diagnostic that has a span its line and column in `text`.
+pub(crate) fn locate(diagnostics: &mut [Diagnostic], text: &str) {
+    let mut spanned: Vec<_> =
+        diagnostics.iter_mut().filter_map(|found| Some((found.0.span.take()?, found))).collect();
+    spanned.sort_by_key(|(span, _)| span.start);
+    let mut locator = Locator::new(text);
+    for (span, found) in spanned {
+        found.0.location = Some(locator.locate(span));
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.file().map(|file| printable(&file.to_string_lossy()).into_owned());
+        let place = self.location().map(|place| format!("{}:{}", place.line(), place.column()));
+        let prefix: Vec<String> = file.into_iter().chain(place).collect();
+        if !prefix.is_empty() {
+            write!(f, "{}: ", prefix.join(":"))?;
+        }
+        write!(f, "{}[{}]: {}", self.severity(), self.code(), printable(self.message()))?;
+        self.hint().map_or(Ok(()), |hint| write!(f, " ({})", printable(hint)))
+    }
+}
