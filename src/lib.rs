@@ -2,6 +2,16 @@
 
 mod collider;
 mod diagnostic;
+mod edit;
+mod jsonc;
+mod map;
+pub mod syntax;
+mod writer;
 
-pub use collider::{Field, Geometry, Method, Shape, ShapeKind, State};
+pub use collider::{
+    Collider, Compiled, Field, Geometry, Method, OwnerKind, Shape, ShapeKind, State,
+};
 pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
+pub use edit::{Address, Edit, Filter, Target};
+pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
+pub use map::{Layout, Map, Owner};

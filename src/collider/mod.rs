@@ -1,8 +1,26 @@
-//! The typed `dh.collider` component.
+//! The typed `dh.collider` component: what it means, how it is read, and the rules it must keep.
 
+mod compiled;
+mod component;
+pub(crate) mod read;
+pub(crate) mod rules;
 mod shape;
+mod spell;
 mod word;
 
+pub use compiled::Compiled;
+pub use component::Collider;
 pub use shape::{Geometry, Shape};
-pub use word::{Field, Method, ShapeKind, State};
+pub(crate) use shape::{ZERO, number};
+pub(crate) use spell::optional;
+pub use word::{Field, Method, OwnerKind, ShapeKind, State};
 pub(crate) use word::{Word, words};
+
+/// The key that tells one kind of record or component from another.
+pub(crate) const TYPE: &str = "$type";
+pub(crate) const COLLIDER: &str = "dh.collider";
+pub(crate) const TRIGGER: &str = "dh.trigger";
+/// The compiler's mark on a collider that it made up.
+pub(crate) const GENERATED_MARK: &str = "generated";
+/// The compiler's mark on a shape that an `auto` shape produced.
+pub(crate) const AUTO_MARK: &str = "auto";

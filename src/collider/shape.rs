@@ -156,7 +156,10 @@ impl Shape {
         }
     }
 
-    fn new(geometry: Geometry) -> Self {
+    /// What a collider with no `shapes` has.
+    pub(crate) const DEFAULT: Self = Self::new(Geometry::Auto { method: Method::Default });
+
+    const fn new(geometry: Geometry) -> Self {
         Self { geometry, material: None }
     }
 
@@ -187,7 +190,7 @@ fn vector(numbers: [impl Into<f64>; 3]) -> [f64; 3] {
 }
 
 /// L9: a widened `f32` counts as its shortest form, and `-0` as `0`.
-fn number(value: impl Into<f64>) -> f64 {
+pub(crate) fn number(value: impl Into<f64>) -> f64 {
     let value = value.into() + 0.0;
     let narrow = value as f32;
     // Eighths below 1000 have at most six digits, which an `f32` always keeps.

@@ -9,13 +9,9 @@ pub(crate) trait Word: Copy + 'static {
     fn from_word(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|variant| variant.word() == word)
     }
-
-    fn words() -> Vec<&'static str> {
-        Self::ALL.iter().map(|variant| variant.word()).collect()
-    }
 }
 
-/// Declares an enum, the word for each variant, and a `Display` that prints it.
+/// Declares an enum, the word for each variant, and a `Serialize` and `Display` that write it.
 macro_rules! words {
     (
         $(#[$attribute:meta])*
@@ -37,6 +33,12 @@ macro_rules! words {
                 match self {
                     $(Self::$variant => $word,)*
                 }
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str($crate::collider::Word::word(*self))
             }
         }
 
@@ -109,5 +111,17 @@ words! {
         Material = "material",
         /// `shapes`
         Shapes = "shapes",
+    }
+}
+
+words! {
+    /// The three kinds of thing that can have a collider.
+    pub enum OwnerKind {
+        /// A plain object.
+        Object = "object",
+        /// A box brush.
+        Brush = "brush",
+        /// A part of an instance's model.
+        Part = "part",
     }
 }

@@ -152,6 +152,12 @@ codes! {
     /// A file changed on disk after it was read.
     ChangedOnDisk = Error "changed-on-disk",
 
+    // Migrations
+    /// A migration script returned an error of its own.
+    Script = Error "script",
+    /// A migration was told to stop before it had saved every map.
+    Interrupted = Error "interrupted",
+
     // Editor
 
     // Import

@@ -38,10 +38,16 @@ impl Error {
         &self.diagnostics
     }
 
+    /// `errors` must not be empty.
+    pub(crate) fn of(errors: Vec<Diagnostic>) -> Self {
+        debug_assert!(!errors.is_empty());
+        Self { diagnostics: errors, cause: None }
+    }
+
     /// Fails with the errors among `found`, if there are any.
     pub(crate) fn unless_clean(mut found: Vec<Diagnostic>) -> Result<(), Self> {
         found.retain(Diagnostic::is_error);
-        if found.is_empty() { Ok(()) } else { Err(Self { diagnostics: found, cause: None }) }
+        if found.is_empty() { Ok(()) } else { Err(Self::of(found)) }
     }
 
     /// `action` completes "cannot …", as in `read` or `write`.
@@ -71,7 +77,7 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic], cause: None }
+        Self::of(vec![diagnostic])
     }
 }
 

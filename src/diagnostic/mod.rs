@@ -13,6 +13,8 @@ pub use code::{Code, Severity};
 pub use error::Error;
 pub use location::Location;
 pub(crate) use location::{Locator, char_floor};
+#[cfg(feature = "cli")]
+pub(crate) use wording::is_command;
 pub(crate) use wording::{choices, listed, printable, quoted, suggestion};
 
 /// One error or warning.
@@ -96,6 +98,12 @@ impl Diagnostic {
         }))
     }
 
+    /// The error for an edit that fails its own check.
+    pub(crate) fn read_back(what: &str) -> Self {
+        Self::new(Code::ReadBack, format!("the edit does not read back: {what}"))
+            .with_hint("this is a bug in dhmap, and nothing was changed")
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.severity() == Severity::Error
     }
@@ -110,20 +118,55 @@ impl Diagnostic {
         self
     }
 
+    /// Takes away a place that counts in some text the caller never saw.
+    pub(crate) fn nowhere(mut self) -> Self {
+        (self.0.span, self.0.location) = (None, None);
+        self
+    }
+
+    /// Moves a place that counts in another text, called `name`, into the message.
+    pub(crate) fn elsewhere(mut self, name: &str) -> Self {
+        let line =
+            self.location().map_or(String::new(), |place| format!(", line {}", place.line()));
+        self.0.message = format!("in {name}{line}: {}", self.0.message);
+        self.nowhere()
+    }
+
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         self.0.file.get_or_insert_with(|| file.to_owned());
         self
     }
 
-    pub(crate) fn of_owner(mut self, owner: Option<&str>, part: Option<&str>) -> Self {
-        self.0.owner = owner.map(str::to_owned);
-        self.0.part = part.map(str::to_owned);
+    pub(crate) fn in_no_file(mut self) -> Self {
+        self.0.file = None;
         self
+    }
+
+    /// Names the owner, unless one has been named.
+    pub(crate) fn blame(&mut self, owner: Option<&str>, part: Option<&str>) {
+        if self.0.owner.is_none() && self.0.part.is_none() {
+            self.0.owner = owner.map(str::to_owned);
+            self.0.part = part.map(str::to_owned);
+        }
+    }
+
+    pub(crate) fn of_owner(mut self, owner: Option<&str>, part: Option<&str>) -> Self {
+        self.blame(owner, part);
+        self
+    }
+
+    /// Gives a place to a finding that has none.
+    pub(crate) fn or_at(self, span: Range<usize>) -> Self {
+        if self.0.span.is_some() || self.0.location.is_some() { self } else { self.at(span) }
     }
 
     pub(crate) fn in_edit(mut self, index: usize) -> Self {
         self.0.edit = Some(index);
         self
+    }
+
+    pub(crate) fn span(&self) -> Option<&Range<usize>> {
+        self.0.span.as_ref()
     }
 
     /// The bytes concerned, while they can still be moved to follow a change of the text.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 const LONGEST_QUOTE: usize = 80;
 
 /// Whether a terminal would obey `c`, and not show it.
-fn is_command(c: char) -> bool {
+pub(crate) fn is_command(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -1,0 +1,134 @@
+//! A text in which a splice moves no bytes.
+//!
+//! Each byte has an *address* that never changes: its place in the source, or after that in the
+//! order in which bytes were added. Its *offset* is where it stands in the text now. The outline
+//! holds addresses, so an edit leaves the rest of it true.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::pieces::Pieces;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{MAX_BYTES, Outline, too_large};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Buffer {
+    source: Arc<String>,
+    added: String,
+    pieces: Pieces,
+}
+
+impl Buffer {
+    /// `source` is at most `MAX_BYTES` long.
+    pub(super) fn new(source: Arc<String>) -> Self {
+        Self { pieces: Pieces::new(source.len() as u32), source, added: String::new() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
+    /// How many bytes are kept that are no longer in the text.
+    pub(super) fn waste(&self) -> usize {
+        self.source.len() + self.added.len() - self.len()
+    }
+
+    /// The bytes from an address on. They are the text as far as the end of the token there.
+    #[inline]
+    pub(super) fn at(&self, address: u32) -> &str {
+        match (address as usize).checked_sub(self.source.len()) {
+            None => &self.source[address as usize..],
+            Some(added) => &self.added[added..],
+        }
+    }
+
+    #[inline]
+    pub(super) fn offset_of(&self, address: u32) -> usize {
+        if self.added.is_empty() { address as usize } else { self.pieces.offset_of(address) }
+    }
+
+    /// Replaces the bytes at the offsets `range`, and returns the address of `text`.
+    pub(super) fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
+        let address = self.source.len() + self.added.len();
+        let end = address + text.len();
+        if self.len() - range.len() + text.len() > MAX_BYTES || end >= Outline::ADDRESSES {
+            return Err(too_large());
+        }
+        self.added.push_str(text);
+        // Keeps a number from running on into the next text that is added.
+        self.added.push(' ');
+        self.pieces.splice(range, address as u32..end as u32);
+        Ok(address as u32)
+    }
+
+    /// The unbroken stretch of text around `offset`, and the offset at which it starts.
+    fn run_at(&self, offset: usize) -> (&str, usize) {
+        let (run, start) = self.pieces.run_at(offset);
+        (&self.at(run.start)[..run.len()], start)
+    }
+
+    /// The text at the offsets `range`, in unbroken stretches.
+    pub(crate) fn chunks(&self, mut range: Range<usize>) -> impl Iterator<Item = &str> {
+        range.end = range.end.min(self.len());
+        std::iter::from_fn(move || {
+            let (run, start) = self.run_at(range.clone().next()?);
+            let chunk = &run[range.start - start..run.len().min(range.end - start)];
+            range.start += chunk.len();
+            Some(chunk)
+        })
+    }
+
+    pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, str> {
+        let mut chunks = self.chunks(range.clone());
+        let first = chunks.next().unwrap_or("");
+        if first.len() == range.len() {
+            return Cow::Borrowed(first);
+        }
+        let mut text = String::with_capacity(range.len());
+        text.extend(std::iter::once(first).chain(chunks));
+        Cow::Owned(text)
+    }
+
+    pub(crate) fn text(&self) -> Cow<'_, str> {
+        self.slice(0..self.len())
+    }
+
+    /// The nearest character boundary at or before `offset`.
+    pub(super) fn floor(&self, offset: usize) -> usize {
+        let (run, start) = self.run_at(offset.min(self.len()));
+        start + crate::diagnostic::char_floor(run, offset - start)
+    }
+
+    /// Where the line that holds `offset` starts.
+    pub(crate) fn line_start(&self, mut offset: usize) -> usize {
+        while offset > 0 {
+            let (run, start) = self.run_at(offset - 1);
+            if let Some(at) = memchr::memrchr2(b'\n', b'\r', &run.as_bytes()[..offset - start]) {
+                return start + at + 1;
+            }
+            offset = start;
+        }
+        0
+    }
+
+    /// Where the line that holds `offset` ends, if it has a line ending.
+    pub(super) fn line_end(&self, mut offset: usize) -> Option<usize> {
+        for chunk in self.chunks(offset..self.len()) {
+            if let Some(at) = memchr::memchr2(b'\n', b'\r', chunk.as_bytes()) {
+                return Some(offset + at);
+            }
+            offset += chunk.len();
+        }
+        None
+    }
+
+    pub(crate) fn spans_lines(&self, range: Range<usize>) -> bool {
+        self.chunks(range).any(|chunk| memchr::memchr2(b'\n', b'\r', chunk.as_bytes()).is_some())
+    }
+
+    pub(super) fn byte(&self, offset: usize) -> Option<u8> {
+        let (run, start) = self.run_at(offset);
+        run.as_bytes().get(offset - start).copied()
+    }
+}

@@ -1,0 +1,105 @@
+//! What an edit did to the text.
+
+use std::ops::Range;
+
+use super::splice;
+use crate::diagnostic::{Code, Diagnostic, quoted};
+
+/// The result of an edit or a batch of them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub(super) edits: Vec<TextEdit>,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) dropped: Vec<DroppedComment>,
+}
+
+impl Changes {
+    /// Whether no byte changed.
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    /// The edits that turn the old text into the new. They are sorted and disjoint, and all their
+    /// ranges count in the old text, so apply them from the last to the first.
+    pub fn text_edits(&self) -> &[TextEdit] {
+        &self.edits
+    }
+
+    /// What deserves a look, placed in the old text.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Every comment that went with a removed or replaced value.
+    pub fn dropped_comments(&self) -> &[DroppedComment] {
+        &self.dropped
+    }
+
+    /// The changes that turn one text into another.
+    pub(crate) fn between(old: &str, new: &str) -> Self {
+        Self { edits: splice::shrink(splice::replacing(old, new)), ..Self::default() }
+    }
+
+    /// The changes as the hunks of a unified diff, with three lines of context. `old_text` must be
+    /// the text that they were made to.
+    pub(crate) fn unified_diff(&self, old_text: &str) -> String {
+        super::diff::unified_diff(old_text, &self.edits)
+    }
+
+    /// The warnings, then a warning for each dropped comment, placed in `old_text`.
+    pub(crate) fn diagnostics(&self, old_text: &str) -> Vec<Diagnostic> {
+        let mut found = self.warnings.clone();
+        found.extend(self.dropped.iter().map(|comment| {
+            let message = format!("the comment {} is dropped", quoted(&comment.text));
+            Diagnostic::new(Code::DroppedComment, message)
+                .with_hint("it went with the value it belonged to")
+                .at(comment.offset..comment.offset + comment.text.len())
+        }));
+        crate::diagnostic::locate(&mut found, old_text);
+        found
+    }
+}
+
+/// One replacement in a text. It never starts or ends inside a character or a CRLF.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TextEdit {
+    pub(super) start: usize,
+    pub(super) old: String,
+    pub(super) new: String,
+}
+
+impl TextEdit {
+    /// The bytes to replace, counted in the old text as UTF-8, a byte order mark included.
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.start + self.old.len()
+    }
+
+    /// What stood there.
+    pub fn old_text(&self) -> &str {
+        &self.old
+    }
+
+    /// What stands there now.
+    pub fn new_text(&self) -> &str {
+        &self.new
+    }
+}
+
+/// A comment that an edit deleted.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DroppedComment {
+    pub(super) text: String,
+    pub(super) offset: usize,
+}
+
+impl DroppedComment {
+    /// The whole comment, with its `//` or `/* */`.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it started in the old text.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+}

@@ -1,0 +1,229 @@
+//! The public document.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::buffer::Buffer;
+use super::journal::Journal;
+use super::meaning::validate;
+use super::pointer::{Occupant, Pointer};
+use super::style::IndentUnit;
+use super::{Changes, Faults, Node, NodeId, Patch, literal, to_value};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::syntax::Outline;
+
+/// Replaced text is kept until it outweighs the document by this much.
+const WASTE_ALLOWED: usize = 1 << 20;
+
+/// Any JSON with comments and trailing commas, edited so that only the bytes that must change do.
+///
+/// Values are addressed by JSON Pointer (RFC 6901). Each edit is all or nothing, and returns the
+/// [`Changes`] it made. Its cost follows what it changes, not the size of the document.
+///
+/// ```
+/// use dhmap::Document;
+///
+/// let mut document = Document::parse(
+///     r#"{
+///   "size": [ 4,  1.50], // w, h
+///   "tags": ["wet"]
+/// }"#,
+/// )?;
+/// document.set("/size", &[8.0, 1.5])?;
+/// document.insert("/tags/-", "dark")?;
+/// document.set("/on", &true)?;
+/// assert_eq!(
+///     document.text(),
+///     r#"{
+///   "size": [ 8,  1.50], // w, h
+///   "tags": ["wet", "dark"],
+///   "on": true
+/// }"#
+/// );
+/// # Ok::<(), dhmap::Error>(())
+/// ```
+///
+/// # Errors
+/// Besides those that each method lists: [`Code::BadPointer`] for a malformed pointer,
+/// [`Code::RepeatedKey`] where a key that has to be followed or changed stands twice, and
+/// [`Code::TooDeep`] or [`Code::TooLarge`] for a result that could not be opened again.
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) buffer: Buffer,
+    pub(super) outline: Outline,
+    pub(super) root: NodeId,
+    pub(super) journal: Journal,
+    pub(super) indent_unit: OnceLock<IndentUnit>,
+}
+
+impl Document {
+    /// Checks the syntax of the whole text, and opens it.
+    ///
+    /// # Errors
+    /// The first 100 syntax errors.
+    pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
+        Self::share(Arc::new(text.into()))
+    }
+
+    /// Opens a text that the caller keeps too, without a copy.
+    pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
+        let mut outline = Outline::default();
+        let value = outline.add(&text, 0, 0).map_err(|errors| Error::of(errors).located(&text))?;
+        Ok(Self {
+            buffer: Buffer::new(text),
+            outline,
+            root: NodeId { value, depth: 0 },
+            journal: Journal::default(),
+            indent_unit: OnceLock::new(),
+        })
+    }
+
+    /// The text as it is now. `Display` writes the same without building a string.
+    pub fn text(&self) -> String {
+        self.buffer.text().into_owned()
+    }
+
+    /// The value at `pointer`, or `None` if there is none.
+    ///
+    /// # Errors
+    /// [`Code::BadNumber`] if the value holds a number beyond the range of `f64`.
+    pub fn get(&self, pointer: &str) -> Result<Option<Value>, Error> {
+        match self.resolve(&Pointer::parse(pointer)?).and_then(to_value) {
+            Ok(value) => Ok(Some(value)),
+            Err(found) if found.code() == Code::NotFound => Ok(None),
+            Err(found) => Err(self.placed(found.into())),
+        }
+    }
+
+    /// Makes the value at `pointer` mean `value`, by writing only the differences. A missing
+    /// member is added, and so is an element just past the end or at `-`. The pointer `""` assigns
+    /// the whole document.
+    ///
+    /// # Errors
+    /// [`Code::NotFound`] if the parent is missing, and [`Code::BadNumber`] for NaN or infinity.
+    pub fn set(
+        &mut self,
+        pointer: &str,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<Changes, Error> {
+        self.write(pointer, &literal(value)?, Occupant::Changes)
+    }
+
+    /// As [`set`](Self::set), but in an array the new element goes in ahead of the one at `pointer`.
+    ///
+    /// # Errors
+    /// Those of `set`.
+    pub fn insert(
+        &mut self,
+        pointer: &str,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<Changes, Error> {
+        self.write(pointer, &literal(value)?, Occupant::Shifts)
+    }
+
+    /// Removes the member or element at `pointer`. Comments outside its value stay.
+    ///
+    /// # Errors
+    /// [`Code::NotFound`] if there is none.
+    pub fn remove(&mut self, pointer: &str) -> Result<Changes, Error> {
+        let pointer = Pointer::parse(pointer)?;
+        self.edit(|this| this.remove_at(&pointer))
+    }
+
+    /// Moves a value with its text, its inner comments and its end-of-line comments. `to` is read
+    /// as by [`insert`](Self::insert), once the value has left `from`. A move to a new key of the
+    /// same object renames the member where it stands.
+    ///
+    /// # Errors
+    /// [`Code::NotFound`] if the value or its new parent is missing.
+    pub fn move_value(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
+        let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
+        self.edit(|this| this.move_to(&from, &to))
+    }
+
+    /// Applies all of a patch's operations, or none.
+    ///
+    /// # Errors
+    /// [`Code::NotFound`] or [`Code::TestFailed`], with the index of the operation.
+    pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
+        self.edit(|this| patch.apply(this))
+    }
+
+    fn write(&mut self, pointer: &str, value: &Self, occupant: Occupant) -> Result<Changes, Error> {
+        let pointer = Pointer::parse(pointer)?;
+        validate(value.root()).map_err(Diagnostic::nowhere)?;
+        self.edit(|this| this.add_at(&pointer, value.root(), occupant))
+    }
+
+    fn edit(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<Changes, Error> {
+        let transaction = self.begin();
+        let outcome = self.reclaim().and_then(|_| work(self));
+        self.end(transaction, outcome.map_err(Error::from))
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        self.node(self.root)
+    }
+
+    pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
+        Node { document: self, id }
+    }
+
+    /// Reads the root as some typed value, and fails with every fault in it.
+    pub(crate) fn read<'a, T>(
+        &'a self,
+        read: impl FnOnce(&mut Faults, Node<'a>) -> Option<T>,
+    ) -> Result<T, Error> {
+        Faults::strictly(|faults| read(faults, self.root())).map_err(|error| self.placed(error))
+    }
+
+    /// Gives an error's spans their lines and columns.
+    pub(crate) fn placed(&self, error: Error) -> Error {
+        error.located(&self.buffer.text())
+    }
+
+    /// Frees replaced text once there is much of it. `true` if it did, which voids every [`NodeId`].
+    pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
+        let is_due =
+            self.buffer.waste() > WASTE_ALLOWED + self.buffer.len().min(Outline::ADDRESSES / 8);
+        if is_due {
+            self.reload(self.text())?;
+        }
+        Ok(is_due)
+    }
+
+    /// Starts afresh from `text`. Open transactions go on.
+    pub(super) fn reload(&mut self, text: String) -> Result<(), Diagnostic> {
+        let fresh =
+            Self::parse(text).map_err(|_| Diagnostic::read_back("the text does not parse"))?;
+        *self = Self { journal: std::mem::take(&mut self.journal), ..fresh };
+        Ok(())
+    }
+}
+
+impl FromStr for Document {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text)
+    }
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.buffer.chunks(0..self.buffer.len()).try_for_each(|chunk| f.write_str(chunk))
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("bytes", &self.buffer.len()).finish_non_exhaustive()
+    }
+}

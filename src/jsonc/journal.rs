@@ -1,0 +1,108 @@
+//! Makes a run of splices all or nothing, and sums up what it did.
+
+use super::{Changes, Document, DroppedComment, TextEdit, splice};
+use crate::diagnostic::{Diagnostic, Error, locate};
+
+/// What has happened since the outermost open transaction began. Each step counts its offsets in
+/// the text that the step before it left.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Journal {
+    steps: Vec<Changes>,
+    open: usize,
+}
+
+/// Where in the journal a transaction began.
+#[derive(Debug)]
+pub(crate) struct Transaction(usize);
+
+impl Journal {
+    pub(super) fn edited(&mut self, edit: TextEdit) {
+        self.steps.push(Changes { edits: vec![edit], ..Changes::default() });
+    }
+
+    /// Sums up the steps from `from` on. Halving keeps ten thousand edits from costing their square.
+    fn fold(&mut self, from: usize) -> Changes {
+        let mut steps = self.steps.split_off(from);
+        while steps.len() > 1 {
+            let mut rest = steps.into_iter();
+            let pairs =
+                std::iter::from_fn(|| Some(then(rest.next()?, rest.next().unwrap_or_default())));
+            steps = pairs.collect();
+        }
+        steps.pop().unwrap_or_default()
+    }
+}
+
+fn then(mut first: Changes, mut second: Changes) -> Changes {
+    rewind(&first.edits, &mut second.warnings);
+    splice::rewind(&first.edits, second.dropped.iter_mut().map(|comment| &mut comment.offset));
+    first.warnings.append(&mut second.warnings);
+    first.dropped.append(&mut second.dropped);
+    first.edits = splice::compose(first.edits, second.edits);
+    first
+}
+
+fn rewind(edits: &[TextEdit], diagnostics: &mut [Diagnostic]) {
+    let spans = diagnostics.iter_mut().filter_map(|found| found.span_mut().as_mut());
+    splice::rewind(edits, spans.flat_map(|span| [&mut span.start, &mut span.end]));
+}
+
+impl Document {
+    /// Opens a transaction, which may lie inside another.
+    pub(crate) fn begin(&mut self) -> Transaction {
+        self.journal.open += 1;
+        Transaction(self.journal.steps.len())
+    }
+
+    /// False inside a transaction only if another document has taken this one's place.
+    pub(crate) fn is_in_transaction(&self) -> bool {
+        self.journal.open > 0
+    }
+
+    /// Whether undoing the transaction would void every `NodeId`.
+    pub(crate) fn has_edits_since(&self, transaction: &Transaction) -> bool {
+        self.journal.steps.iter().skip(transaction.0).any(|step| !step.edits.is_empty())
+    }
+
+    /// Closes the latest transaction: keeps its work, or undoes it if `outcome` is an error.
+    /// Either way, diagnostics are placed in the text that it began with.
+    pub(crate) fn end(
+        &mut self,
+        transaction: Transaction,
+        outcome: Result<(), Error>,
+    ) -> Result<Changes, Error> {
+        self.journal.open = self.journal.open.saturating_sub(1);
+        let mut changes = self.journal.fold(transaction.0.min(self.journal.steps.len()));
+        if let Err(mut error) = outcome {
+            rewind(&changes.edits, error.diagnostics_mut());
+            // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
+            if !changes.edits.is_empty() {
+                self.reload(self.text_before(changes.edits))?;
+            }
+            return Err(error.located(&self.buffer.text()));
+        }
+        changes.edits = splice::shrink(changes.edits);
+        if self.journal.open > 0 {
+            self.journal.steps.push(changes.clone());
+        }
+        if !changes.warnings.is_empty() {
+            locate(&mut changes.warnings, &self.text_before(changes.edits.clone()));
+        }
+        Ok(changes)
+    }
+
+    fn text_before(&self, edits: Vec<TextEdit>) -> String {
+        splice::apply(&self.buffer.text(), 0, &splice::reverse(edits))
+    }
+
+    /// Adds a warning, whose span counts in the text as it is now, to the open transaction.
+    pub(crate) fn warn(&mut self, warning: Diagnostic) {
+        self.journal.steps.push(Changes { warnings: vec![warning], ..Changes::default() });
+    }
+
+    /// Reports a comment that is about to be deleted.
+    pub(crate) fn drop_comment(&mut self, offset: usize, text: &str) {
+        let dropped = vec![DroppedComment { text: text.to_owned(), offset }];
+        self.journal.steps.push(Changes { dropped, ..Changes::default() });
+    }
+}

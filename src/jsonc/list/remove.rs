@@ -1,0 +1,171 @@
+//! L6 and L7: which tokens go with a removed item.
+
+use std::ops::Range;
+
+use super::{Gap, List, Token};
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::Node;
+use crate::syntax::Kind;
+
+/// Sorted, disjoint ranges, and what takes the place of each.
+pub(super) type Splices = Vec<(Range<usize>, String)>;
+
+pub(super) fn plan(node: Node<'_>, index: usize) -> Result<Splices, Diagnostic> {
+    let list = List::read(node, index..=index + 1)?;
+    let (before, after) = (list.gap(index), list.gap(index + 1));
+    let mut removal = Removal {
+        node,
+        list: &list,
+        index,
+        left: before.tokens.iter().collect(),
+        right: after.tokens.iter().collect(),
+        filling: String::new(),
+    };
+    let has_comments = [before, &list.item(index).inner, after].into_iter().any(Gap::has_comment);
+    if list.len == 1 && !has_comments {
+        return Ok(vec![(before.range.start..after.range.end, String::new())]);
+    }
+    if index == 0 && after.is_comma_first() && !has_comments {
+        // The second item takes the first one's place, where no comma leads the line.
+        return Ok(vec![(before.range.end..after.range.end, String::new())]);
+    }
+    removal.take_comma();
+    removal.keep_inner_comments();
+    removal.close_up();
+    Ok(removal.into_splices())
+}
+
+struct Removal<'a> {
+    node: Node<'a>,
+    list: &'a List,
+    index: usize,
+    /// The tokens that stay, on each side of the item.
+    left: Vec<&'a Token>,
+    right: Vec<&'a Token>,
+    /// What takes the item's place.
+    filling: String,
+}
+
+impl Removal<'_> {
+    /// The comma after the item goes, or else the one before. In a comma-first list it is the one
+    /// on the item's own line.
+    fn take_comma(&mut self) {
+        let (before, after) = (self.list.gap(self.index), self.list.gap(self.index + 1));
+        let comma_ends_line =
+            after.find(Kind::Comma).map(|comma| !has(&self.right[..comma], is_newline));
+        let is_before =
+            comma_ends_line.is_none_or(|ends_line| !ends_line && before.is_comma_first());
+        let side = if is_before { &mut self.left } else { &mut self.right };
+        let Some(comma) = side.iter().position(|token| token.kind == Kind::Comma) else { return };
+
+        let is = |index: usize, kind: Kind| side.get(index).is_some_and(|token| token.kind == kind);
+        let from = comma - usize::from(comma > 0 && is(comma - 1, Kind::Space));
+        let to = comma + 1 + usize::from(is(comma + 1, Kind::Space));
+        let starts_line = from > 0 && is(from - 1, Kind::Newline);
+        side.drain(match (starts_line, is(to, Kind::Newline)) {
+            (true, true) => from..to + 1,
+            (true, false) => comma..to,
+            (false, _) => from..comma + 1,
+        });
+    }
+
+    /// Comments between a key and its value are outside the value's brackets, so they stay.
+    fn keep_inner_comments(&mut self) {
+        let mut is_on_new_line = false;
+        for token in &self.list.item(self.index).inner.tokens {
+            is_on_new_line |= token.kind == Kind::Newline;
+            if !token.kind.is_comment() {
+                continue;
+            }
+            let is_first = self.filling.is_empty();
+            if is_on_new_line && (!is_first || self.previous_shares_line()) {
+                self.filling.push_str(&self.line_break());
+            } else if !is_first {
+                self.filling.push(' ');
+            }
+            self.filling.push_str(token.text());
+            is_on_new_line = false;
+        }
+    }
+
+    /// Decides on the space on each side, and on the item's line.
+    fn close_up(&mut self) {
+        let must_break = self.must_break();
+        let next_shares_line = self.next_shares_line();
+        let left_space = self.left.pop_if(|token| token.kind == Kind::Space);
+        let has_right_space = self.right.first().is_some_and(|token| token.kind == Kind::Space);
+        let right_space = has_right_space.then(|| self.right.remove(0));
+        let starts_line = self.left.last().is_some_and(|token| is_newline(token.kind));
+        let ends_line = self.right.first().is_some_and(|token| is_newline(token.kind));
+
+        let is_filled = !self.filling.is_empty();
+        let (keep_left, keep_right) = if must_break && !ends_line {
+            self.filling.push_str(&self.line_break());
+            (is_filled, false)
+        } else if is_filled {
+            (true, true)
+        } else if starts_line && ends_line {
+            self.right.remove(0);
+            (false, false)
+        } else {
+            let holds_column = starts_line || next_shares_line;
+            (holds_column, !holds_column)
+        };
+        let filling_breaks = self.filling.starts_with(['\n', '\r']);
+        self.left.extend(left_space.filter(|_| keep_left && !filling_breaks));
+        self.right.splice(0..0, right_space.filter(|_| keep_right));
+    }
+
+    /// Whether joining what is left would put a comment on another item's line, or put something
+    /// into a line comment.
+    fn must_break(&self) -> bool {
+        let item = self.list.item(self.index);
+        let last_inner = item.inner.tokens.iter().rfind(|token| token.kind.is_comment());
+        let left_line = self.left.rsplit(|token| is_newline(token.kind)).next().unwrap_or(&[]);
+        let right_line = self.right.split(|token| is_newline(token.kind)).next().unwrap_or(&[]);
+        let comment_meets_item = (self.previous_shares_line() && has(right_line, Kind::is_comment))
+            || (self.next_shares_line()
+                && (last_inner.is_some() || has(left_line, Kind::is_comment)));
+        last_inner.is_some_and(|comment| comment.kind == Kind::LineComment)
+            || (comment_meets_item && self.node.document.buffer.spans_lines(item.range.clone()))
+    }
+
+    fn previous_shares_line(&self) -> bool {
+        self.index > 0 && !has(&self.left, is_newline)
+    }
+
+    fn next_shares_line(&self) -> bool {
+        self.index + 1 < self.list.len && !has(&self.right, is_newline)
+    }
+
+    fn line_break(&self) -> String {
+        self.node.document.style_at(self.list.item(self.index).range.start).line_break()
+    }
+
+    /// Everything from the first gap's start to the second's end goes, but the tokens that stay.
+    fn into_splices(mut self) -> Splices {
+        let item = self.list.item(self.index).range.start;
+        let end = self.list.gap(self.index + 1).range.end;
+        let mut from = self.list.gap(self.index).range.start;
+        let mut splices = Vec::new();
+        let kept = self.left.iter().chain(&self.right).map(|token| token.range());
+        for next in kept.chain(std::iter::once(end..end)) {
+            let gone = from..next.start;
+            if gone.contains(&item) {
+                splices.push((gone, std::mem::take(&mut self.filling)));
+            } else if !gone.is_empty() {
+                splices.push((gone, String::new()));
+            }
+            from = next.end;
+        }
+        splices
+    }
+}
+
+fn is_newline(kind: Kind) -> bool {
+    kind == Kind::Newline
+}
+
+fn has(tokens: &[&Token], is: fn(Kind) -> bool) -> bool {
+    tokens.iter().any(|token| is(token.kind))
+}

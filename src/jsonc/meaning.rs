@@ -1,0 +1,114 @@
+//! Values by what they mean, apart from how they are spelled.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::{Member, Node};
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::syntax::{Kind, unescape};
+
+/// An object's members in order, by key.
+pub(super) type Members<'a> = IndexMap<Cow<'a, str>, Member<'a>, foldhash::fast::RandomState>;
+
+/// Fails on a repeated key, since such an object has no one meaning.
+pub(super) fn members_by_key(object: Node<'_>) -> Result<Members<'_>, Diagnostic> {
+    let mut members = Members::default();
+    for member in object.members() {
+        if members.insert(member.key(), member).is_some() {
+            return Err(member.repeated());
+        }
+    }
+    Ok(members)
+}
+
+/// Whether two values mean the same. The order of members and the spelling of scalars do not count.
+pub(crate) fn same(a: Node<'_>, b: Node<'_>) -> bool {
+    let (kind, spelled_alike) = (a.kind(), || a.spelling() == b.spelling());
+    kind == b.kind()
+        && match kind {
+            Kind::String if spelled_alike() => true,
+            Kind::String => {
+                unescape(a.spelling()).is_ok_and(|text| Ok(text) == unescape(b.spelling()))
+            }
+            Kind::Number => spelled_alike() || decimal(a).is_some_and(|a| Some(a) == decimal(b)),
+            Kind::Array => a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| same(a, b)),
+            Kind::Object => match (members_by_key(a), members_by_key(b)) {
+                (Ok(a), Ok(b)) if a.len() == b.len() => {
+                    a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a.value, b.value)))
+                }
+                _ => false,
+            },
+            _ => true,
+        }
+}
+
+/// A hash that is equal for values that are the [`same`].
+pub(super) fn fingerprint(node: Node<'_>) -> u64 {
+    let hasher = FixedState::default();
+    let content = match node.kind() {
+        Kind::String => hasher.hash_one(node.as_str()),
+        Kind::Number => node.as_f64().map_or(0, |number| (number + 0.0).to_bits()),
+        Kind::Array => node.items().fold(0, |sum, item| hasher.hash_one((sum, fingerprint(item)))),
+        Kind::Object => node.members().fold(0_u64, |sum, member| {
+            sum.wrapping_add(hasher.hash_one((member.key(), fingerprint(member.value))))
+        }),
+        _ => 0,
+    };
+    hasher.hash_one((node.kind(), content))
+}
+
+/// A number as a plain decimal: an integer with all its digits, and any other as the shortest that
+/// reads back as the same `f64`. `None` if it is out of that type's range.
+fn decimal(number: Node<'_>) -> Option<Cow<'_, str>> {
+    let spelling = number.spelling();
+    if !spelling.contains(['.', 'e', 'E']) {
+        return Some(Cow::Borrowed(if spelling == "-0" { "0" } else { spelling }));
+    }
+    let value = number.as_f64().filter(|value| value.is_finite())?;
+    Some(Cow::Owned((value + 0.0).to_string()))
+}
+
+/// L9: how a number is written. Only one that would need a long run of zeros gets an exponent.
+pub(super) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
+    let plain = decimal(number).ok_or_else(|| out_of_range(number))?;
+    Ok(match (plain, number.as_f64()) {
+        (Cow::Owned(_), Some(value)) if value != 0.0 && !(1e-10..1e21).contains(&value.abs()) => {
+            Cow::Owned(format!("{value:e}"))
+        }
+        (plain, _) => plain,
+    })
+}
+
+pub(crate) fn out_of_range(number: Node<'_>) -> Diagnostic {
+    let message = format!("{} reads as infinity", quoted(number.spelling()));
+    Diagnostic::new(Code::BadNumber, message).with_hint("write a smaller number").at(number.span())
+}
+
+/// Fails on a value that cannot be written: one with a repeated key or a number out of range.
+pub(super) fn validate(node: Node<'_>) -> Result<(), Diagnostic> {
+    match node.kind() {
+        Kind::Number => shortest(node).map(drop)?,
+        Kind::Object => members_by_key(node).map(drop)?,
+        _ => {}
+    }
+    node.items().try_for_each(validate)
+}
+
+pub(crate) fn to_value(node: Node<'_>) -> Result<Value, Diagnostic> {
+    Ok(match node.kind() {
+        Kind::Object => {
+            let members = members_by_key(node)?.into_iter();
+            let members =
+                members.map(|(key, member)| Ok((key.into_owned(), to_value(member.value)?)));
+            Value::Object(members.collect::<Result<_, Diagnostic>>()?)
+        }
+        Kind::Array => Value::Array(node.items().map(to_value).collect::<Result<_, _>>()?),
+        Kind::String => node.as_str().into(),
+        Kind::Number => Value::Number(node.spelling().parse().map_err(|_| out_of_range(node))?),
+        _ => node.as_bool().into(),
+    })
+}

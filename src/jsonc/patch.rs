@@ -1,0 +1,110 @@
+//! JSON Patch (RFC 6902).
+
+use std::str::FromStr;
+
+use super::meaning::validate;
+use super::pointer::{Occupant, Pointer};
+use super::{Document, Faults, Node, NodeId};
+use crate::diagnostic::{Diagnostic, Error};
+
+/// A parsed JSON Patch (RFC 6902), for [`Document::patch`].
+///
+/// Its text may have comments and trailing commas, and a single operation needs no array around
+/// it. Integers keep all their digits.
+///
+/// ```
+/// use dhmap::{Document, Patch};
+///
+/// let mut document = Document::parse(r#"{ "fog": 0.50 /* thin */ }"#)?;
+/// let patch = Patch::parse(r#"[{ "op": "move", "from": "/fog", "path": "/haze" }]"#)?;
+/// document.patch(&patch)?;
+/// assert_eq!(document.text(), r#"{ "haze": 0.50 /* thin */ }"#);
+/// # Ok::<(), dhmap::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Patch {
+    /// Holds the operations' values.
+    source: Document,
+    operations: Vec<(Pointer, Operation)>,
+}
+
+#[derive(Debug, Clone)]
+enum Operation {
+    Add(NodeId),
+    Remove,
+    Replace(NodeId),
+    Move(Pointer),
+    Copy(Pointer),
+    Test(NodeId),
+}
+
+const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
+
+impl Patch {
+    /// Parses a patch.
+    ///
+    /// # Errors
+    /// Every syntax error, or else every malformed operation.
+    pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
+        let source = Document::parse(text)?;
+        let operations = source.read(|faults, root| faults.steps(root, read_operation))?;
+        Ok(Self { source, operations })
+    }
+
+    pub(super) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
+        for (index, (path, operation)) in self.operations.iter().enumerate() {
+            let node = |id: &NodeId| self.source.node(*id);
+            let outcome = match operation {
+                Operation::Add(value) => document.add_at(path, node(value), Occupant::Shifts),
+                Operation::Remove => document.remove_at(path),
+                Operation::Replace(value) => document.replace_at(path, node(value)),
+                Operation::Move(from) => document.move_to(from, path),
+                Operation::Copy(from) => document.copy_to(from, path),
+                Operation::Test(value) => document.test_at(path, node(value)),
+            };
+            outcome
+                .and_then(|()| document.reclaim().map(drop))
+                .map_err(|found| found.in_edit(index))?;
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Patch {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text)
+    }
+}
+
+/// Members that an operation does not use are ignored, as the RFC demands.
+fn read_operation(faults: &mut Faults, node: Node<'_>) -> Option<(Pointer, Operation)> {
+    let object = faults.object(node, "an operation")?;
+    let member = |faults: &mut Faults, key: &str| {
+        faults.take(object.find(key))?;
+        let member = object.members().find(|member| member.key() == key);
+        faults.required(member, object, key, || "the operation".to_owned())
+    };
+    let pointer = |faults: &mut Faults, key: &str| {
+        let node = member(faults, key)?;
+        let text = faults.string(node, &format!("`{key}`"))?;
+        faults.take(Pointer::parse(&text).map_err(|found| found.at(node.span())))
+    };
+    let value = |faults: &mut Faults| {
+        let node = member(faults, "value")?;
+        faults.take(validate(node)).map(|()| node.id())
+    };
+
+    let name = member(faults, "op").and_then(|op| faults.word(op, "`op`", OPERATIONS.into_iter()));
+    let path = pointer(faults, "path");
+    let operation = match OPERATIONS[name?] {
+        "add" => Operation::Add(value(faults)?),
+        "remove" => Operation::Remove,
+        "replace" => Operation::Replace(value(faults)?),
+        "move" => Operation::Move(pointer(faults, "from")?),
+        "copy" => Operation::Copy(pointer(faults, "from")?),
+        _ => Operation::Test(value(faults)?),
+    };
+    Some((path?, operation))
+}

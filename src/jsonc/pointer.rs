@@ -1,0 +1,248 @@
+//! JSON Pointer (RFC 6901), and the operations that address values by one.
+
+use std::fmt;
+
+use super::meaning::same;
+use super::{Content, Document, Node, NodeId, Slot};
+use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Pointer(Vec<String>);
+
+impl Pointer {
+    pub(super) fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let bad = |hint: &str| {
+            Diagnostic::new(Code::BadPointer, format!("{} is not a JSON Pointer", quoted(text)))
+                .with_hint(hint)
+        };
+        let mut steps = text.split('/');
+        if steps.next() != Some("") {
+            return Err(bad("start it with `/`, as in `/objects/0/name`"));
+        }
+        if !text.split('~').skip(1).all(|escaped| escaped.starts_with(['0', '1'])) {
+            return Err(bad("write `~` as `~0`, and a `/` in a key as `~1`"));
+        }
+        Ok(Self(steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect()))
+    }
+
+    /// The pointer to a value of `document`.
+    fn to(target: Node<'_>) -> Self {
+        let (mut steps, mut node) = (Vec::new(), Some(target.document.root()));
+        while let Some(list) = node.filter(|node| node.id != target.id) {
+            let index = list.index_of(target);
+            let key = list.is_object().then(|| list.members().nth(index)).flatten();
+            steps.push(key.map_or(index.to_string(), |member| member.key().into_owned()));
+            node = list.item(index);
+        }
+        Self(steps)
+    }
+}
+
+impl fmt::Display for Pointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .try_for_each(|step| write!(f, "/{}", step.replace('~', "~0").replace('/', "~1")))
+    }
+}
+
+impl Node<'_> {
+    pub(crate) fn pointer(self) -> String {
+        Pointer::to(self).to_string()
+    }
+}
+
+/// What a pointer's last step comes to.
+#[derive(Clone, Copy)]
+enum Place<'p> {
+    /// A value, in a slot or at the root.
+    Taken(Option<Slot>),
+    /// The end of an array, or a key that an object lacks.
+    Free(Slot, Option<&'p str>),
+}
+
+/// What `add` does where an array has an element already.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occupant {
+    Shifts,
+    Changes,
+}
+
+impl Document {
+    fn place<'p>(&self, pointer: &'p Pointer) -> Result<Place<'p>, Diagnostic> {
+        let mut place = Place::Taken(None);
+        for step in &pointer.0 {
+            let node = self.value_at(self.taken(place, pointer)?)?;
+            place = if node.is_object() {
+                let free = || Place::Free(node.slot(node.len()), Some(step.as_str()));
+                node.find(step)?.map_or_else(free, |(slot, _)| Place::Taken(Some(slot)))
+            } else {
+                let len = node.len();
+                match index(step, len).filter(|_| node.is_array()) {
+                    Some(index) if index < len => Place::Taken(Some(node.slot(index))),
+                    Some(index) if index == len => Place::Free(node.slot(len), None),
+                    _ => return Err(not_found(pointer, node, step)),
+                }
+            };
+        }
+        Ok(place)
+    }
+
+    fn taken(&self, place: Place<'_>, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
+        match place {
+            Place::Taken(slot) => Ok(slot),
+            Place::Free(slot, key) => {
+                let step = key.map_or(slot.index.to_string(), str::to_owned);
+                Err(not_found(pointer, self.node(slot.list), &step))
+            }
+        }
+    }
+
+    fn existing(&self, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
+        self.taken(self.place(pointer)?, pointer)
+    }
+
+    pub(super) fn resolve(&self, pointer: &Pointer) -> Result<Node<'_>, Diagnostic> {
+        self.value_at(self.existing(pointer)?)
+    }
+
+    /// Where `add` writes: as [`place`](Self::place), but an element makes room.
+    fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Place<'p>, Diagnostic> {
+        Ok(match self.place(pointer)? {
+            Place::Taken(Some(slot)) if self.node(slot.list).is_array() => Place::Free(slot, None),
+            place => place,
+        })
+    }
+
+    pub(super) fn add_at(
+        &mut self,
+        pointer: &Pointer,
+        value: Node<'_>,
+        occupant: Occupant,
+    ) -> Result<(), Diagnostic> {
+        let place = match occupant {
+            Occupant::Shifts => self.destination(pointer)?,
+            Occupant::Changes => self.place(pointer)?,
+        };
+        let id = match place {
+            Place::Free(slot, key) => self.insert_item(slot, key, Content::Value(value))?,
+            Place::Taken(slot) => {
+                self.assign(slot, value)?;
+                self.value_at(slot)?.id
+            }
+        };
+        self.confirm(id, value)
+    }
+
+    pub(super) fn replace_at(
+        &mut self,
+        pointer: &Pointer,
+        value: Node<'_>,
+    ) -> Result<(), Diagnostic> {
+        self.existing(pointer)?;
+        self.add_at(pointer, value, Occupant::Changes)
+    }
+
+    pub(super) fn remove_at(&mut self, pointer: &Pointer) -> Result<(), Diagnostic> {
+        let slot = self.existing(pointer)?.ok_or_else(|| {
+            Diagnostic::new(Code::BadPointer, "the root cannot be removed")
+                .with_hint("replace it instead")
+        })?;
+        self.remove_item(slot)
+    }
+
+    pub(super) fn copy_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
+        let cutting = self.copy(self.resolve(from)?);
+        match self.destination(to)? {
+            Place::Free(slot, key) => {
+                self.insert_item(slot, key, Content::Cutting(&cutting)).map(drop)
+            }
+            Place::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
+            Place::Taken(slot) => self.replace_value(slot, Content::Cutting(&cutting)),
+        }
+    }
+
+    pub(super) fn move_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
+        let source = self.existing(from)?;
+        if from == to {
+            return Ok(());
+        }
+        let Some(source) = source.filter(|_| !to.0.starts_with(&from.0)) else {
+            let message = format!("{} cannot move into itself", quoted(&from.to_string()));
+            return Err(Diagnostic::new(Code::BadPointer, message).with_hint("copy it instead"));
+        };
+        match self.place(to) {
+            Ok(Place::Free(slot, Some(key)))
+                if slot.list == source.list && from.0.len() == to.0.len() =>
+            {
+                return self.rename(source, key);
+            }
+            Ok(Place::Free(end, None))
+                if end == Slot { index: source.index + 1, ..source }
+                    && to.0.last().is_some_and(|step| step == "-") =>
+            {
+                return Ok(());
+            }
+            _ => {}
+        }
+
+        if to.0.is_empty() {
+            self.drop_line_end_comments(source)?;
+        }
+        let cutting = self.cut(source)?;
+        let content = Content::Cutting(&cutting);
+        self.unlink(source)?;
+        match self.destination(to)? {
+            Place::Free(slot, key) => self.insert_item(slot, key, content).map(drop),
+            // The comments that come along need a line, which the old member's may be using.
+            Place::Taken(Some(old)) if !cutting.comments.is_empty() => {
+                let below = Slot { index: old.index + 1, ..old };
+                self.insert_item(below, to.0.last().map(String::as_str), content)?;
+                self.remove_item(old)
+            }
+            Place::Taken(slot) => self.replace_value(slot, content),
+        }
+    }
+
+    pub(super) fn test_at(&self, pointer: &Pointer, expected: Node<'_>) -> Result<(), Diagnostic> {
+        let found = self.resolve(pointer)?;
+        if same(found, expected) {
+            return Ok(());
+        }
+        let message = format!("the test of {} failed", quoted(&pointer.to_string()));
+        let hint = format!("the patch expects {}", quoted(&expected.text()));
+        Err(Diagnostic::new(Code::TestFailed, message).with_hint(hint).at(found.span()))
+    }
+
+    fn confirm(&self, written: NodeId, wanted: Node<'_>) -> Result<(), Diagnostic> {
+        let agrees = same(self.node(written), wanted);
+        agrees
+            .then_some(())
+            .ok_or_else(|| Diagnostic::read_back("a value differs from the one given"))
+    }
+}
+
+/// An array index: digits with no leading zero, or `-` for the end.
+fn index(step: &str, len: usize) -> Option<usize> {
+    let is_canonical =
+        step.bytes().all(|byte| byte.is_ascii_digit()) && (step == "0" || !step.starts_with('0'));
+    if step == "-" { Some(len) } else { step.parse().ok().filter(|_| is_canonical) }
+}
+
+fn not_found(pointer: &Pointer, parent: Node<'_>, step: &str) -> Diagnostic {
+    let (reason, hint) = if parent.is_object() {
+        let nearest = suggestion(step, parent.members().map(|member| member.key()));
+        (format!("the object has no member {}", quoted(step)), nearest)
+    } else if parent.is_array() {
+        let hint = format!("its length is {}, and indexes count from 0", parent.len());
+        (format!("the array has no element {}", quoted(step)), Some(hint))
+    } else {
+        (format!("{} has no {} inside", parent.describe(), quoted(step)), None)
+    };
+    Diagnostic::new(
+        Code::NotFound,
+        format!("nothing is at {}: {reason}", quoted(&pointer.to_string())),
+    )
+    .with_hint(hint.unwrap_or_else(|| "every step but the last of an `add` must exist".to_owned()))
+    .at(parent.start()..parent.start() + 1)
+}

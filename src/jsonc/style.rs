@@ -1,0 +1,114 @@
+//! L8: finds out how the text around a place is laid out.
+
+use std::borrow::Cow;
+
+use super::Document;
+use crate::syntax::{Kind, tokens};
+
+const DEFAULT_UNIT: &str = "  ";
+
+/// The indent unit is judged from this many bytes at the start of the root value, and from at most
+/// this many indented lines, so that its cost does not grow with the file.
+const SAMPLE_BYTES: usize = 16 * 1024;
+const SAMPLE_LINES: usize = 9;
+
+/// What new lines look like at some place.
+#[derive(Debug, Clone)]
+pub(crate) struct Style {
+    /// That of the line on which the new text starts.
+    pub(crate) indent: String,
+    pub(crate) unit: String,
+    pub(crate) newline: &'static str,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { indent: String::new(), unit: DEFAULT_UNIT.to_owned(), newline: "\n" }
+    }
+}
+
+impl Style {
+    /// A line ending and the indentation.
+    pub(crate) fn line_break(&self) -> String {
+        [self.newline, &self.indent].concat()
+    }
+
+    pub(crate) fn deeper(&self) -> Self {
+        self.indented([self.indent.as_str(), &self.unit].concat())
+    }
+
+    pub(crate) fn indented(&self, indent: String) -> Self {
+        Self { indent, unit: self.unit.clone(), newline: self.newline }
+    }
+}
+
+/// The file's indent unit, and how far into the text an edit could change it.
+#[derive(Debug, Clone)]
+pub(super) struct IndentUnit {
+    text: String,
+    pub(super) judged_until: usize,
+}
+
+impl Document {
+    /// The style of the line that holds `offset`.
+    pub(crate) fn style_at(&self, offset: usize) -> Style {
+        let unit = self.indent_unit.get_or_init(|| self.judge_indent_unit()).text.clone();
+        Style { indent: self.indent_at(offset), unit, newline: self.newline_at(offset) }
+    }
+
+    /// The indentation of the line that holds `offset`.
+    pub(crate) fn indent_at(&self, offset: usize) -> String {
+        let line = self.buffer.chunks(self.buffer.line_start(offset)..offset);
+        line.flat_map(str::chars).take_while(|c| matches!(c, ' ' | '\t')).collect()
+    }
+
+    /// The ending of the line that holds `offset`, or else of the line before.
+    fn newline_at(&self, offset: usize) -> &'static str {
+        let before = || self.buffer.line_start(offset).checked_sub(1);
+        let Some(at) = self.buffer.line_end(offset).or_else(before) else { return "\n" };
+        let byte = |at: Option<usize>| self.buffer.byte(at?);
+        match [byte(at.checked_sub(1)), byte(Some(at)), byte(Some(at + 1))] {
+            [_, Some(b'\r'), Some(b'\n')] | [Some(b'\r'), Some(b'\n'), _] => "\r\n",
+            [_, Some(b'\r'), _] => "\r",
+            _ => "\n",
+        }
+    }
+
+    /// The commonest step from a line that ends in an opening bracket to the next line.
+    fn judge_indent_unit(&self) -> IndentUnit {
+        let start = self.root().start();
+        let sample = self.buffer.slice(start..self.buffer.floor(start + SAMPLE_BYTES));
+        let mut judged_until = start + SAMPLE_BYTES;
+        let mut steps: Vec<&str> = Vec::new();
+        let mut indent = Cow::Owned(self.indent_at(start));
+        let mut opener_indent: Option<Cow<'_, str>> = None;
+        let (mut line_start, mut has_tabs) = (None, false);
+        for (kind, range) in tokens(&sample).filter(|(kind, _)| *kind != Kind::Space) {
+            if kind == Kind::Newline {
+                line_start = Some(range.end);
+                continue;
+            }
+            if let Some(line_start) = line_start.take() {
+                let this = &sample[line_start..range.start];
+                let outer = opener_indent.as_deref().filter(|_| !kind.is_comment());
+                steps.extend(
+                    outer.and_then(|outer| this.strip_prefix(outer)).filter(|s| !s.is_empty()),
+                );
+                has_tabs |= this.starts_with('\t');
+                indent = Cow::Borrowed(this);
+            }
+            if steps.len() == SAMPLE_LINES {
+                judged_until = start + range.end;
+                break;
+            }
+            if !kind.is_comment() {
+                let opens = matches!(kind, Kind::OpenBrace | Kind::OpenBracket);
+                opener_indent = opens.then(|| indent.clone());
+            }
+        }
+        let votes = |step: &&&str| steps.iter().filter(|other| other == step).count();
+        let fallback = if has_tabs { "\t" } else { DEFAULT_UNIT };
+        let text = steps.iter().rev().max_by_key(votes).unwrap_or(&fallback);
+        IndentUnit { text: (*text).to_owned(), judged_until }
+    }
+}

@@ -1,0 +1,33 @@
+//! The concrete syntax tree, for tools and fuzzers.
+//!
+//! A [`Tree`] holds every byte of any text, broken text included. To edit, use a
+//! [`Document`](crate::Document), which runs the same parser and builds trees only where it writes.
+//!
+//! ```
+//! use dhmap::syntax::{Kind, Tree};
+//!
+//! let text = "[1, /* two */ 2 3]";
+//! let tree = Tree::parse(text);
+//! assert_eq!(tree.to_string(), text);
+//! assert_eq!(tree.errors().len(), 1);
+//!
+//! let comment = tree.root().descendants().find(|element| element.kind() == Kind::BlockComment);
+//! assert_eq!(comment.map(|comment| comment.range()), Some(4..13));
+//! ```
+
+mod fault;
+mod kind;
+mod lexer;
+mod outline;
+mod parser;
+mod scalar;
+mod tree;
+
+pub(crate) use fault::too_large;
+pub use kind::Kind;
+pub(crate) use lexer::tokens;
+pub(crate) use outline::{Entries, Entry, Outline, ValueId};
+pub(crate) use parser::MAX_BYTES;
+pub(crate) use scalar::{scalar_at, string_at, string_is, unescape};
+pub(crate) use tree::Spelling;
+pub use tree::{Element, Tree};

@@ -1,0 +1,199 @@
+//! Where each value starts, and nothing else: what one pass leaves in place of a tree.
+//!
+//! The outline is a flat list of 32-bit words in the order of the text. A key or a scalar is one
+//! word, its address. A container is three (its address, the address of its closing bracket, and
+//! the index of the word after it) followed by its items. It takes less memory than the text,
+//! and stepping over a container costs the same whatever its size.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::Kind;
+use super::parser::{self, Sink};
+use crate::diagnostic::Diagnostic;
+
+/// On a value's first word: it is a container. On a container's third: it is in `listed`.
+const FLAG: u32 = 1 << 31;
+/// On a container's second word: it is an object.
+const OBJECT: u32 = FLAG;
+const HEADER: u32 = 3;
+
+/// An array with more elements than this is listed, so that any one is reached at once.
+const LONG: u32 = 64;
+
+/// A value's place in the outline. It outlasts edits of other values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ValueId(u32);
+
+/// One item of a container.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Entry {
+    /// The address of its key, or for an element of its value.
+    pub(crate) start: u32,
+    pub(crate) value: ValueId,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outline {
+    words: Vec<u32>,
+    /// The items of long or edited containers. These take the place of the words after the header.
+    listed: HashMap<ValueId, Vec<Entry>>,
+}
+
+impl Outline {
+    /// Addresses stay below the flag bit.
+    pub(crate) const ADDRESSES: usize = FLAG as usize;
+
+    /// Outlines `text`, which starts at `address` and lies inside `depth` containers.
+    pub(crate) fn add(
+        &mut self,
+        text: &str,
+        address: u32,
+        depth: usize,
+    ) -> Result<ValueId, Vec<Diagnostic>> {
+        let id = ValueId(self.words.len() as u32);
+        let mut builder = Builder { outline: self, address, open: Vec::new(), long: Vec::new() };
+        let errors = parser::parse(text, depth, &mut builder);
+        let long = builder.long;
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        for array in long {
+            self.entries_mut(array);
+        }
+        Ok(id)
+    }
+
+    #[inline]
+    fn word(&self, id: ValueId, field: usize) -> u32 {
+        self.words[id.0 as usize + field]
+    }
+
+    /// The address of a value's first byte.
+    #[inline]
+    pub(crate) fn start(&self, id: ValueId) -> u32 {
+        self.word(id, 0) & !FLAG
+    }
+
+    /// `Object` or `Array`, or `None` for a scalar.
+    #[inline]
+    pub(crate) fn container(&self, id: ValueId) -> Option<Kind> {
+        let kind = || if self.word(id, 1) & OBJECT == 0 { Kind::Array } else { Kind::Object };
+        (self.word(id, 0) & FLAG != 0).then(kind)
+    }
+
+    /// The address of a container's closing bracket.
+    pub(crate) fn closer(&self, id: ValueId) -> Option<u32> {
+        self.container(id).map(|_| self.word(id, 1) & !OBJECT)
+    }
+
+    /// The index of the word after a value.
+    #[inline]
+    fn after(&self, id: ValueId) -> u32 {
+        if self.word(id, 0) & FLAG == 0 { id.0 + 1 } else { self.word(id, 2) & !FLAG }
+    }
+
+    /// A container's items. A scalar has none.
+    #[inline]
+    pub(crate) fn entries(&self, id: ValueId) -> Entries<'_> {
+        match self.container(id) {
+            None => Entries::Listed([].iter()),
+            Some(_) if self.word(id, 2) & FLAG != 0 => Entries::Listed(self.listed[&id].iter()),
+            Some(kind) => Entries::Words {
+                outline: self,
+                words: id.0 + HEADER..self.after(id),
+                keyed: kind == Kind::Object,
+            },
+        }
+    }
+
+    /// A container's items, to be changed along with its text.
+    pub(crate) fn entries_mut(&mut self, id: ValueId) -> &mut Vec<Entry> {
+        let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id).collect());
+        self.words[id.0 as usize + 2] |= FLAG;
+        self.listed.entry(id).or_insert_with(|| unlisted.unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Entries<'a> {
+    Words { outline: &'a Outline, words: Range<u32>, keyed: bool },
+    Listed(std::slice::Iter<'a, Entry>),
+}
+
+impl Iterator for Entries<'_> {
+    type Item = Entry;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry> {
+        match self {
+            Self::Listed(entries) => entries.next().copied(),
+            Self::Words { outline, words, keyed } => {
+                let first = words.clone().next()?;
+                let value = ValueId(first + u32::from(*keyed));
+                words.start = outline.after(value);
+                Some(Entry { start: outline.start(ValueId(first)), value })
+            }
+        }
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Entry> {
+        match self {
+            Self::Listed(entries) => entries.nth(n).copied(),
+            Self::Words { .. } => std::iter::from_fn(|| self.next()).nth(n),
+        }
+    }
+
+    fn count(self) -> usize {
+        match self {
+            Self::Listed(entries) => entries.len(),
+            words @ Self::Words { .. } => words.fold(0, |count, _| count + 1),
+        }
+    }
+}
+
+struct Builder<'a> {
+    outline: &'a mut Outline,
+    address: u32,
+    /// The first word of each open container.
+    open: Vec<u32>,
+    long: Vec<ValueId>,
+}
+
+impl Sink for Builder<'_> {
+    #[inline]
+    fn token(&mut self, kind: Kind, range: Range<usize>) {
+        if kind.is_scalar() {
+            self.outline.words.push(self.address + range.start as u32);
+        }
+    }
+
+    #[inline]
+    fn start(&mut self, kind: Kind, offset: usize) {
+        if kind != Kind::Member {
+            let words = &mut self.outline.words;
+            self.open.push(words.len() as u32);
+            words.extend([(self.address + offset as u32) | FLAG, 0, 0]);
+        }
+    }
+
+    #[inline]
+    fn finish(&mut self, kind: Kind, offset: usize) {
+        if kind == Kind::Member {
+            return;
+        }
+        let Some(first) = self.open.pop() else { return };
+        let words = &mut self.outline.words;
+        let after = words.len() as u32;
+        let object = if kind == Kind::Object { OBJECT } else { 0 };
+        words[first as usize + 1] = (self.address + offset as u32 - 1) | object;
+        words[first as usize + 2] = after;
+
+        let id = ValueId(first);
+        let may_be_long = kind == Kind::Array && after - first > LONG;
+        if may_be_long && self.outline.entries(id).nth(LONG as usize).is_some() {
+            self.long.push(id);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The rowan tree, behind types of our own.
+
+use std::fmt;
+use std::ops::Range;
+
+use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken};
+
+use super::Kind;
+use super::kind::KINDS;
+use super::parser::{self, Sink};
+use crate::diagnostic::{Diagnostic, locate};
+
+/// The syntax tree of a whole text. `Display` prints the text back, byte for byte.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    green: GreenNode,
+    errors: Vec<Diagnostic>,
+}
+
+impl Tree {
+    /// Parses any text. One over 1 GiB gives an empty tree and an error.
+    pub fn parse(text: &str) -> Self {
+        let mut builder = Builder { text, green: GreenNodeBuilder::new() };
+        builder.start(Kind::Root, 0);
+        let mut errors = parser::parse(text, 0, &mut builder);
+        builder.finish(Kind::Root, text.len());
+        locate(&mut errors, text);
+        Self { green: builder.green.finish(), errors }
+    }
+
+    /// The first 100 syntax errors. There are none if, and only if, the text is valid.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+
+    /// The element that holds all others.
+    pub fn root(&self) -> Element<'_> {
+        Element { green: NodeOrToken::Node(&self.green), start: 0 }
+    }
+}
+
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root().fmt(f)
+    }
+}
+
+/// A node or a token of a [`Tree`]. `Display` prints its text.
+#[derive(Clone, Copy)]
+pub struct Element<'a> {
+    green: NodeOrToken<&'a GreenNodeData, &'a GreenTokenData>,
+    start: usize,
+}
+
+impl<'a> Element<'a> {
+    /// What it is.
+    pub fn kind(self) -> Kind {
+        KINDS[usize::from(self.green.kind().0)]
+    }
+
+    /// Its bytes in the text.
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + usize::from(self.green.text_len())
+    }
+
+    /// The nodes and tokens directly inside it. A token has none.
+    pub fn children(self) -> impl Iterator<Item = Element<'a>> {
+        let children = self.green.into_node().into_iter().flat_map(GreenNodeData::children);
+        children.scan(self.start, |start, green| {
+            let child = Element { green, start: *start };
+            *start = child.range().end;
+            Some(child)
+        })
+    }
+
+    /// Everything inside it, in the order of the text, each node before its children.
+    pub fn descendants(self) -> impl Iterator<Item = Element<'a>> {
+        let mut open = vec![self.children()];
+        std::iter::from_fn(move || {
+            loop {
+                match open.last_mut()?.next() {
+                    Some(next) => {
+                        open.push(next.children());
+                        return Some(next);
+                    }
+                    None => open.pop(),
+                };
+            }
+        })
+    }
+
+    /// A token's text, which can outlive the tree.
+    pub(crate) fn spelling(self) -> Option<Spelling> {
+        self.green.into_token().map(|token| Spelling(token.to_owned()))
+    }
+}
+
+impl fmt::Display for Element<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.green {
+            NodeOrToken::Token(token) => f.write_str(token.text()),
+            NodeOrToken::Node(_) => self.children().try_for_each(|child| child.fmt(f)),
+        }
+    }
+}
+
+impl fmt::Debug for Element<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}@{:?}", self.kind(), self.range())
+    }
+}
+
+/// The text of a token, shared with its tree.
+#[derive(Debug, Clone)]
+pub(crate) struct Spelling(GreenToken);
+
+impl Spelling {
+    pub(crate) fn as_str(&self) -> &str {
+        self.0.text()
+    }
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    green: GreenNodeBuilder<'static>,
+}
+
+impl Sink for Builder<'_> {
+    fn token(&mut self, kind: Kind, range: Range<usize>) {
+        self.green.token(rowan::SyntaxKind(kind as u16), &self.text[range]);
+    }
+
+    fn start(&mut self, kind: Kind, _: usize) {
+        self.green.start_node(rowan::SyntaxKind(kind as u16));
+    }
+
+    fn finish(&mut self, _: Kind, _: usize) {
+        self.green.finish_node();
+    }
+}

@@ -1,0 +1,105 @@
+//! Carries out a plan (W1, W2), and reads the result back.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::plan::Plan;
+use super::request::Stated;
+use super::shapes;
+use super::site::Site;
+use crate::collider::{COLLIDER, Field, GENERATED_MARK, TYPE, Word, optional};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::edit::Change;
+use crate::jsonc::{Content, Document, Node, NodeId, literal};
+use crate::map::Map;
+
+pub(super) fn write(map: &mut Map, site: &Site<'_>, plan: &Plan<'_>) -> Result<(), Error> {
+    match (site.component, plan.leaves_component) {
+        (None, false) => return Ok(()),
+        (Some(_), true) if !plan.changes_fields() => return Ok(()),
+        (None, true) => site.add_component(map, plan)?,
+        (Some(_), false) => site.remove_component(map)?,
+        (Some(component), true) => update(&mut map.document, component, plan)?,
+    }
+    let is_as_planned = match site.again(map)?.component(map) {
+        Some(component) => plan.leaves_component && says(component, plan)?,
+        None => !plan.leaves_component,
+    };
+    if is_as_planned {
+        Ok(())
+    } else {
+        Err(Diagnostic::read_back("the collider differs from the one asked for").into())
+    }
+}
+
+fn update(document: &mut Document, component: NodeId, plan: &Plan<'_>) -> Result<(), Error> {
+    if plan.clears_mark {
+        put(document, component, GENERATED_MARK, Change::<&()>::Clear)?;
+    }
+    put(document, component, Field::State.word(), plan.state)?;
+    put(document, component, Field::WasTrigger.word(), plan.was_trigger)?;
+    put(document, component, Field::Material.word(), plan.material.as_deref())?;
+    let list = document.node(component).get(Field::Shapes.word()).map(Node::id);
+    match (plan.shapes.as_deref(), list.zip(plan.window.as_ref())) {
+        (Change::Set(new), Some((list, window))) => shapes::rewrite(document, list, new, window),
+        (change, _) => put(document, component, Field::Shapes.word(), change),
+    }
+}
+
+/// Rewrites a member in place, adds it after the last, or takes it out.
+pub(super) fn put(
+    document: &mut Document,
+    object: NodeId,
+    key: &str,
+    change: Change<impl Serialize>,
+) -> Result<(), Error> {
+    if change.is_keep() {
+        return Ok(());
+    }
+    let slot = document.node(object).field(key)?.map(|(slot, _)| slot);
+    match (change.value().map(literal).transpose()?, slot) {
+        (Some(value), Some(_)) => document.replace_value(slot, Content::Value(value.root()))?,
+        (Some(value), None) => {
+            document.push_item(object, Some(key), Content::Value(value.root()))?;
+        }
+        (None, Some(slot)) => document.remove_item(slot)?,
+        (None, None) => {}
+    }
+    Ok(())
+}
+
+/// Whether each field that the plan changes now says what it should.
+fn says(component: Node<'_>, plan: &Plan<'_>) -> Result<bool, Diagnostic> {
+    let stated = Stated(Some(component));
+    let mut agrees = true;
+    for (field, fate) in plan.fates().into_iter().filter(|(_, fate)| !fate.is_keep()) {
+        agrees &= match (stated.node(field)?, field) {
+            (None, _) => fate == Change::Clear,
+            (Some(node), Field::State) => {
+                plan.state.value().is_some_and(|state| node.is_str(state.word()))
+            }
+            (Some(node), Field::WasTrigger) => {
+                plan.was_trigger.value().is_some_and(|was| node.as_bool() == Some(*was))
+            }
+            (Some(node), Field::Material) => {
+                plan.material.value().is_some_and(|slot| node.is_str(slot))
+            }
+            (Some(node), Field::Shapes) => {
+                plan.shapes.value().is_some_and(|new| shapes::says(node, new, plan.window.as_ref()))
+            }
+        };
+    }
+    Ok(agrees)
+}
+
+/// As a new component.
+impl Serialize for Plan<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry(TYPE, COLLIDER)?;
+        optional(&mut map, Field::State.word(), self.state.value())?;
+        optional(&mut map, Field::WasTrigger.word(), self.was_trigger.value())?;
+        optional(&mut map, Field::Material.word(), self.material.value())?;
+        optional(&mut map, Field::Shapes.word(), self.shapes.value())?;
+        map.end()
+    }
+}

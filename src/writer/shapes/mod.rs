@@ -1,0 +1,157 @@
+//! W6 and W7: replaces a shape list whole, and keeps the text of every shape that it can.
+
+mod rows;
+mod update;
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use self::rows::{Rows, is_in_order};
+use crate::collider::{AUTO_MARK, Shape, ShapeKind, Word, read};
+use crate::diagnostic::{Code, Error};
+use crate::jsonc::align::{Origin, origins};
+use crate::jsonc::{Document, Faults, Node, NodeId, Style, literal, render};
+
+/// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
+/// outside it is decoded twice or written, so one change in a long list stays cheap.
+#[derive(Debug, Clone)]
+pub(super) struct Window {
+    old: Range<usize>,
+    pub(super) new: Range<usize>,
+}
+
+impl Window {
+    pub(super) fn between(list: Node<'_>, new: &[Shape]) -> Self {
+        let len = list.len();
+        let start =
+            list.items().zip(new).take_while(|(node, shape)| is_shape(*node, shape)).count();
+        let from_the_end = (start..len).rev().zip(new[start..].iter().rev());
+        let shared = from_the_end
+            .take_while(|(index, shape)| {
+                list.item(*index).is_some_and(|node| is_shape(node, shape))
+            })
+            .count();
+        Self { old: start..len - shared, new: start..new.len() - shared }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.old.is_empty() && self.new.is_empty()
+    }
+
+    /// Takes in every shape that is not yet alone on one line, or that has the compiler's mark.
+    pub(super) fn widen(&mut self, list: Node<'_>) {
+        let (mut start, mut end) = (self.old.start, self.old.end);
+        let mut gap_start = list.start() + 1;
+        for (index, item) in list.items().map(Some).chain([None]).enumerate() {
+            let span = item.map_or_else(|| list.span().end - 1..list.span().end, Node::span);
+            if !is_in_order(&list.document().buffer.slice(gap_start..span.start)) {
+                (start, end) = (start.min(index), end.max(index));
+            }
+            if item.is_some_and(|item| spans_lines(item) || item.get(AUTO_MARK).is_some()) {
+                (start, end) = (start.min(index), end.max(index + 1));
+            }
+            gap_start = span.end;
+        }
+        self.new = start..self.new.end + (end - self.old.end);
+        self.old = start..end;
+    }
+}
+
+fn is_shape(node: Node<'_>, shape: &Shape) -> bool {
+    read::sound_shape(node).is_some_and(|(read, _)| read == *shape)
+}
+
+fn spans_lines(node: Node<'_>) -> bool {
+    node.document().buffer.spans_lines(node.span())
+}
+
+/// Whether a list that was written holds these shapes. What lies outside `window` was compared
+/// before, and has no new text.
+pub(super) fn says(list: Node<'_>, shapes: &[Shape], window: Option<&Window>) -> bool {
+    let mut written = window.map_or(0..shapes.len(), |window| window.new.clone());
+    list.len() == shapes.len()
+        && written.all(|index| list.item(index).is_some_and(|node| is_shape(node, &shapes[index])))
+}
+
+/// A shape of the old list.
+struct Old<'a> {
+    node: Node<'a>,
+    /// `None` if it has a fault, which keeps it from being equal to any.
+    shape: Option<Shape>,
+}
+
+pub(super) fn rewrite(
+    document: &mut Document,
+    list: NodeId,
+    shapes: &[Shape],
+    window: &Window,
+) -> Result<(), Error> {
+    let node = document.node(list);
+    let old = window.old.clone().filter_map(|index| node.item(index));
+    let old = old.map(read_old).collect::<Result<Vec<_>, _>>()?;
+    let new = &shapes[window.new.clone()];
+    let origins = align(&old, new);
+
+    let mut rows = Rows::open(node, window.old.clone(), &origins, shapes.len())?;
+    for (origin, shape) in origins.iter().zip(new) {
+        let spelled_anew = || Ok::<_, Error>(render(literal(shape)?.root(), &Style::default())?);
+        let Some(Old { node, shape: was }) = origin.old().map(|index| &old[index]) else {
+            rows.push(*origin, &spelled_anew()?, &[]);
+            continue;
+        };
+        match was {
+            Some(_) if spans_lines(*node) => rows.push(*origin, &spelled_anew()?, &node.comments()),
+            Some(was) if was == shape && node.get(AUTO_MARK).is_none() => {
+                rows.push(*origin, &node.text(), &[])
+            }
+            Some(was) => {
+                let (text, dropped) = update::update(*node, was, shape)?;
+                rows.push(*origin, &text, &dropped);
+            }
+            None => rows.push(*origin, &spelled_anew()?, &node.comments()),
+        }
+    }
+    let (stretch, dropped) = rows.close();
+    for (offset, comment) in dropped {
+        document.drop_comment(offset, &comment);
+    }
+    Ok(document.replace_elements(list, &stretch)?)
+}
+
+/// A faulty shape can be replaced, but not an ambiguous one.
+fn read_old(node: Node<'_>) -> Result<Old<'_>, Error> {
+    let mut faults = Faults::default();
+    let shape = read::shape(&mut faults, node).filter(|_| faults.0.is_empty());
+    faults.0.retain(|found| matches!(found.code(), Code::RepeatedKey | Code::KeyCase));
+    Error::unless_clean(faults.finish())?;
+    Ok(Old { node, shape: shape.map(|(shape, _)| shape) })
+}
+
+/// W7: equal shapes first, then leftovers of one type between the same neighbours, in order.
+fn align(old: &[Old<'_>], new: &[Shape]) -> Vec<Origin> {
+    let key = |shape: &Shape| {
+        let mut hasher = FixedState::default().build_hasher();
+        shape.hash_into(&mut hasher);
+        hasher.finish()
+    };
+    let old_keys: Vec<u64> = old.iter().map(|old| old.shape.as_ref().map_or(0, key)).collect();
+    let new_keys: Vec<u64> = new.iter().map(key).collect();
+    origins(&old_keys, &new_keys, |gone, fresh| {
+        let mut by_kind = HashMap::<ShapeKind, VecDeque<usize>>::default();
+        for &index in gone {
+            if let Some(kind) =
+                old[index].node.get_str("type").and_then(|word| ShapeKind::from_word(&word))
+            {
+                by_kind.entry(kind).or_default().push_back(index);
+            }
+        }
+        fresh
+            .iter()
+            .filter_map(|&to| Some((by_kind.get_mut(&new[to].kind())?.pop_front()?, to)))
+            .collect()
+    })
+}

@@ -1,0 +1,54 @@
+//! W7: changes one shape where it stands, so that its other fields keep their text.
+
+use super::rows::Comment;
+use crate::collider::{AUTO_MARK, Shape, number, read};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::edit::Change;
+use crate::jsonc::{Content, Document, Node, Slot, literal, same};
+use crate::writer::fields::put;
+
+/// The text of the one-line shape `node`, changed from `old` to `new`, and the comments that
+/// stood inside the values it lost.
+pub(super) fn update(
+    node: Node<'_>,
+    old: &Shape,
+    new: &Shape,
+) -> Result<(String, Vec<Comment>), Error> {
+    let (before, after) = (literal(old)?, literal(new)?);
+    let mut scratch = Document::parse(node.text())?;
+    let shape = scratch.root().id();
+    let transaction = scratch.begin();
+    put(&mut scratch, shape, AUTO_MARK, Change::<()>::Clear)?;
+    for key in read::shape_keys(new.kind()) {
+        let slot = scratch.root().find(key)?.map(|(slot, _)| slot);
+        match (before.root().get(key), after.root().get(key), slot) {
+            (Some(was), Some(wanted), _) if same(was, wanted) => {}
+            (_, Some(wanted), Some(slot)) => assign_numbers(&mut scratch, slot, wanted)?,
+            (_, Some(wanted), None) => {
+                scratch.push_item(shape, Some(key), Content::Value(wanted))?;
+            }
+            (Some(_), None, Some(slot)) => scratch.remove_item(slot)?,
+            _ => {}
+        }
+    }
+    let changes = scratch.end(transaction, Ok(()))?;
+    let lost = changes
+        .dropped_comments()
+        .iter()
+        .map(|comment| (node.start() + comment.offset(), comment.text().to_owned()));
+    Ok((scratch.text(), lost.collect()))
+}
+
+/// As `assign`, but each coordinate is compared where it stands, and as a collider's number (L9).
+fn assign_numbers(document: &mut Document, slot: Slot, wanted: Node<'_>) -> Result<(), Diagnostic> {
+    let old = document.value_at(Some(slot))?;
+    if old.is_array() && wanted.is_array() && old.len() == wanted.len() {
+        let list = old.id();
+        let mut items = wanted.items().enumerate();
+        items.try_for_each(|(index, wanted)| assign_numbers(document, Slot { list, index }, wanted))
+    } else if old.as_f64().is_some_and(|old| Some(number(old)) == wanted.as_f64()) {
+        Ok(())
+    } else {
+        document.assign(Some(slot), wanted)
+    }
+}
