@@ -1,10 +1,15 @@
 //! Edits hand-written JSONC game maps and changes only the bytes that have to change.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod collider;
 mod diagnostic;
 mod edit;
+mod file;
 mod jsonc;
 mod map;
+pub mod migrate;
 pub mod syntax;
 mod writer;
 
@@ -13,5 +18,6 @@ pub use collider::{
 };
 pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
 pub use edit::{Address, Edit, Filter, Target};
+pub use file::{MapFile, read_text};
 pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
 pub use map::{Layout, Map, Owner};

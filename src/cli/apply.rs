@@ -1,0 +1,69 @@
+//! `dhmap apply`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::console::Console;
+use super::editing::{Batch, Source};
+use super::{Common, Stop, Verdict, input};
+use crate::edit::Edit;
+use crate::map::Map;
+
+const EXAMPLES: &str = r#"An edits file is a JSONC array of edits, or one edit. All apply, or none:
+  { "op": "set", "owner": "pier", "state": "trigger", "material": null }
+  { "op": "set", "owner": "world", "part": "Dock/Crate",
+    "shapes": [{ "type": "sphere", "radius": 1 }] }
+  { "op": "disable", "where": { "kind": "brush", "name": "gate*" } }
+  { "op": "renameMaterial", "from": "wood", "to": "oak" }
+The operations are set, add, disable, enable, remove, renameMaterial and tidy.
+
+Examples:
+  dhmap apply edits.jsonc harbor.dh-map
+  dhmap apply -e '{ "op": "disable", "owner": "gate" }' harbor.dh-map --write
+  dhmap apply -e '{ "op": "tidy" }' maps/ --check"#;
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES, override_usage = "dhmap apply [OPTIONS] <EDITS> <PATH>...\n       dhmap apply [OPTIONS] -e <TEXT> <PATH>...")]
+pub(super) struct Apply {
+    /// The edits file, and then maps or folders of maps; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    arguments: Vec<PathBuf>,
+    /// The edits themselves, in place of an edits file
+    #[arg(short, value_name = "TEXT")]
+    edits: Option<String>,
+    /// The compiled map, so that no edit needs a `compiled` of its own
+    #[arg(long, value_name = "FILE")]
+    compiled: Option<PathBuf>,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+impl Apply {
+    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        let (source, maps) = Source::split(self.edits.as_deref(), &self.arguments, "edits")?;
+        let inputs: Vec<PathBuf> = source
+            .path()
+            .into_iter()
+            .chain(&self.compiled)
+            .chain(&common.layout)
+            .cloned()
+            .collect();
+        input::one_stdin(inputs.iter().chain(maps))?;
+        self.batch.mode.accept(maps)?;
+
+        let (edits, layout) = (source.parse(Edit::parse_list)?, common.layout()?);
+        let compiled = self
+            .compiled
+            .as_deref()
+            .map(|path| input::open_map(path, layout.clone()))
+            .transpose()?;
+        let compiled = compiled.map(|(_, map)| Arc::new(map));
+        let script = |map: &mut Map, _: &_| {
+            map.compiled.clone_from(&compiled);
+            Ok(map.apply(&edits).map(drop)?)
+        };
+        self.batch.mode.run(self.batch.migration(maps, inputs, layout)?, &script, &[], console)
+    }
+}

@@ -1,0 +1,224 @@
+//! What the commands that edit share: a diff by default, or a save, or the new file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::console::Console;
+use super::input::{self, is_stdin};
+use super::json::{self, Listing};
+use super::{Stop, Verdict};
+use crate::collider::Word;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::map::Layout;
+use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// What is done with an edit's result.
+#[derive(Debug, Clone, Copy, Args)]
+#[group(multiple = false)]
+pub(super) struct Mode {
+    /// Save the changes, in place of printing a diff
+    #[arg(short, long)]
+    pub(super) write: bool,
+    /// Print the new file, in place of a diff
+    #[arg(long, conflicts_with = "json")]
+    pub(super) stdout: bool,
+    /// Print the diff, and exit with 1 if anything would change
+    #[arg(long)]
+    pub(super) check: bool,
+}
+
+/// Where the edits or the patch of a command come from.
+pub(super) enum Source<'a> {
+    Text(&'a str),
+    File(&'a PathBuf),
+}
+
+impl<'a> Source<'a> {
+    /// Parts the positional arguments into the source and the maps. `name` is the source's.
+    pub(super) fn split(
+        text: Option<&'a str>,
+        arguments: &'a [PathBuf],
+        name: &str,
+    ) -> Result<(Self, &'a [PathBuf]), Stop> {
+        match (text, arguments) {
+            (Some(text), maps) => Ok((Self::Text(text), maps)),
+            (None, [file, maps @ ..]) if !maps.is_empty() => Ok((Self::File(file), maps)),
+            _ => Err(Stop::Usage(format!(
+                "give the {name} file, or `-e TEXT`, and then at least one map"
+            ))),
+        }
+    }
+
+    pub(super) fn parse<T>(
+        &self,
+        parse: impl FnOnce(String) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        match self {
+            Self::Text(text) => {
+                parse((*text).to_owned()).map_err(|error| error.in_file(Path::new("<-e>")))
+            }
+            Self::File(path) => input::parse(path, parse),
+        }
+    }
+
+    pub(super) fn path(&self) -> Option<&'a PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+impl Mode {
+    /// Refuses maps that this mode cannot serve, before anything is read.
+    pub(super) fn accept(self, maps: &[PathBuf]) -> Result<(), Stop> {
+        if self.write && maps.iter().any(|path| is_stdin(path)) {
+            return Err(Stop::Usage("standard input cannot be saved: use `--stdout`".to_owned()));
+        }
+        if self.stdout && (maps.len() != 1 || maps[0].is_dir()) {
+            return Err(Stop::Usage("`--stdout` prints one file: give exactly one map".to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Runs `script` over the maps, and reports as this mode asks. `more` are members to add to
+    /// the JSON.
+    pub(super) fn run(
+        self,
+        migration: Migration,
+        script: &Script<'_>,
+        more: &[(&str, Value)],
+        console: &mut Console,
+    ) -> Result<Verdict, Stop> {
+        let migration = migration.with_write(self.write);
+        let mut reporter =
+            Reporter { mode: self, console, files: Listing::new("files"), unsaved: Vec::new() };
+        if self.stdout {
+            return reporter.print_file(&migration, script);
+        }
+        let summary = migration.execute(
+            script,
+            &|| IS_INTERRUPTED.load(Ordering::Relaxed),
+            &mut |event| reporter.observe(event),
+        )?;
+        Ok(reporter.finish(&summary, more))
+    }
+}
+
+struct Reporter<'a> {
+    mode: Mode,
+    console: &'a mut Console,
+    files: Listing,
+    /// Why files could not be saved, for the JSON.
+    unsaved: Vec<Diagnostic>,
+}
+
+impl Reporter<'_> {
+    fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
+        for found in migration.find()? {
+            let Some((file, mut map)) = migration.open(&found)? else { continue };
+            let report =
+                edit_map(&file, &mut map, script).map_err(|error| error.in_file(&file.path))?;
+            self.console.diagnostics(report.diagnostics());
+            let text = map.text();
+            self.console.file(&text, &file.encode(&text));
+        }
+        Ok(Verdict::Pass)
+    }
+
+    fn observe(&mut self, event: Event<'_>) {
+        match event {
+            Event::Found(files) => return self.console.start_progress("editing", files),
+            Event::Edited(report) => self.edited(report),
+            Event::Saving(files) => {
+                // Ends the run between two files. Without a handler every file is still whole.
+                ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed)).ok();
+                return self.console.start_progress("saving", files);
+            }
+            Event::Written(path) => self.console.say(&format!("wrote {}", path.display())),
+            Event::NotWritten(error) => {
+                self.console.diagnostics(error.diagnostics());
+                self.unsaved.extend_from_slice(error.diagnostics());
+            }
+        }
+        self.console.advance();
+    }
+
+    fn edited(&mut self, report: &FileReport) {
+        if self.console.is_json {
+            let dropped: Vec<&str> =
+                report.changes().dropped_comments().iter().map(|comment| comment.text()).collect();
+            let file = json!({
+                "path": report.path().to_string_lossy(),
+                "status": report.status(),
+                "diff": report.diff(),
+                "textEdits": json::text_edits(report.changes()),
+                "droppedComments": dropped,
+                "diagnostics": json::diagnostics(self.console.capped(report.diagnostics())),
+            });
+            return self.files.push(self.console, &file);
+        }
+        if !self.mode.write {
+            self.console.diff(&report.diff());
+        }
+        self.console.diagnostics(report.diagnostics());
+    }
+
+    fn finish(self, summary: &Summary, more: &[(&str, Value)]) -> Verdict {
+        let (changed, written) = (summary.count(Status::Changed), summary.written().len());
+        self.console.end_progress();
+        self.console.diagnostics(summary.diagnostics());
+        if self.console.is_json {
+            let counts =
+                Status::ALL.iter().map(|status| (status.to_string(), summary.count(*status)));
+            let members = [
+                ("written", summary.written().iter().map(|path| path.to_string_lossy()).collect()),
+                (
+                    "diagnostics",
+                    json::diagnostics(self.unsaved.iter().chain(summary.diagnostics())),
+                ),
+                ("summary", counts.collect()),
+            ];
+            self.files.close(self.console, &[&members, more].concat());
+        } else {
+            let ending = match (self.mode.write, written) {
+                _ if changed == written => String::new(),
+                (false, _) => "; nothing was written: `--write` saves".to_owned(),
+                (true, 0) => "; nothing was written".to_owned(),
+                (true, _) => format!("; only {written} written"),
+            };
+            self.console.say(&format!("{summary}{ending}"));
+        }
+        let is_undone = (self.mode.check || self.mode.write) && changed > written;
+        Verdict::fail_if(summary.count(Status::Failed) > 0 || is_undone)
+    }
+}
+
+/// The options of a command that edits many maps.
+#[derive(Debug, Args)]
+pub(super) struct Batch {
+    #[command(flatten)]
+    pub(super) mode: Mode,
+    /// Save the other maps even if one is refused
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    walk: input::Walk,
+}
+
+impl Batch {
+    /// `inputs` are the command's other files, which are no maps even if they lie among them.
+    pub(super) fn migration(
+        &self,
+        maps: &[PathBuf],
+        inputs: Vec<PathBuf>,
+        layout: Arc<Layout>,
+    ) -> Result<Migration, Error> {
+        let mut migration = self.walk.migration(maps, layout)?.with_keep_going(self.keep_going);
+        migration.inputs = inputs;
+        Ok(migration)
+    }
+}

@@ -1,0 +1,93 @@
+//! Reads what the arguments name: files, folders, standard input and `-e` text.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::{Common, Stop};
+use crate::diagnostic::Error;
+use crate::file::TextFile;
+use crate::map::{Layout, Map};
+use crate::migrate::Migration;
+
+const STDIN_NAME: &str = "<stdin>";
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Refuses a second `-`, which would read nothing.
+pub(super) fn one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Stop> {
+    match paths.into_iter().filter(|path| is_stdin(path)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Stop::Usage("only one argument can be `-`, standard input".to_owned())),
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<TextFile, Error> {
+    if !is_stdin(path) {
+        return TextFile::read(path);
+    }
+    let name = Path::new(STDIN_NAME);
+    TextFile::decode(name, TextFile::drain(name, io::stdin().lock(), 0)?)
+}
+
+/// Reads and parses an edits, patch or layout file.
+pub(super) fn parse<T>(
+    path: &Path,
+    parse: impl FnOnce(String) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let file = read(path)?;
+    let name = file.path.clone();
+    parse(file.into_text()).map_err(|error| error.in_file(&name))
+}
+
+impl Common {
+    pub(super) fn layout(&self) -> Result<Arc<Layout>, Error> {
+        self.layout
+            .as_deref()
+            .map_or(Ok(Layout::default()), |path| parse(path, Layout::parse))
+            .map(Arc::new)
+    }
+}
+
+pub(super) fn open_map(path: &Path, layout: Arc<Layout>) -> Result<(TextFile, Map), Error> {
+    let file = read(path)?;
+    let map = Map::from(file.document()?).with_layout(layout);
+    Ok((file, map))
+}
+
+/// How folders are walked.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Folders")]
+pub(super) struct Walk {
+    /// Take the files that match, in place of *.dh-map, *.jsonc and *.json; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Pass over the files and folders that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Work on this many files at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<usize>,
+}
+
+impl Walk {
+    pub(super) fn migration(
+        &self,
+        paths: &[PathBuf],
+        layout: Arc<Layout>,
+    ) -> Result<Migration, Error> {
+        let names =
+            paths.iter().map(|path| if is_stdin(path) { Path::new(STDIN_NAME) } else { path });
+        let mut migration =
+            Migration::new(names).with_layout(layout).with_threads(self.jobs.unwrap_or(0));
+        migration = self.include.iter().fold(migration, Migration::with_include);
+        migration = self.exclude.iter().fold(migration, Migration::with_exclude);
+        migration.given =
+            paths.iter().find(|path| is_stdin(path)).map(|path| read(path)).transpose()?;
+        Ok(migration)
+    }
+}

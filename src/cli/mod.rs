@@ -1,0 +1,136 @@
+//! The command line: arguments and output. This module is the binary's, and no part of the API.
+
+mod apply;
+mod check;
+mod console;
+mod editing;
+mod input;
+mod json;
+mod patch;
+mod show;
+mod snippet;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use self::console::Console;
+use crate::diagnostic::Error;
+
+const ABOUT: &str = "Edits hand-written game maps, and changes only the bytes that have to change";
+
+const EXAMPLES: &str = r#"Examples:
+  dhmap apply edits.jsonc harbor.dh-map            Show what the edits would change
+  dhmap apply edits.jsonc maps/ --write            Save them to every map in a folder
+  dhmap check maps/                                Find what the engine would refuse
+  dhmap show harbor.dh-map                         List what each owner collides with
+
+Exit status: 0 done, 1 refused or errors found, 2 wrong usage."#;
+
+#[derive(Debug, Parser)]
+#[command(name = "dhmap", version, about = ABOUT, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Apply collider edits
+    Apply(apply::Apply),
+    /// Apply any edit, given as a JSON Patch (RFC 6902)
+    Patch(patch::Patch),
+    /// List each owner and what it collides with, defaults filled in
+    Show(show::Show),
+    /// Report every error and warning in maps
+    Check(check::Check),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  dhmap completions bash > ~/.local/share/bash-completion/completions/dhmap"
+    )]
+    Completions {
+        /// The shell to complete for
+        shell: Shell,
+    },
+}
+
+/// The options that every command takes.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// Print one JSON value on standard output, diagnostics included
+    #[arg(long, global = true)]
+    json: bool,
+    /// Find owners by the names in this layout file
+    #[arg(long, global = true, value_name = "FILE")]
+    layout: Option<PathBuf>,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Show at most this many diagnostics for each file; 0 shows all
+    #[arg(long, global = true, value_name = "N", default_value_t = 100)]
+    max_diagnostics: usize,
+}
+
+/// Why a command ends early.
+#[derive(Debug)]
+enum Stop {
+    Usage(String),
+    Refused(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+/// How a command that ran to its end came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Pass,
+    Fail,
+}
+
+impl Verdict {
+    fn fail_if(has_failed: bool) -> Self {
+        if has_failed { Self::Fail } else { Self::Pass }
+    }
+}
+
+/// Runs the command that the process's arguments give.
+pub fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let mut console = Console::new(&common);
+    let outcome = match command {
+        Command::Apply(apply) => apply.run(&common, &mut console),
+        Command::Patch(patch) => patch.run(&common, &mut console),
+        Command::Show(show) => show.run(&common, &mut console),
+        Command::Check(check) => check.run(&common, &mut console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dhmap", &mut script);
+            console.bytes(&script);
+            Ok(Verdict::Pass)
+        }
+    };
+    let verdict = match outcome {
+        Ok(verdict) => verdict,
+        Err(Stop::Usage(message)) => {
+            console.usage(&message);
+            return ExitCode::from(2);
+        }
+        Err(Stop::Refused(error)) => {
+            console.refusal(&error);
+            Verdict::Fail
+        }
+    };
+    match (verdict, console.close()) {
+        (Verdict::Pass, Verdict::Pass) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}

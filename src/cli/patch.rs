@@ -1,0 +1,51 @@
+//! `dhmap patch`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Console;
+use super::editing::{Batch, Source};
+use super::{Common, Stop, Verdict, input};
+use crate::jsonc;
+use crate::map::Map;
+
+const EXAMPLES: &str = r#"A patch is a JSONC array of operations, or one operation. All apply, or none.
+The operations are add, remove, replace, move, copy and test. Any JSONC file can be patched.
+
+Examples:
+  dhmap patch rename.jsonc harbor.dh-map --write
+  dhmap patch -e '{ "op": "add", "path": "/materials/oak", "value": "m/oak.dh-mat" }' maps/"#;
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES, override_usage = "dhmap patch [OPTIONS] <PATCH> <PATH>...\n       dhmap patch [OPTIONS] -e <TEXT> <PATH>...")]
+pub(super) struct Patch {
+    /// The patch file, and then files or folders of maps; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    arguments: Vec<PathBuf>,
+    /// The patch itself, in place of a patch file
+    #[arg(short = 'e', value_name = "TEXT")]
+    patch: Option<String>,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+impl Patch {
+    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        let (source, maps) = Source::split(self.patch.as_deref(), &self.arguments, "patch")?;
+        let inputs: Vec<PathBuf> =
+            source.path().into_iter().chain(&common.layout).cloned().collect();
+        input::one_stdin(inputs.iter().chain(maps))?;
+        self.batch.mode.accept(maps)?;
+
+        console.step = "operation";
+        let patch = source.parse(jsonc::Patch::parse)?;
+        let script = |map: &mut Map, _: &_| Ok(map.document_mut().patch(&patch).map(drop)?);
+        self.batch.mode.run(
+            self.batch.migration(maps, inputs, common.layout()?)?,
+            &script,
+            &[],
+            console,
+        )
+    }
+}

@@ -1,0 +1,126 @@
+//! `dhmap show`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::console::{BOLD, Console, FAINT};
+use super::json::{self, Listing};
+use super::{Common, Stop, Verdict, input};
+use crate::collider::{Collider, OwnerKind, words};
+use crate::diagnostic::{locate, printable};
+use crate::edit::Filter;
+use crate::map::Owner;
+
+const EXAMPLES: &str = r#"A collider is `stated` by a component, or `implied` by what the compiler builds without one.
+
+Examples:
+  dhmap show harbor.dh-map
+  dhmap show harbor.dh-map --where '{ "kind": "brush", "state": "trigger" }' --json"#;
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Show {
+    /// The map; `-` is standard input
+    map: PathBuf,
+    /// Show only the owners that this `where` object selects
+    #[arg(long = "where", value_name = "JSON")]
+    filter: Option<String>,
+}
+
+words! {
+    /// Where an owner's collider comes from.
+    enum Source {
+        Stated = "stated",
+        Implied = "implied",
+        None = "none",
+        Unreadable = "unreadable",
+    }
+}
+
+impl Show {
+    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        input::one_stdin(common.layout.iter().chain([&self.map]))?;
+        let filter = self
+            .filter
+            .map(Filter::parse)
+            .transpose()
+            .map_err(|error| error.in_file(Path::new("<--where>")))?;
+        let filter = filter.unwrap_or_default();
+        let (file, map) = input::open_map(&self.map, common.layout()?)?;
+
+        let (mut faults, mut listing, mut shown) = (Vec::new(), Listing::new("owners"), 0);
+        for owner in map.owners().filter(|owner| owner.matches(&filter)) {
+            let (source, collider) = match owner.read_collider() {
+                Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
+                Ok(None) => (Source::Implied, owner.fill_in(None)),
+                Ok(stated) => (Source::Stated, owner.fill_in(stated)),
+                Err(error) => {
+                    faults.extend_from_slice(error.in_file(&file.path).diagnostics());
+                    (Source::Unreadable, None)
+                }
+            };
+            if console.is_json {
+                let (kind, id, name, part) = (owner.kind(), owner.id(), owner.name(), owner.part());
+                let entry = json!({ "kind": kind, "id": id, "name": name, "part": part, "source": source, "collider": collider });
+                listing.push(console, &entry);
+            } else {
+                console.text(&describe(&owner, source, collider.as_ref(), console));
+            }
+            shown += 1;
+        }
+
+        locate(&mut faults, &file.text);
+        console.diagnostics(&faults);
+        if console.is_json {
+            let faults = json::diagnostics(console.capped(&faults));
+            listing.close(console, &[("diagnostics", faults)]);
+        } else if shown == 0 {
+            console.say(if filter == Filter::new() {
+                "the map has no owners"
+            } else {
+                "no owner matches"
+            });
+        }
+        Ok(Verdict::fail_if(!faults.is_empty()))
+    }
+}
+
+/// A line for the owner and its collider, and one for each shape.
+fn describe(
+    owner: &Owner<'_>,
+    source: Source,
+    collider: Option<&Collider>,
+    console: &Console,
+) -> String {
+    let label = owner.record.label().unwrap_or("(no name)".into());
+    let name = owner.part().map_or(label.to_string(), |part| format!("{label}: {part}"));
+    let id = owner.id().filter(|id| *id != label && owner.part().is_none());
+    let kind = id.map_or(format!("({})", owner.kind()), |id| {
+        format!("({} {})", owner.kind(), printable(&id))
+    });
+    let summary = match (source, collider) {
+        (_, Some(collider)) => {
+            let was = if collider.was_trigger() { " (was a trigger)" } else { "" };
+            let material = collider.material().map_or("the world's material".into(), printable);
+            let shapes = if collider.shapes().is_empty() { ", no shapes" } else { "" };
+            format!("{source}: {}{was}, {material}{shapes}", collider.state())
+        }
+        (Source::Implied, None) => "implied: whatever `autoCollision` builds".to_owned(),
+        (Source::None, None) => "no collider".to_owned(),
+        (_, None) => "its collider cannot be read".to_owned(),
+    };
+    let mut text = format!(
+        "{} {}  {summary}\n",
+        console.paint(BOLD, &printable(&name)),
+        console.paint(FAINT, &kind)
+    );
+    text.extend(
+        collider
+            .into_iter()
+            .flat_map(Collider::shapes)
+            .map(|shape| format!("  {}\n", json::spell(shape, ""))),
+    );
+    text
+}

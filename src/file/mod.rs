@@ -1,0 +1,13 @@
+//! Files as people save them, read and written so that nothing is ever lost.
+
+mod encoding;
+mod fingerprint;
+mod map_file;
+mod save;
+mod text_file;
+
+pub(crate) use fingerprint::Fingerprint;
+pub use map_file::MapFile;
+pub(crate) use save::{Staged, flush_folder, writable};
+pub(crate) use text_file::TextFile;
+pub use text_file::read_text;

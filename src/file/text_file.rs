@@ -1,0 +1,97 @@
+//! A file's text, with what is needed to write it back.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::encoding::Encoding;
+use super::{Fingerprint, Staged, flush_folder};
+use crate::diagnostic::Error;
+use crate::jsonc::Document;
+use crate::syntax::{MAX_BYTES, too_large};
+
+/// Reads an edits, patch or layout file that is UTF-8, or UTF-16 with a byte order mark.
+///
+/// # Errors
+/// [`Code::Io`](crate::Code::Io), [`Code::Encoding`](crate::Code::Encoding), or
+/// [`Code::TooLarge`](crate::Code::TooLarge) above 1 GiB.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
+    TextFile::read(path.as_ref()).map(TextFile::into_text)
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TextFile {
+    pub(crate) path: PathBuf,
+    /// As it was last read or saved.
+    pub(crate) text: Arc<String>,
+    pub(crate) fingerprint: Fingerprint,
+    encoding: Encoding,
+}
+
+impl TextFile {
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        Self::decode(path, Self::read_bytes(path)?)
+    }
+
+    pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (len, file) = opened.map_err(|cause| Error::io("read", path, cause))?;
+        Self::drain(path, file, len)
+    }
+
+    /// Reads to the end of a stream that is expected to have `len` bytes.
+    pub(crate) fn drain(path: &Path, stream: impl Read, len: u64) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        if len <= MAX_BYTES as u64 {
+            let reserved = bytes.try_reserve_exact(len as usize).map_err(std::io::Error::from);
+            let read =
+                reserved.and_then(|()| stream.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+            if read.map_err(|cause| Error::io("read", path, cause))? <= MAX_BYTES {
+                return Ok(bytes);
+            }
+        }
+        Err(too_large().in_file(path).into())
+    }
+
+    pub(crate) fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
+        let fingerprint = Fingerprint::of(&bytes);
+        let (text, encoding) = Encoding::decode(bytes).map_err(|error| error.in_file(path))?;
+        Ok(Self { path: path.to_owned(), text: Arc::new(text), fingerprint, encoding })
+    }
+
+    pub(crate) fn into_text(self) -> String {
+        Arc::unwrap_or_clone(self.text)
+    }
+
+    /// Opens the text, without a copy.
+    pub(crate) fn document(&self) -> Result<Document, Error> {
+        Document::share(self.text.clone()).map_err(|error| error.in_file(&self.path))
+    }
+
+    /// `text` in this file's encoding.
+    pub(crate) fn encode<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
+        self.encoding.encode(text)
+    }
+
+    /// Writes `text` beside the file, to take its place if it has not changed by then.
+    pub(crate) fn stage(&self, text: &str) -> Result<Staged, Error> {
+        let bytes = self.encode(text);
+        if bytes.len() > MAX_BYTES {
+            return Err(too_large().in_file(&self.path).into());
+        }
+        Staged::new(&self.path, &bytes, self.fingerprint)
+    }
+
+    /// Saves `text`, and says whether it differed. If it did not, the file is not touched.
+    pub(crate) fn save(&mut self, text: String) -> Result<bool, Error> {
+        if text == *self.text {
+            return Ok(false);
+        }
+        flush_folder(&self.stage(&text)?.commit()?);
+        self.fingerprint = Fingerprint::of(&self.encode(&text));
+        self.text = Arc::new(text);
+        Ok(true)
+    }
+}

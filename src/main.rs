@@ -1,0 +1,5 @@
+//! The `dhmap` command.
+
+fn main() -> std::process::ExitCode {
+    dhmap::cli::main()
+}

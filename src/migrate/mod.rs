@@ -1,0 +1,152 @@
+//! Runs one script over many maps, all or nothing.
+//!
+//! ```
+//! use dhmap::migrate::Migration;
+//! use dhmap::{Edit, Filter};
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let maps = folder.path();
+//! # let map = r#"{ "$type": "boxBrush", "components": [{ "$type": "dh.collider", "material": "wood" }] }"#;
+//! # std::fs::write(maps.join("quay.dh-map"), map).unwrap();
+//!
+//! let summary = Migration::new([maps]).with_write(true).run(|map, _path| {
+//!     map.apply([Edit::rename_material(Filter::new(), "wood", "oak")])?;
+//!     Ok(())
+//! })?;
+//! assert_eq!(summary.to_string(), "1 changed, 0 unchanged, 0 skipped, 0 failed");
+//! # Ok::<(), dhmap::Error>(())
+//! ```
+//!
+//! Every map is edited in memory before any is saved. Files run in parallel and are reported in
+//! order, and memory follows the largest few of them.
+
+mod commit;
+mod find;
+mod report;
+mod run;
+mod spool;
+mod workers;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use find::Found;
+pub use report::{Event, FileReport, Status, Summary};
+#[cfg(feature = "cli")]
+pub(crate) use run::{Script, edit_map, no_maps};
+pub(crate) use workers::Workers;
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::file::TextFile;
+use crate::map::{Layout, Map};
+
+/// What a script returns. Any error refuses the map, and a [`dhmap::Error`](Error) keeps its
+/// diagnostics.
+pub type ScriptResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+/// Which files to migrate, and how. By default nothing is saved.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Migration {
+    paths: Vec<PathBuf>,
+    include: Vec<String>,
+    exclude: Vec<String>,
+    /// The run's own inputs, which are no maps even if they lie among them.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// What one of the paths stands for, if that is no file.
+    pub(crate) given: Option<TextFile>,
+    layout: Arc<Layout>,
+    write: bool,
+    keep_going: bool,
+    threads: usize,
+}
+
+impl Migration {
+    /// Over these files and folders.
+    ///
+    /// Folders are walked for `.dh-map`, `.jsonc` and `.json`, less hidden files and those that
+    /// `.gitignore` names. A file found that way is skipped if it holds no record.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            include: Vec::new(),
+            exclude: Vec::new(),
+            inputs: Vec::new(),
+            given: None,
+            layout: Arc::default(),
+            write: false,
+            keep_going: false,
+            threads: 0,
+        }
+    }
+
+    /// In folders, takes the files that match this glob or another such, whatever their extension.
+    /// A glob is tried on a file's name, and on its path with and without the folder's.
+    pub fn with_include(mut self, glob: impl Into<String>) -> Self {
+        self.include.push(glob.into());
+        self
+    }
+
+    /// In folders, passes over the files and folders that match this glob.
+    pub fn with_exclude(mut self, glob: impl Into<String>) -> Self {
+        self.exclude.push(glob.into());
+        self
+    }
+
+    /// As [`Map::with_layout`].
+    pub fn with_layout(self, layout: impl Into<Arc<Layout>>) -> Self {
+        Self { layout: layout.into(), ..self }
+    }
+
+    /// Whether changed maps are saved.
+    pub fn with_write(self, write: bool) -> Self {
+        Self { write, ..self }
+    }
+
+    /// Whether the other maps are saved when one is refused.
+    pub fn with_keep_going(self, keep_going: bool) -> Self {
+        Self { keep_going, ..self }
+    }
+
+    /// How many files are worked on at once. The default, 0, is one for each core.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Runs `script` on each map, with the map's path.
+    ///
+    /// # Errors
+    /// A malformed glob. Unless it is to keep going, also the errors of every map that failed.
+    /// Then none was saved, unless a save itself failed: [`run_observed`](Self::run_observed)
+    /// tells of each file that is written.
+    pub fn run(
+        &self,
+        script: impl Fn(&mut Map, &Path) -> ScriptResult + Sync,
+    ) -> Result<Summary, Error> {
+        self.run_observed(script, |_| {})
+    }
+
+    /// As [`run`](Self::run), and tells `observer` of each step as it happens, on this thread.
+    ///
+    /// # Errors
+    /// Those of `run`.
+    pub fn run_observed(
+        &self,
+        script: impl Fn(&mut Map, &Path) -> ScriptResult + Sync,
+        mut observer: impl FnMut(Event<'_>),
+    ) -> Result<Summary, Error> {
+        let mut found: Vec<Diagnostic> = Vec::new();
+        let mut summary = self.execute(&script, &|| false, &mut |event| {
+            match event {
+                Event::Edited(report) => found.extend_from_slice(report.diagnostics()),
+                Event::NotWritten(error) => found.extend_from_slice(error.diagnostics()),
+                _ => {}
+            }
+            observer(event);
+        })?;
+        summary.diagnostics.splice(0..0, found);
+        if !self.keep_going {
+            Error::unless_clean(summary.diagnostics.clone())?;
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,154 @@
+//! What a migration tells its caller.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::collider::words;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::jsonc::Changes;
+
+/// A step of a migration. They come in the order in which they are listed here.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// This many files were found.
+    Found(usize),
+    /// The script has run on a file, in memory. Files come in a stable order.
+    Edited(&'a FileReport),
+    /// This many files are about to be saved.
+    Saving(usize),
+    /// A file was saved.
+    Written(&'a Path),
+    /// A file could not be saved.
+    NotWritten(&'a Error),
+}
+
+words! {
+    /// What became of a file.
+    pub enum Status {
+        /// The script changed it.
+        Changed = "changed",
+        /// The script changed no byte of it.
+        Unchanged = "unchanged",
+        /// It was found in a folder, and is no map.
+        Skipped = "skipped",
+        /// It could not be read, was refused, or cannot be saved.
+        Failed = "failed",
+    }
+}
+
+/// What a script did to one file.
+#[derive(Debug, Clone)]
+pub struct FileReport {
+    pub(super) path: PathBuf,
+    pub(super) status: Status,
+    pub(super) changes: Changes,
+    pub(super) hunks: String,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl FileReport {
+    pub(super) fn new(path: &Path, status: Status) -> Self {
+        Self {
+            path: path.to_owned(),
+            status,
+            changes: Changes::default(),
+            hunks: String::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub(crate) fn failed(path: &Path, error: Error) -> Self {
+        Self {
+            diagnostics: error.in_file(path).diagnostics().to_vec(),
+            ..Self::new(path, Status::Failed)
+        }
+    }
+
+    /// The file, by the path that it was given or found under.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What became of it.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// All that the script changed.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// A unified diff that `git apply` takes in the current folder. It is empty if nothing changed.
+    pub fn diff(&self) -> String {
+        if self.hunks.is_empty() {
+            return String::new();
+        }
+        let [old, new] = ["a", "b"].map(|side| git_name(side, &self.path));
+        format!("--- {old}\n+++ {new}\n{}", self.hunks)
+    }
+
+    /// Its errors or its warnings, with one for each dropped comment.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+/// A path as git spells it in a diff: relative, with `/`, and quoted if it has to be.
+fn git_name(side: &str, path: &Path) -> String {
+    use std::path::Component;
+    let folder = std::env::current_dir().unwrap_or_default();
+    let steps = path.strip_prefix(folder).unwrap_or(path).components();
+    let mut name = side.as_bytes().to_vec();
+    for step in steps.filter(|step| matches!(step, Component::Normal(_) | Component::ParentDir)) {
+        name.push(b'/');
+        name.extend(step.as_os_str().as_encoded_bytes());
+    }
+    match str::from_utf8(&name) {
+        Ok(plain) if !plain.contains(|c: char| c.is_control() || matches!(c, '"' | '\\')) => {
+            [plain, if plain.contains(' ') { "\t" } else { "" }].concat()
+        }
+        _ => {
+            let is_plain =
+                |byte: u8| (b' '..=b'~').contains(&byte) && !matches!(byte, b'"' | b'\\');
+            let spell = |&byte: &u8| {
+                if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") }
+            };
+            format!("\"{}\"", name.iter().map(spell).collect::<String>())
+        }
+    }
+}
+
+/// How a migration ended. `Display` gives its counts in one line.
+#[derive(Debug, Clone, Default)]
+pub struct Summary {
+    /// By `Status`.
+    pub(super) counts: [usize; 4],
+    pub(super) written: Vec<PathBuf>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Summary {
+    /// How many files ended this way.
+    pub fn count(&self, status: Status) -> usize {
+        self.counts[status as usize]
+    }
+
+    /// The files that were saved.
+    pub fn written(&self) -> &[PathBuf] {
+        &self.written
+    }
+
+    /// Every file's errors and warnings, and then those of the run as a whole.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [changed, unchanged, skipped, failed] = self.counts;
+        write!(f, "{changed} changed, {unchanged} unchanged, {skipped} skipped, {failed} failed")
+    }
+}

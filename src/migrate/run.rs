@@ -1,0 +1,139 @@
+//! The first half of a run: every map is edited in memory.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::commit::{Commit, Pending};
+use super::spool::Spool;
+use super::{Event, FileReport, Found, Migration, ScriptResult, Status, Summary, Workers};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::file::{TextFile, writable};
+use crate::jsonc::Changes;
+use crate::map::Map;
+
+pub(crate) type Script<'a> = dyn Fn(&mut Map, &Path) -> ScriptResult + Sync + 'a;
+
+impl Migration {
+    pub(crate) fn workers(&self, files: &[Found]) -> Workers {
+        Workers::new(self.threads, files.len())
+    }
+
+    /// Runs to the end whatever fails. The summary has only the diagnostics of the run as a whole.
+    /// `should_stop` is asked before each file is saved.
+    pub(crate) fn execute(
+        &self,
+        script: &Script<'_>,
+        should_stop: &dyn Fn() -> bool,
+        observer: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Summary, Error> {
+        let files = self.find()?;
+        observer(Event::Found(files.len()));
+        let (workers, spool) = (self.workers(&files), Spool::new());
+        let (mut summary, mut pending, mut misses) =
+            (Summary::default(), Vec::new(), Misses::default());
+        let edit = |file: &Found| {
+            self.edit_file(file, script, &spool)
+                .unwrap_or_else(|error| (FileReport::failed(&file.path, error), None))
+        };
+        for (mut report, save) in workers.batches(&files, edit).flatten() {
+            misses.take_from(&mut report);
+            summary.counts[report.status as usize] += 1;
+            pending.extend(save);
+            observer(Event::Edited(&report));
+        }
+        if summary.count(Status::Failed) == 0 {
+            summary.diagnostics = misses
+                .everywhere(summary.count(Status::Changed) + summary.count(Status::Unchanged));
+        }
+        if !pending.is_empty() && (self.keep_going || summary.count(Status::Failed) == 0) {
+            let keep_going = self.keep_going;
+            Commit {
+                workers: &workers,
+                spool: &spool,
+                keep_going,
+                should_stop,
+                observer,
+                summary: &mut summary,
+            }
+            .run(pending);
+        }
+        Ok(summary)
+    }
+
+    fn edit_file(
+        &self,
+        found: &Found,
+        script: &Script<'_>,
+        spool: &Spool,
+    ) -> Result<(FileReport, Option<Pending>), Error> {
+        let Some((file, mut map)) = self.open(found)? else {
+            return Ok((FileReport::new(&found.path, Status::Skipped), None));
+        };
+        let report = edit_map(&file, &mut map, script)?;
+        if !self.write || report.status != Status::Changed {
+            return Ok((report, None));
+        }
+        writable(&file.path)?;
+        let ticket = spool
+            .store(report.changes.text_edits())
+            .map_err(|cause| Error::io("keep the edits of", &file.path, cause))?;
+        Ok((report, Some(Pending { path: file.path, fingerprint: file.fingerprint, ticket })))
+    }
+}
+
+/// Runs a script on the map of `file`, and sums up all that it did.
+pub(crate) fn edit_map(
+    file: &TextFile,
+    map: &mut Map,
+    script: &Script<'_>,
+) -> Result<FileReport, Error> {
+    let transaction = map.document.begin();
+    script(map, &file.path).map_err(|error| match error.downcast::<Error>() {
+        Ok(own) => *own,
+        Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
+    })?;
+    let changes = match map.document.is_in_transaction() {
+        true => map.document.end(transaction, Ok(()))?,
+        false => Changes::between(&file.text, &map.text()),
+    };
+    Ok(FileReport {
+        path: file.path.clone(),
+        status: if changes.is_empty() { Status::Unchanged } else { Status::Changed },
+        hunks: changes.unified_diff(&file.text),
+        diagnostics: changes
+            .diagnostics(&file.text)
+            .into_iter()
+            .map(|found| found.in_file(&file.path))
+            .collect(),
+        changes,
+    })
+}
+
+/// In how many maps each `where` matched nothing. That is worth a warning only if it is all of them.
+#[derive(Default)]
+struct Misses(IndexMap<(Option<usize>, String), (Diagnostic, usize)>);
+
+impl Misses {
+    fn take_from(&mut self, report: &mut FileReport) {
+        let misses = report.diagnostics.extract_if(.., |found| found.code() == Code::NoMatch);
+        let misses: IndexMap<_, _> =
+            misses.map(|found| ((found.edit_index(), found.message().to_owned()), found)).collect();
+        for (key, found) in misses {
+            self.0.entry(key).or_insert((found.in_no_file(), 0)).1 += 1;
+        }
+    }
+
+    fn everywhere(self, maps: usize) -> Vec<Diagnostic> {
+        if maps == 0 {
+            return vec![no_maps()];
+        }
+        self.0.into_values().filter(|(_, count)| *count == maps).map(|(found, _)| found).collect()
+    }
+}
+
+pub(crate) fn no_maps() -> Diagnostic {
+    Diagnostic::new(Code::NoMatch, "no map was found").with_hint(
+        "folders are walked for `.dh-map`, `.jsonc` and `.json` files that hold a record",
+    )
+}

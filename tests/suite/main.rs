@@ -1,0 +1,4 @@
+//! The integration tests. They are one binary, which links once.
+
+mod cases;
+mod support;
