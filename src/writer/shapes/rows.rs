@@ -118,6 +118,12 @@ impl<'a> Rows<'a> {
             Parts::of(&list, elements.start),
             elements.start > 0 && (remaining > 0 || has_trailing_comma),
         );
+        // L3: the first shapes of a list go below the comments that it holds.
+        if list.len == 0 {
+            let only = Parts::of(&list, 0);
+            page.lines(only.loose);
+            page.lines(only.above);
+        }
         Ok(Self {
             node,
             list,
@@ -173,7 +179,10 @@ impl<'a> Rows<'a> {
     /// The new text, and the comments that are not in it.
     pub(super) fn close(mut self) -> (Stretch, Vec<Comment>) {
         self.pass(self.fates.len());
-        let (mut page, last) = (self.page, Parts::of(&self.list, self.elements.end));
+        let (mut page, mut last) = (self.page, Parts::of(&self.list, self.elements.end));
+        if self.list.len == 0 {
+            last = Parts { loose: &[], above: &[], ..last };
+        }
         page.lines(last.loose);
         if self.elements.end < self.list.len {
             page.start_line(last, &[]);
@@ -218,7 +227,9 @@ impl Page {
                 continue;
             };
             let (before, after) = (&line[..comma], trim_start(&line[comma + 1..]));
-            if !(trim_start(before).is_empty() && after.first().is_some_and(is_newline)) {
+            let ends_line = after.first().is_some_and(is_newline);
+            let before = if ends_line { trim_end(before) } else { before };
+            if !(before.is_empty() && ends_line) {
                 self.copy(before);
                 self.copy(after);
             }
@@ -250,10 +261,9 @@ impl Page {
             Some(comma) => (&after.tail[..comma], &after.tail[comma + 1..]),
             None => (&[][..], after.tail),
         };
-        match (after.newline, rest) {
-            (Some(newline), _) => newline.text().clone_into(&mut self.newline),
-            (None, [kept @ .., last]) if last.kind == Kind::Space => rest = kept,
-            (None, _) => {}
+        match after.newline {
+            Some(newline) => newline.text().clone_into(&mut self.newline),
+            None => rest = trim_end(rest),
         }
         if has_comma || !trim_start(first).is_empty() {
             self.copy(first);
@@ -270,6 +280,13 @@ fn is_newline(token: &Token) -> bool {
 
 fn trim_start(tokens: &[Token]) -> &[Token] {
     &tokens[usize::from(tokens.first().is_some_and(|token| token.kind == Kind::Space))..]
+}
+
+fn trim_end(tokens: &[Token]) -> &[Token] {
+    match tokens {
+        [kept @ .., last] if last.kind == Kind::Space => kept,
+        _ => tokens,
+    }
 }
 
 fn comments(tokens: &[Token]) -> impl Iterator<Item = Comment> {

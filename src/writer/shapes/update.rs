@@ -1,10 +1,12 @@
 //! W7: changes one shape where it stands, so that its other fields keep their text.
 
+use foldhash::HashMap;
+
 use super::rows::Comment;
 use crate::collider::{AUTO_MARK, Shape, number, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::Change;
-use crate::jsonc::{Content, Document, Node, Slot, literal, same};
+use crate::jsonc::{Content, Document, Faults, Node, Slot, literal, same};
 use crate::writer::fields::put;
 
 /// The text of the one-line shape `node`, changed from `old` to `new`, and the comments that
@@ -23,6 +25,12 @@ pub(super) fn update(
         let slot = scratch.root().find(key)?.map(|(slot, _)| slot);
         match (before.root().get(key), after.root().get(key), slot) {
             (Some(was), Some(wanted), _) if same(was, wanted) => {}
+            (Some(was), Some(wanted), Some(slot))
+                if key == "points" && was.len() != wanted.len() =>
+            {
+                let points = as_spelled(scratch.value_at(Some(slot))?, wanted);
+                scratch.assign(Some(slot), literal(&points)?.root())?;
+            }
             (_, Some(wanted), Some(slot)) => assign_numbers(&mut scratch, slot, wanted)?,
             (_, Some(wanted), None) => {
                 scratch.push_item(shape, Some(key), Content::Value(wanted))?;
@@ -37,6 +45,17 @@ pub(super) fn update(
         .iter()
         .map(|comment| (node.start() + comment.offset(), comment.text().to_owned()));
     Ok((scratch.text(), lost.collect()))
+}
+
+/// The `wanted` points, each with the very numbers of an `old` one that counts as equal (L9), so
+/// that `assign` finds it unchanged.
+fn as_spelled(old: Node<'_>, wanted: Node<'_>) -> Vec<[f64; 3]> {
+    let point = |node| read::vector(&mut Faults::default(), node, "");
+    let key = |point: [f64; 3]| point.map(|coordinate| number(coordinate).to_bits());
+    let mut spelled: HashMap<_, _> =
+        old.items().filter_map(point).map(|point| (key(point), point)).collect();
+    let wanted = wanted.items().filter_map(point);
+    wanted.map(|point| spelled.remove(&key(point)).unwrap_or(point)).collect()
 }
 
 /// As `assign`, but each coordinate is compared where it stands, and as a collider's number (L9).
