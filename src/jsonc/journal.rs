@@ -82,6 +82,9 @@ impl Document {
             return Err(error.located(&self.buffer.text()));
         }
         changes.edits = splice::shrink(changes.edits);
+        if self.cancel_out(&changes.edits) {
+            changes.edits.clear();
+        }
         if self.journal.open > 0 {
             self.journal.steps.push(changes.clone());
         }
@@ -89,6 +92,19 @@ impl Document {
             locate(&mut changes.warnings, &self.text_before(changes.edits.clone()));
         }
         Ok(changes)
+    }
+
+    /// Whether shrunk edits leave the text as it was, as when a line goes and is written again
+    /// across the line ending from where it stood.
+    fn cancel_out(&self, edits: &[TextEdit]) -> bool {
+        let [first, .., last] = edits else { return false };
+        let bytes = |len: fn(&TextEdit) -> usize| edits.iter().map(len).sum::<usize>();
+        let shifts = first.old.is_empty() || first.new.is_empty();
+        if !shifts || bytes(|edit| edit.old.len()) != bytes(|edit| edit.new.len()) {
+            return false;
+        }
+        let now = self.buffer.slice(first.start..last.range().end);
+        splice::apply(&now, first.start, &splice::reverse(edits.to_vec())) == now
     }
 
     fn text_before(&self, edits: Vec<TextEdit>) -> String {
