@@ -1,34 +1,24 @@
-//! Runs the case files in `tests/cases`, and compares exact bytes.
-//!
-//! A case is `=== name`, `--- map`, then `--- edits` or `--- patch`, then `--- saved` with the new
-//! text, `--- unchanged`, or `--- refused` with words that the error must hold, one a line.
+//! Runs every case in `tests/cases` in seven forms, and compares exact bytes.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::panic::catch_unwind;
 
 use dhmap::{Changes, Edit, Error, Map, Patch};
 
-use crate::support::{root, snapshot};
+use crate::case_file::{Case, Trial, read_all};
+use crate::support::snapshot;
 
-struct Case {
-    name: String,
-    parts: HashMap<String, String>,
-}
+type Form = fn(&str) -> String;
 
-fn read_cases(file: &str) -> Vec<Case> {
-    let text = std::fs::read_to_string(root().join("tests/cases").join(file)).unwrap();
-    let case = |block: &str| {
-        let mut parts = block.split("\n--- ");
-        let name = parts.next().unwrap().to_owned();
-        let parts = parts.map(|part| part.split_once('\n').unwrap_or((part, "")));
-        Case {
-            name,
-            parts: parts
-                .map(|(key, body)| (key.into(), format!("{}\n", body.trim_end_matches('\n'))))
-                .collect(),
-        }
-    };
-    text.split("\n=== ").skip(1).map(case).collect()
-}
+/// The same map as other editors would have saved it.
+const ENDINGS: [Form; 5] = [
+    |text| text.to_owned(),
+    |text| text.replace('\n', "\r\n"),
+    |text| text.replace('\n', "\r"),
+    |text| format!("\u{feff}{text}"),
+    |text| text.trim_end().to_owned(),
+];
+const INDENTS: [Form; 2] = [|text| reindent(text, "\t"), |text| reindent(text, "    ")];
 
 fn reindent(text: &str, unit: &str) -> String {
     let line = |line: &str| {
@@ -38,76 +28,116 @@ fn reindent(text: &str, unit: &str) -> String {
     text.split_inclusive('\n').map(line).collect()
 }
 
-/// The same map as other editors would have saved it.
-const FORMS: [fn(&str) -> String; 7] = [
-    |text| text.to_owned(),
-    |text| text.replace('\n', "\r\n"),
-    |text| text.replace('\n', "\r"),
-    |text| format!("\u{feff}{text}"),
-    |text| text.trim_end().to_owned(),
-    |text| reindent(text, "\t"),
-    |text| reindent(text, "    "),
-];
-
 impl Case {
-    fn apply(&self, map: &mut Map) -> Result<Changes, Error> {
-        match self.parts.get("edits") {
-            Some(edits) => map.apply(Edit::parse_list(edits)?),
-            None => map.document_mut().patch(&Patch::parse(&self.parts["patch"])?),
+    fn apply(&self, map: &mut Map, edit: &str) -> Result<Changes, Error> {
+        match self.body("edits") {
+            Some(_) => map.apply(Edit::parse_list(edit)?),
+            None => map.document_mut().patch(&Patch::parse(edit)?),
         }
     }
 
-    /// The new text, or the error.
-    fn run(&self, form: fn(&str) -> String) -> String {
-        let before = form(&self.parts["map"]);
-        let outcome = Map::parse(&before).and_then(|mut map| {
-            let changes = self
-                .apply(&mut map)
-                .inspect_err(|_| assert_eq!(map.text(), before, "{}", self.name))?;
-            Ok((map.text(), changes))
-        });
-        match (outcome, self.parts.get("refused")) {
-            (Ok((after, changes)), None) => {
-                assert_eq!(
-                    after,
-                    form(self.parts.get("saved").unwrap_or(&self.parts["map"])),
-                    "{}",
-                    self.name
-                );
-                let mut replayed = before;
-                changes
-                    .text_edits()
-                    .iter()
-                    .rev()
-                    .for_each(|edit| replayed.replace_range(edit.range(), edit.new_text()));
-                assert_eq!(replayed, after, "{}", self.name);
-                after
-            }
+    fn run(&self, before: &str, edit: &str) -> Result<(Map, Changes), Error> {
+        let mut map = Map::parse(before)?;
+        if let Some(compiled) = self.body("compiled") {
+            map = map.with_compiled(Map::parse(compiled).unwrap());
+        }
+        let changes = self.apply(&mut map, edit).inspect_err(|_| assert_eq!(map.text(), before))?;
+        Ok((map, changes))
+    }
+
+    fn check(&self, trial: &Trial, form: Form) {
+        let (before, saved) = (form(&trial.map), form(&trial.saved));
+        let (mut map, changes) = match (self.run(&before, &trial.edit), self.body("refused")) {
+            (Ok(done), None) => done,
             (Err(error), Some(words)) => {
+                assert_eq!(self.words("refused"), [error.code().as_str()], "{error}");
                 let message = format!(":{error}");
-                assert!(words.lines().all(|word| message.contains(word)), "{}: {error}", self.name);
-                error.to_string()
+                return assert!(words.lines().all(|word| message.contains(word)), "{error}");
             }
-            (outcome, _) => panic!("{}: {outcome:?}", self.name),
+            (Ok((map, _)), Some(_)) => panic!("it is not refused:\n{map}"),
+            (Err(error), None) => panic!("{error}"),
+        };
+        assert!(map.text() == saved, "wanted\n{saved}\ngot\n{map}\n{:?}", map.text());
+        self.check_report(&changes, &before, &saved);
+
+        if self.body("edits").is_some() {
+            let again = self.apply(&mut map, &trial.edit).unwrap();
+            assert!(again.is_empty() && map.text() == saved, "a second run gives\n{map}");
         }
     }
-}
 
-fn run_file(file: &str) {
-    let cases = read_cases(file);
-    assert!(!cases.is_empty());
-    for case in cases {
-        let [as_written, ..] = FORMS.map(|form| case.run(form));
-        snapshot("rules", &case.name, &as_written);
+    fn check_report(&self, changes: &Changes, before: &str, saved: &str) {
+        let mut replayed = before.to_owned();
+        for edit in changes.text_edits().iter().rev() {
+            assert_eq!(&before[edit.range()], edit.old_text());
+            replayed.replace_range(edit.range(), edit.new_text());
+        }
+        assert_eq!(replayed, saved);
+        assert_eq!(changes.is_empty(), before == saved);
+
+        let warnings: Vec<_> =
+            changes.warnings().iter().map(|found| found.code().as_str()).collect();
+        assert_eq!(warnings, self.words("warnings"));
+
+        let mut dropped: Vec<_> = changes.dropped_comments().iter().collect();
+        dropped.sort_by_key(|comment| comment.offset());
+        for comment in &dropped {
+            assert!(before[comment.offset()..].starts_with(comment.text()), "{comment:?}");
+        }
+        let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let dropped: Vec<_> = dropped.iter().map(|comment| on_one_line(comment.text())).collect();
+        let wanted: Vec<_> = self.body("dropped").unwrap_or("").lines().map(on_one_line).collect();
+        assert_eq!(dropped, wanted);
+    }
+
+    /// The text before, the edit, and what came of it.
+    fn story(&self, trial: &Trial) -> String {
+        let outcome = match self.run(&trial.map, &trial.edit) {
+            Ok((map, changes)) => {
+                let text = match changes.is_empty() {
+                    true => "--- unchanged\n".to_owned(),
+                    false => format!("--- after\n{map}"),
+                };
+                let warnings = changes.warnings().iter().map(|found| format!("--- {found}\n"));
+                let dropped = changes.dropped_comments().iter();
+                let dropped = dropped.map(|comment| format!("--- dropped {}\n", comment.text()));
+                warnings.chain(dropped).fold(text, |text, line| text + &line)
+            }
+            Err(error) => format!("--- refused\n{error}"),
+        };
+        format!("--- before\n{}--- edit\n{}{outcome}", trial.map, trial.edit)
     }
 }
 
 #[test]
-fn collider_saves() {
-    run_file("saves.txt");
+fn every_case_gives_its_exact_bytes_in_every_form() {
+    let passes = |case: &Case| {
+        let indents = if case.body("fixed").is_some() { &[][..] } else { &INDENTS };
+        let run = || {
+            for trial in case.trials() {
+                ENDINGS.iter().chain(indents).for_each(|form| case.check(&trial, *form));
+            }
+        };
+        catch_unwind(run).inspect_err(|_| eprintln!("=== in the case: {}", case.name)).is_ok()
+    };
+    let failed: Vec<_> = read_all().into_iter().filter(|c| !passes(c)).map(|c| c.name).collect();
+    assert!(failed.is_empty(), "{failed:#?}");
 }
 
 #[test]
-fn general_edits() {
-    run_file("patches.txt");
+fn every_case_has_a_snapshot_of_its_own() {
+    let mut names = HashSet::new();
+    for case in read_all() {
+        assert!(names.insert(case.name.to_lowercase()), "two cases are named {}", case.name);
+        snapshot("rules", &case.name, &case.story(&case.trials()[0]));
+    }
+}
+
+#[test]
+fn every_rule_has_cases() {
+    let cases = read_all();
+    let rules = (1..=14).map(|n| format!("W{n}")).chain((1..=9).map(|n| format!("L{n}")));
+    for rule in rules {
+        assert!(cases.iter().any(|case| case.name.split(' ').any(|word| word == rule)), "{rule}");
+    }
 }

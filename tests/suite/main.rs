@@ -1,4 +1,5 @@
 //! The integration tests. They are one binary, which links once.
 
+mod case_file;
 mod cases;
 mod support;
