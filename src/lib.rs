@@ -5,8 +5,12 @@
 pub mod cli;
 mod collider;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod draw;
 mod edit;
 mod file;
+#[cfg(feature = "import")]
+pub mod import;
 mod jsonc;
 mod map;
 pub mod migrate;

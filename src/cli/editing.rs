@@ -106,6 +106,26 @@ impl Mode {
         )?;
         Ok(reporter.finish(&summary, more))
     }
+
+    /// As `run`, for a map that does not exist yet and is to hold `text`.
+    #[cfg(feature = "import")]
+    pub(super) fn create(
+        self,
+        path: &Path,
+        text: &str,
+        more: &[(&str, Value)],
+        console: &mut Console,
+    ) -> Result<Verdict, Stop> {
+        if self.stdout {
+            console.file(text, text.as_bytes());
+            return Ok(Verdict::Pass);
+        }
+        let mut reporter =
+            Reporter { mode: self, console, files: Listing::new("files"), unsaved: Vec::new() };
+        let summary =
+            crate::migrate::create(path, text, self.write, &mut |event| reporter.observe(event));
+        Ok(reporter.finish(&summary, more))
+    }
 }
 
 struct Reporter<'a> {

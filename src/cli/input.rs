@@ -12,7 +12,7 @@ use crate::file::TextFile;
 use crate::map::{Layout, Map};
 use crate::migrate::Migration;
 
-const STDIN_NAME: &str = "<stdin>";
+pub(super) const STDIN_NAME: &str = "<stdin>";
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"

@@ -3,7 +3,10 @@
 mod apply;
 mod check;
 mod console;
+mod draw;
 mod editing;
+#[cfg(feature = "import")]
+mod import;
 mod input;
 mod json;
 mod patch;
@@ -48,6 +51,11 @@ enum Command {
     Show(show::Show),
     /// Report every error and warning in maps
     Check(check::Check),
+    /// Bring another engine's collision into a map
+    #[cfg(feature = "import")]
+    Import(Box<import::Import>),
+    /// Draw a map's colliders as wireframes, in an SVG file
+    Draw(draw::Draw),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  dhmap completions bash > ~/.local/share/bash-completion/completions/dhmap"
@@ -111,6 +119,9 @@ pub fn main() -> ExitCode {
         Command::Patch(patch) => patch.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),
         Command::Check(check) => check.run(&common, &mut console),
+        #[cfg(feature = "import")]
+        Command::Import(import) => import.run(&common, &mut console),
+        Command::Draw(draw) => draw.run(&common, &mut console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dhmap", &mut script);

@@ -2,6 +2,8 @@
 
 mod compiled;
 mod component;
+#[cfg(any(feature = "cli", feature = "import"))]
+pub(crate) mod frame;
 pub(crate) mod read;
 pub(crate) mod rules;
 mod shape;

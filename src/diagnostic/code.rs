@@ -165,6 +165,14 @@ codes! {
     BadSource = Error "bad-source",
     /// An import would write more shapes than allowed.
     TooManyShapes = Error "too-many-shapes",
+    /// A strict import would approximate, skip or leave unread a part of its source.
+    Inexact = Error "inexact",
+    /// An object that an import would create has the name of a record that it did not make.
+    NameTaken = Error "name-taken",
+    /// A prefab was not found, or a model has colliders that only Unity can generate.
+    UnreadPrefab = Warning "unread-prefab",
+    /// No imported shape has a material that was given a slot.
+    UnusedMaterial = Warning "unused-material",
 }
 
 impl fmt::Display for Code {

@@ -165,6 +165,12 @@ impl Diagnostic {
         self
     }
 
+    #[cfg(feature = "import")]
+    pub(crate) fn in_no_edit(mut self) -> Self {
+        self.0.edit = None;
+        self
+    }
+
     pub(crate) fn span(&self) -> Option<&Range<usize>> {
         self.0.span.as_ref()
     }

@@ -8,6 +8,8 @@ mod text_file;
 
 pub(crate) use fingerprint::Fingerprint;
 pub use map_file::MapFile;
+#[cfg(all(feature = "cli", feature = "import"))]
+pub(crate) use save::create;
 pub(crate) use save::{Staged, flush_folder, writable};
 pub(crate) use text_file::TextFile;
 pub use text_file::read_text;

@@ -91,6 +91,25 @@ impl Staged {
     }
 }
 
+/// Makes a file that is whole or absent, whatever happens. One that is there by now is left alone.
+#[cfg(all(feature = "cli", feature = "import"))]
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    let write = || {
+        // Opened as any new file is, and not for its owner alone as a temporary one.
+        let open = |path: &Path| File::create_new(path);
+        let mut new =
+            tempfile::Builder::new().prefix(".dhmap-").suffix(".tmp").make_in(folder, open)?;
+        new.as_file_mut().write_all(bytes)?;
+        new.as_file().sync_all()?;
+        new.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::io("create", path, cause))?;
+    flush_folder(folder);
+    Ok(())
+}
+
 fn copy_access(old: &fs::Metadata, new: &File) -> io::Result<()> {
     #[cfg(unix)]
     {

@@ -70,6 +70,8 @@ layout! {
     object_type "objectType" = "object",
     /// The `$type` of a brush.
     brush_type "brushType" = "boxBrush",
+    /// The root's list of records, to which an import adds its own.
+    objects_key "objectsKey" = "objects",
     /// A record's id.
     id_key "idKey" = "id",
     /// A record's name.

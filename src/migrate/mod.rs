@@ -20,6 +20,8 @@
 //! order, and memory follows the largest few of them.
 
 mod commit;
+#[cfg(all(feature = "cli", feature = "import"))]
+mod create;
 mod find;
 mod report;
 mod run;
@@ -29,6 +31,8 @@ mod workers;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(all(feature = "cli", feature = "import"))]
+pub(crate) use create::create;
 pub(crate) use find::Found;
 pub use report::{Event, FileReport, Status, Summary};
 #[cfg(feature = "cli")]

@@ -86,6 +86,8 @@ impl FileReport {
             return String::new();
         }
         let [old, new] = ["a", "b"].map(|side| git_name(side, &self.path));
+        let is_new = self.hunks.starts_with("@@ -0,0 ");
+        let old = if is_new { "/dev/null" } else { &old };
         format!("--- {old}\n+++ {new}\n{}", self.hunks)
     }
 

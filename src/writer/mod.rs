@@ -6,6 +6,8 @@
 mod fields;
 mod in_place;
 mod plan;
+#[cfg(feature = "import")]
+mod record;
 mod request;
 mod shapes;
 mod site;

@@ -1,0 +1,172 @@
+//! What there is to draw, in world space, and what has to be left out.
+
+use std::collections::HashSet;
+
+use glam::{DAffine3, DMat3, DVec3};
+use indexmap::IndexMap;
+
+use super::wire::Wire;
+use crate::collider::{Collider, OwnerKind, Shape, ShapeKind, State, frame, read, rules, words};
+use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::jsonc::{Faults, NodeId};
+use crate::map::{Map, Owner, Record};
+
+pub(crate) struct Scene {
+    pub(super) figures: Vec<Figure>,
+    /// How many shapes are left out for each reason. What is unreadable counts by owner.
+    pub(crate) left_out: IndexMap<Omission, usize>,
+    /// Why owners could not be read.
+    pub(crate) faults: Vec<Diagnostic>,
+}
+
+/// The shapes of one owner.
+pub(super) struct Figure {
+    pub(super) name: String,
+    pub(super) state: State,
+    pub(super) wires: Vec<Wire>,
+}
+
+words! {
+    /// Why something is not drawn.
+    pub(crate) enum Omission {
+        Part = "part",
+        Mesh = "mesh",
+        Nested = "nested",
+        FlatHull = "flatHull",
+        TooLarge = "tooLarge",
+        Unreadable = "unreadable",
+    }
+}
+
+impl Omission {
+    fn phrase(self, count: usize) -> String {
+        let (noun, rest) = match self {
+            Self::Part => ("shape", " on model parts"),
+            Self::Mesh => ("shape", " built from a mesh"),
+            Self::Nested => ("shape", " inside a record with its own transform"),
+            Self::FlatHull => ("flat hull", ""),
+            Self::TooLarge => ("shape", " out of range"),
+            Self::Unreadable => ("unreadable owner", ""),
+        };
+        counted(count, noun) + rest
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Scene {
+    /// The owners in the records that have these ids or names, or with none given all of them.
+    pub(crate) fn of(map: &Map, records: &[String]) -> Result<Self, Error> {
+        let find = |name: &String| match map.find_record(name)? {
+            record if record.kind().is_some() || record.is_instance() => Ok(record.node.id()),
+            record => map.owner_in(record, None).map(|owner| owner.record.node.id()),
+        };
+        let chosen = records.iter().map(find).collect::<Result<HashSet<_>, _>>()?;
+        let nested = nested_records(map);
+        let mut scene = Self { figures: Vec::new(), left_out: IndexMap::new(), faults: Vec::new() };
+        for owner in map.owners() {
+            let record = owner.record.node.id();
+            if (chosen.is_empty() || chosen.contains(&record))
+                && let Err(error) = scene.add(&owner, nested.contains(&record))
+            {
+                scene.faults.extend(error.diagnostics().iter().map(|it| owner.blamed(it.clone())));
+                scene.leave_out(Omission::Unreadable, 1);
+            }
+        }
+        scene.left_out.sort_by_key(|why, _| *why as u8);
+        Ok(scene)
+    }
+
+    fn add(&mut self, owner: &Owner<'_>, is_nested: bool) -> Result<(), Error> {
+        let collider = owner.fill_in(owner.read_collider()?);
+        let shapes = collider.as_ref().map_or(&[][..], Collider::shapes);
+        let Some(collider) = collider.as_ref().filter(|_| !shapes.is_empty()) else {
+            return Ok(());
+        };
+        if owner.kind() == OwnerKind::Part || is_nested {
+            let why =
+                if owner.kind() == OwnerKind::Part { Omission::Part } else { Omission::Nested };
+            self.leave_out(why, shapes.len());
+            return Ok(());
+        }
+        let place = transform(owner.record)?;
+        let mut wires = Vec::new();
+        for shape in shapes {
+            match wire(shape, place) {
+                Ok(wire) => wires.push(wire),
+                Err(why) => self.leave_out(why, 1),
+            }
+        }
+        if !wires.is_empty() {
+            let name = owner.record.label().unwrap_or("(no name)".into()).into_owned();
+            self.figures.push(Figure { name, state: collider.state(), wires });
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, why: Omission, count: usize) {
+        *self.left_out.entry(why).or_default() += count;
+    }
+
+    pub(crate) fn shape_count(&self) -> usize {
+        self.figures.iter().map(|figure| figure.wires.len()).sum()
+    }
+
+    /// Each thing that is not drawn, such as `3 shapes on model parts`.
+    pub(super) fn omissions(&self) -> Vec<String> {
+        self.left_out.iter().map(|(why, count)| why.phrase(*count)).collect()
+    }
+
+    /// One line that counts what is drawn and what is not.
+    pub(crate) fn summary(&self) -> String {
+        let drawn = format!("drew {}", counted(self.shape_count(), "shape"));
+        match self.omissions() {
+            omissions if omissions.is_empty() => drawn,
+            omissions => format!("{drawn}; not drawn: {}", omissions.join(", ")),
+        }
+    }
+}
+
+fn wire(shape: &Shape, place: DAffine3) -> Result<Wire, Omission> {
+    if shape.kind() == ShapeKind::Hull && rules::warning(shape, OwnerKind::Object).is_some() {
+        return Err(Omission::FlatHull);
+    }
+    let wire = Wire::of(shape.geometry(), place).ok_or(Omission::Mesh)?;
+    if wire.is_in_range() { Ok(wire) } else { Err(Omission::TooLarge) }
+}
+
+/// From a record's frame to the one around it. A brush's scale never scales it.
+fn transform(record: Record<'_>) -> Result<DAffine3, Error> {
+    Faults::strictly(|faults| {
+        let mut vector = |key: &str, default| match faults.take(record.node.field(key))? {
+            Some((_, node)) => read::vector(faults, node, &quoted(key)),
+            None => Some([default; 3]),
+        };
+        let layout = record.layout;
+        let (position, rotation) =
+            (vector(&layout.position_key, 0.0), vector(&layout.rotation_key, 0.0));
+        let scale = match record.kind() {
+            Some(OwnerKind::Brush) => [1.0; 3],
+            _ => vector(&layout.scale_key, 1.0)?,
+        };
+        let axes = frame::from_degrees(rotation?) * DMat3::from_diagonal(scale.into());
+        Some(DAffine3::from_mat3_translation(axes, DVec3::from(position?)))
+    })
+}
+
+/// The records inside one that is moved, turned or scaled. The engine does not say whether they
+/// follow it.
+fn nested_records(map: &Map) -> HashSet<NodeId> {
+    let (mut nested, mut moved_until) = (HashSet::new(), 0);
+    for record in map.records() {
+        let span = record.node.span();
+        if span.start < moved_until {
+            nested.insert(record.node.id());
+        } else if !transform(record).is_ok_and(|place| place == DAffine3::IDENTITY) {
+            moved_until = span.end;
+        }
+    }
+    nested
+}

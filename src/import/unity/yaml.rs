@@ -1,0 +1,182 @@
+//! Cuts a Unity file into documents, and parses those that are asked for.
+//!
+//! The file as a whole is not YAML, and neither are some scripts' documents, so a document that
+//! nobody needs never reaches the parser.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use saphyr_parser::{Event, Parser};
+
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+
+/// The documents that are read nest five deep.
+const DEEPEST: usize = 32;
+
+/// One `--- !u!CLASS &ID` line, and the text below it.
+pub(super) struct Document<'a> {
+    pub(super) class: u32,
+    pub(super) id: i64,
+    /// It only stands in for an object inside a prefab instance.
+    pub(super) is_stripped: bool,
+    /// The line of the header, from 1.
+    pub(super) line: usize,
+    body: &'a str,
+}
+
+/// A parsed value. Scalars stay text, since a guid can look like a number.
+#[derive(Default)]
+pub(super) struct Node {
+    pub(super) line: usize,
+    pub(super) text: String,
+    /// A mapping's values with their keys, or a sequence's with empty keys.
+    pub(super) children: Vec<(String, Node)>,
+}
+
+/// `{fileID: N}`, or `{fileID: N, guid: G, type: T}` for an object in another file.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Reference {
+    pub(super) id: i64,
+    pub(super) guid: Option<String>,
+}
+
+/// Something wrong on a line of the file being read.
+pub(super) struct Fault {
+    pub(super) line: usize,
+    pub(super) found: Diagnostic,
+}
+
+impl Fault {
+    pub(super) fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, found: Diagnostic::new(Code::BadSource, message) }
+    }
+
+    pub(super) fn with_hint(self, hint: &str) -> Self {
+        Self { found: self.found.with_hint(hint), ..self }
+    }
+
+    pub(super) fn located(self, text: &str) -> Error {
+        Error::from(self.found.at(line_span(text, self.line))).located(text)
+    }
+}
+
+fn line_span(text: &str, line: usize) -> Range<usize> {
+    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let content = text[start..].lines().next().unwrap_or_default();
+    start + content.len() - content.trim_start().len()..start + content.len()
+}
+
+pub(super) fn documents(text: &str) -> Result<Vec<Document<'_>>, Fault> {
+    check_start(text.trim_start_matches('\u{feff}'))?;
+    let mut documents: Vec<Document<'_>> = Vec::new();
+    let (mut body_start, mut end) = (0, 0);
+    for (line, content) in (1..).zip(text.split_inclusive('\n')) {
+        end += content.len();
+        if content.starts_with("--- ") {
+            let unknown = || Fault::new(line, "a document must start with `--- !u!CLASS &ID`");
+            documents.push(header(content, line).ok_or_else(unknown)?);
+            body_start = end;
+        } else if content.starts_with("<<<<<<< ") {
+            let found = Diagnostic::new(Code::ConflictMarker, "the file has a merge conflict");
+            return Err(Fault { line, found });
+        } else if let Some(document) = documents.last_mut() {
+            document.body = &text[body_start..end];
+        }
+    }
+    Ok(documents)
+}
+
+fn check_start(text: &str) -> Result<(), Fault> {
+    if text.starts_with("%YAML") {
+        return Ok(());
+    }
+    let found = if text.starts_with("version https://git-lfs") {
+        Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, and not a Unity file")
+            .with_hint("`git lfs pull` fetches the file")
+    } else {
+        Diagnostic::new(Code::BadSource, "this is not a text Unity file: `%YAML` does not start it")
+            .with_hint("in Unity's editor settings, set Asset Serialization to Force Text")
+    };
+    Err(Fault { line: 0, found })
+}
+
+fn header(content: &str, line: usize) -> Option<Document<'static>> {
+    let mut words = content.split_whitespace().skip(1);
+    let class = words.next()?.strip_prefix("!u!")?.parse().ok()?;
+    let id = words.next()?.strip_prefix('&')?.parse().ok()?;
+    Some(Document { class, id, is_stripped: words.next() == Some("stripped"), line, body: "" })
+}
+
+impl Document<'_> {
+    /// The mapping below the class's name.
+    pub(super) fn parse(&self) -> Result<Node, Fault> {
+        // Unity closes a string that ends in a line break at the margin, which YAML forbids.
+        let body = self.body.replace("\n'", "\n            '");
+        // Each open container, with the key that waits for its value if it is a mapping.
+        let mut open: Vec<(Node, Option<Option<String>>)> = vec![(Node::default(), None)];
+        for event in Parser::new_from_str(&body) {
+            let (event, span) = event.map_err(|error| {
+                let message = format!("this is not YAML: {}", error.info());
+                Fault::new(self.line + error.marker().line(), message)
+            })?;
+            let node = Node { line: self.line + span.start.line(), ..Node::default() };
+            let finished = match event {
+                Event::MappingStart(..) | Event::SequenceStart(..) if open.len() > DEEPEST => {
+                    return Err(Fault::new(node.line, "values nest too deep"));
+                }
+                Event::MappingStart(..) | Event::SequenceStart(..) => {
+                    open.push((node, matches!(event, Event::MappingStart(..)).then_some(None)));
+                    None
+                }
+                Event::MappingEnd | Event::SequenceEnd => open.pop().map(|(node, _)| node),
+                Event::Scalar(text, ..) => Some(Node { text: text.into_owned(), ..node }),
+                Event::Alias(_) => Some(node),
+                _ => None,
+            };
+            match (finished, open.last_mut()) {
+                (Some(node), Some((_, Some(key @ None)))) => *key = Some(node.text),
+                (Some(node), Some((parent, key))) => {
+                    let key = key.as_mut().and_then(Option::take).unwrap_or_default();
+                    parent.children.push((key, node));
+                }
+                _ => {}
+            }
+        }
+        let first = |node: Node| node.children.into_iter().next().map(|(_, child)| child);
+        let fields = open.pop().and_then(|(stream, _)| first(first(stream)?));
+        let empty = || Fault::new(self.line, "the document has no fields");
+        fields.filter(|fields| !fields.children.is_empty()).ok_or_else(empty)
+    }
+}
+
+impl Node {
+    pub(super) fn get(&self, key: &str) -> Option<&Node> {
+        self.children.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    /// The elements of the sequence under `key`, which may be absent.
+    pub(super) fn list(&self, key: &str) -> impl Iterator<Item = &Node> {
+        self.get(key).into_iter().flat_map(|list| &list.children).map(|(_, node)| node)
+    }
+
+    pub(super) fn number<T: FromStr>(&self) -> Result<T, Fault> {
+        let wrong = |_| Fault::new(self.line, format!("{} is not a number", quoted(&self.text)));
+        self.text.parse().map_err(wrong)
+    }
+
+    pub(super) fn flag(&self) -> Result<bool, Fault> {
+        Ok(self.number::<i64>()? != 0)
+    }
+
+    pub(super) fn reference(&self) -> Result<Reference, Fault> {
+        let id = self.get("fileID").ok_or_else(|| Fault::new(self.line, "`fileID` is missing"))?;
+        Ok(Reference { id: id.number()?, guid: self.get("guid").map(|guid| guid.text.clone()) })
+    }
+
+    /// The reference under the first of `keys` that is there, or else the null one. Unity has
+    /// renamed several over the years.
+    pub(super) fn reference_at(&self, keys: &[&str]) -> Result<Reference, Fault> {
+        let node = keys.iter().find_map(|key| self.get(key));
+        node.map_or(Ok(Reference::default()), Node::reference)
+    }
+}

@@ -1,0 +1,118 @@
+//! Brings a map's objects in step with an import.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Collision;
+use super::collision::{Object, Role};
+use super::id::Ids;
+use crate::collider::{OwnerKind, State};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::edit::Edit;
+use crate::jsonc::{Changes, NodeId};
+use crate::map::Map;
+
+impl Collision {
+    /// Writes the shapes to `map`, through the same writer as [`Map::apply`].
+    ///
+    /// Objects that an earlier import of the same format and name made are found by their ids. Of
+    /// those, only the state and the shapes that differ are written, and the ones that the source
+    /// no longer has are taken out. No other record is touched.
+    ///
+    /// # Errors
+    /// [`Code::NameTaken`] if a record that this import did not make has the name of an object that
+    /// it needs, and those of [`Map::apply`], such as a material slot that the map lacks.
+    pub fn write_to(&self, map: &mut Map) -> Result<Changes, Error> {
+        let ids = Ids::new(self.format, &self.name);
+        let wanted: Vec<(String, &Object)> =
+            self.objects.iter().map(|object| (ids.of(&object.key()), object)).collect();
+        map.transact(|map| {
+            let keep: HashSet<&str> = wanted.iter().map(|(id, _)| id.as_str()).collect();
+            let (kept, stale): (Vec<_>, Vec<_>) =
+                made_by(map, &ids).partition(|(id, _)| keep.contains(id.as_str()));
+            map.delete_objects(&stale.into_iter().map(|(_, node)| node).collect::<Vec<_>>())?;
+
+            let missing = self.missing(map, &wanted)?;
+            let neighbour = kept.last().and_then(|(id, _)| map.records_with_id(id).next());
+            map.create_objects(&missing, neighbour.map(|record| record.node.id()))?;
+
+            // The caller has given no edits, so their numbers would mean nothing.
+            let edits = wanted.iter().map(|(id, object)| object.edit(id));
+            map.apply(edits).map(drop).map_err(|error| error.map(Diagnostic::in_no_edit))
+        })
+    }
+
+    /// The id and a free name for each object that the map does not have yet.
+    fn missing<'a>(
+        &self,
+        map: &Map,
+        wanted: &'a [(String, &Object)],
+    ) -> Result<Vec<(&'a str, String)>, Error> {
+        let mut missing = Vec::new();
+        let mut given = HashSet::new();
+        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        for (id, object) in wanted.iter().filter(|(id, _)| map.records_with_id(id).next().is_none())
+        {
+            let plain = object.name(&self.name);
+            let mut name = plain.clone();
+            if matches!(object.role, Role::Trigger { .. }) {
+                let count = namesakes.entry(plain.clone()).or_insert(1);
+                while given.contains(&name) || map.records_named(&name).next().is_some() {
+                    *count += 1;
+                    name = format!("{plain}-{count}");
+                }
+            } else if let Some(other) = map.records_named(&name).next() {
+                let message =
+                    format!("{} names a record that this import did not make", quoted(&name));
+                let hint = "give the import another name (`--name`), or rename that record";
+                let place = other.node.get(&map.layout.name_key).unwrap_or(other.node).span();
+                let found = Diagnostic::new(Code::NameTaken, message).with_hint(hint);
+                return Err(found.at(place).into());
+            }
+            given.insert(name.clone());
+            missing.push((id.as_str(), name));
+        }
+        Ok(missing)
+    }
+}
+
+/// Each plain object that has one of these ids, with that id in lower case.
+fn made_by<'a>(map: &'a Map, ids: &'a Ids) -> impl Iterator<Item = (String, NodeId)> + 'a {
+    let root = map.document.root().id();
+    map.records().filter_map(move |record| {
+        let is_plain = record.kind() == Some(OwnerKind::Object) && record.node.id() != root;
+        let id = record.id().filter(|id| is_plain && ids.has(id))?;
+        Some((id.to_ascii_lowercase(), record.node.id()))
+    })
+}
+
+impl Object {
+    /// What tells it from the import's other objects, on every run. A trigger that is switched off
+    /// stays the same object, so that what is wired to it stays too.
+    fn key(&self) -> String {
+        match &self.role {
+            Role::Solids if self.enabled => "solid".to_owned(),
+            Role::Solids => "off".to_owned(),
+            Role::Trigger { key, .. } => format!("trigger {key}"),
+            Role::Tile { x, z } => format!("tile {x} {z}"),
+        }
+    }
+
+    fn name(&self, import: &str) -> String {
+        match &self.role {
+            Role::Solids if self.enabled => import.to_owned(),
+            Role::Solids => format!("{import}-off"),
+            Role::Trigger { label, .. } if label.is_empty() => format!("{import}-trigger"),
+            Role::Trigger { label, .. } => format!("{import}-trigger-{label}"),
+            Role::Tile { x, z } => format!("{import}-tile-{x}-{z}"),
+        }
+    }
+
+    fn edit(&self, id: &str) -> Edit {
+        let edit = Edit::set(id).with_shapes(self.shapes.iter().cloned());
+        match (matches!(self.role, Role::Trigger { .. }), self.enabled) {
+            (true, true) => edit.with_state(State::Trigger),
+            (false, true) => edit.with_state(State::Solid),
+            (is_trigger, false) => edit.with_state(State::Off).with_was_trigger(is_trigger),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Typed input for [`Importer::zero`].
+//!
+//! Zero has no file format for bodies. The JSON that a [`Body`] deserializes from is dhmap's own,
+//! with the engine's field names.
+
+mod body;
+mod rounded;
+
+use glam::{DMat3, DVec3};
+
+pub use body::Body;
+use body::Kind;
+use rounded::RoundedBox;
+pub use rounded::Rounding;
+
+use super::collision::Role;
+use super::input::{Fault, label};
+use super::list::{Found, ShapeList};
+use super::{Collision, Importer};
+use crate::diagnostic::Error;
+
+/// Where a body or a volume is in the world.
+#[derive(Clone, Copy)]
+struct Pose {
+    center: DVec3,
+    axes: DMat3,
+    scale: f64,
+}
+
+impl Importer {
+    /// Reads the static bodies among `bodies`. Each volume of a compound is an entry of its own.
+    ///
+    /// # Errors
+    /// A body has sizes that Zero refuses, or a limit of this importer is broken.
+    pub fn zero(&self, bodies: &[Body], rounding: Rounding) -> Result<Collision, Error> {
+        Fault::among(None, bodies, Body::check)?;
+        let mut list = ShapeList::new(self, "zero");
+        for (index, body) in bodies.iter().enumerate() {
+            let name = label(body.name.as_deref(), "body", index);
+            if body.shape == Kind::Compound && body.volumes.is_empty() {
+                list.skip(name, "the compound has no volumes");
+                continue;
+            }
+            for (source, volume, pose) in volumes(body, name) {
+                if !body.is_static {
+                    list.skip(source, "the body is not static");
+                    continue;
+                }
+                let Some(shape) = RoundedBox::of(volume, pose) else {
+                    list.skip(source, "a mesh is an asset of its own, which is not read");
+                    continue;
+                };
+                let (forms, approximation) = shape.forms(rounding);
+                let unscaled = (body.shape != Kind::Compound && body.scale() != 1.0)
+                    .then_some("`scale` is left out, since only a compound takes it");
+                let approximations = approximation.into_iter().chain(unscaled);
+                list.add(Found {
+                    source,
+                    role: Role::Solids,
+                    enabled: body.collides() && volume.collides(),
+                    forms: forms.into_iter().map(|form| (form, None)).collect(),
+                    approximations: approximations.map(str::to_owned).collect(),
+                })?;
+            }
+        }
+        list.finish()
+    }
+}
+
+/// A compound's volumes in their order, or else the body itself, each with its name and pose.
+fn volumes(body: &Body, name: String) -> Vec<(String, &Body, Pose)> {
+    let (center, axes) = (body.position.get(), body.rotation.axes());
+    if body.shape != Kind::Compound {
+        return vec![(name, body, Pose { center, axes, scale: 1.0 })];
+    }
+    let mut volumes: Vec<_> = body.volumes.iter().enumerate().collect();
+    volumes.sort_by_key(|(_, volume)| volume.order);
+    let placed = volumes.into_iter().map(|(index, volume)| {
+        let pose = Pose {
+            center: center + axes * volume.position.get() * body.scale(),
+            axes: axes * volume.rotation.axes(),
+            scale: body.scale() * volume.scale(),
+        };
+        (format!("{name}/{}", label(volume.name.as_deref(), "volume", index)), volume, pose)
+    });
+    placed.collect()
+}
