@@ -58,6 +58,8 @@ pub struct Document {
     pub(super) root: NodeId,
     pub(super) journal: Journal,
     pub(super) indent_unit: OnceLock<IndentUnit>,
+    /// A line ending that the current edit took out, which may have been the text's last.
+    pub(super) lost_newline: Option<&'static str>,
 }
 
 impl Document {
@@ -79,6 +81,7 @@ impl Document {
             root: NodeId { value, depth: 0 },
             journal: Journal::default(),
             indent_unit: OnceLock::new(),
+            lost_newline: None,
         })
     }
 
@@ -189,8 +192,10 @@ impl Document {
         error.located(&self.buffer.text())
     }
 
-    /// Frees replaced text once there is much of it. `true` if it did, which voids every [`NodeId`].
+    /// Lets go of what the last edit took out, and frees replaced text once there is much of it.
+    /// `true` if it did, which voids every [`NodeId`].
     pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
+        self.lost_newline = None;
         let is_due =
             self.buffer.waste() > WASTE_ALLOWED + self.buffer.len().min(Outline::ADDRESSES / 8);
         if is_due {

@@ -1,7 +1,12 @@
 //! Makes a run of splices all or nothing, and sums up what it did.
 
+use std::cell::LazyCell;
+
+use foldhash::HashMap;
+
 use super::{Changes, Document, DroppedComment, TextEdit, splice};
 use crate::diagnostic::{Diagnostic, Error, locate};
+use crate::syntax::tokens;
 
 /// What has happened since the outermost open transaction began. Each step counts its offsets in
 /// the text that the step before it left.
@@ -40,6 +45,29 @@ fn then(mut first: Changes, mut second: Changes) -> Changes {
     first.dropped.append(&mut second.dropped);
     first.edits = splice::compose(first.edits, second.edits);
     first
+}
+
+/// A comment that an earlier step had moved or written again has lost its place in the old text.
+/// It is looked for in what the `edits` took out.
+fn trace(edits: &[TextEdit], dropped: &mut [DroppedComment]) {
+    let taken_out = LazyCell::new(|| {
+        let mut places = HashMap::<&str, Vec<usize>>::default();
+        for edit in edits {
+            for (_, range) in tokens(&edit.old).filter(|(kind, _)| kind.is_comment()) {
+                places.entry(&edit.old[range.clone()]).or_default().push(edit.start + range.start);
+            }
+        }
+        places
+    });
+    for DroppedComment { text, offset } in dropped {
+        let edit = edits[..edits.partition_point(|edit| edit.start <= *offset)].last();
+        let there = edit.and_then(|edit| edit.old.get(*offset - edit.start..));
+        if !there.is_some_and(|there| there.starts_with(&**text))
+            && let Some(places) = taken_out.get(&**text)
+        {
+            *offset = places[places.partition_point(|at| at < offset).min(places.len() - 1)];
+        }
+    }
 }
 
 fn rewind(edits: &[TextEdit], diagnostics: &mut [Diagnostic]) {
@@ -81,6 +109,7 @@ impl Document {
             }
             return Err(error.located(&self.buffer.text()));
         }
+        trace(&changes.edits, &mut changes.dropped);
         changes.edits = splice::shrink(changes.edits);
         if self.cancel_out(&changes.edits) {
             changes.edits.clear();

@@ -49,6 +49,12 @@ pub(super) struct IndentUnit {
     pub(super) judged_until: usize,
 }
 
+/// The first line ending in a text.
+pub(super) fn newline_in(text: &str) -> Option<&'static str> {
+    let rest = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes())?..];
+    ["\r\n", "\r", "\n"].into_iter().find(|newline| rest.starts_with(newline))
+}
+
 impl Document {
     /// The style of the line that holds `offset`.
     pub(crate) fn style_at(&self, offset: usize) -> Style {
@@ -65,7 +71,9 @@ impl Document {
     /// The ending of the line that holds `offset`, or else of the line before.
     fn newline_at(&self, offset: usize) -> &'static str {
         let before = || self.buffer.line_start(offset).checked_sub(1);
-        let Some(at) = self.buffer.line_end(offset).or_else(before) else { return "\n" };
+        let Some(at) = self.buffer.line_end(offset).or_else(before) else {
+            return self.lost_newline.unwrap_or("\n");
+        };
         let byte = |at: Option<usize>| self.buffer.byte(at?);
         match [byte(at.checked_sub(1)), byte(Some(at)), byte(Some(at + 1))] {
             [_, Some(b'\r'), Some(b'\n')] | [Some(b'\r'), Some(b'\n'), _] => "\r\n",

@@ -12,6 +12,7 @@ use std::ops::Range;
 pub(crate) use view::{Gap, List, Token};
 
 use super::render::{Cutting, quote};
+use super::style::newline_in;
 use super::{Content, Document, Member, Node, NodeId, Slot, TextEdit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{Entry, Kind, tokens};
@@ -194,6 +195,7 @@ impl Document {
     fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
         let (start, old) = (range.start, self.buffer.slice(range.clone()).into_owned());
         let address = self.buffer.splice(range, text)?;
+        self.lost_newline = self.lost_newline.or_else(|| newline_in(&old));
         self.journal.edited(TextEdit { start, old, new: text.to_owned() });
         if self.indent_unit.get().is_some_and(|unit| start <= unit.judged_until) {
             self.indent_unit.take();

@@ -103,7 +103,8 @@ impl Removal<'_> {
             self.filling.push_str(&self.line_break());
             (is_filled, false)
         } else if is_filled {
-            (true, true)
+            // Space at the end of the line would become part of a line comment.
+            (true, !ends_line)
         } else if starts_line && ends_line {
             self.right.remove(0);
             (false, false)

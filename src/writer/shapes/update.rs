@@ -25,6 +25,10 @@ pub(super) fn update(
         let slot = scratch.root().find(key)?.map(|(slot, _)| slot);
         match (before.root().get(key), after.root().get(key), slot) {
             (Some(was), Some(wanted), _) if same(was, wanted) => {}
+            // Points would go below a comment in an empty list, and the shape has only one line.
+            (Some(was), Some(wanted), Some(slot)) if was.is_array() && was.len() == 0 => {
+                scratch.replace_value(Some(slot), Content::Value(wanted))?;
+            }
             (Some(was), Some(wanted), Some(slot))
                 if key == "points" && was.len() != wanted.len() =>
             {
