@@ -15,6 +15,8 @@ mod jsonc;
 mod map;
 pub mod migrate;
 pub mod syntax;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod writer;
 
 pub use collider::{

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use crate::diagnostic::{Code, Diagnostic, Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Encoding {
+pub(crate) enum Encoding {
     Utf8,
     Utf16Le,
     Utf16Be,
 }
 
 impl Encoding {
-    pub(super) fn decode(bytes: Vec<u8>) -> Result<(String, Self), Error> {
+    pub(crate) fn decode(bytes: Vec<u8>) -> Result<(String, Self), Error> {
         match bytes[..] {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
                 Err(refused("the file is UTF-32, not UTF-8 or UTF-16").into())
@@ -27,7 +27,7 @@ impl Encoding {
         }
     }
 
-    pub(super) fn encode(self, text: &str) -> Cow<'_, [u8]> {
+    pub(crate) fn encode(self, text: &str) -> Cow<'_, [u8]> {
         match self {
             Self::Utf8 => text.as_bytes().into(),
             Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -6,6 +6,8 @@ mod map_file;
 mod save;
 mod text_file;
 
+#[cfg(feature = "testing")]
+pub(crate) use encoding::Encoding;
 pub(crate) use fingerprint::Fingerprint;
 pub use map_file::MapFile;
 #[cfg(all(feature = "cli", feature = "import"))]

@@ -2,4 +2,6 @@
 
 mod case_file;
 mod cases;
+#[cfg(feature = "testing")]
+mod properties;
 mod support;

@@ -1,0 +1,135 @@
+//! The checks. This file runs a case in every way that must come to the same.
+
+mod comments;
+mod layout;
+mod report;
+mod step;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use text::{check_bytes, check_text};
+
+use self::step::Step;
+use super::case::Language;
+use super::model::elements;
+use super::reading::Reading;
+use super::{Case, Invariant, Summary, Violation};
+use crate::syntax::Kind;
+use crate::{Changes, Code, DroppedComment, Error, Map};
+
+/// What is judged: it runs a script on a map. The tests bring wrong ones.
+pub(super) type Editor<'a> = &'a dyn Fn(&mut Map, &str) -> Result<Changes, Error>;
+
+/// What a run left: the text, and its report or its refusal.
+struct Outcome {
+    text: String,
+    report: Result<Changes, Error>,
+}
+
+pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Violation> {
+    let mut summary = Summary::default();
+    let (Some(first), Some(script)) = (text::read(&case.map)?, Reading::of(&case.script)) else {
+        return Ok(summary);
+    };
+    if !case.language.accepts(&case.script) {
+        return Ok(summary);
+    }
+    let steps = match script.root.kind {
+        Kind::Array => script.root.items.as_slice(),
+        _ => std::slice::from_ref(&script.root),
+    };
+
+    let mut open_map = open(&case.map)?;
+    let (mut latest, mut dropped, mut first_refusal) = (None, Vec::new(), None);
+    for (index, step) in steps.iter().map(|step| script.slice(&step.span)).enumerate() {
+        let before = latest.as_ref().unwrap_or(&first);
+        let mut reopened = open(&before.text)?;
+        let outcome = run(editor, &mut reopened, step)?;
+        let in_place = run(editor, &mut open_map, step)?;
+        let after = Step::judge(case.language, before, step, &outcome, &mut summary)
+            .and_then(|after| compare(&outcome, &in_place, step).map(|()| after))
+            .map_err(|violation| violation.with_result(&outcome.text))?;
+        match &outcome.report {
+            Err(error) => first_refusal = first_refusal.or(Some((index, error.code()))),
+            Ok(changes) => dropped.extend(comments::dropped(changes)),
+        }
+        if case.language == Language::Edits && outcome.report.is_ok() {
+            let again = run(editor, &mut reopened, step)?;
+            Invariant::Idempotence
+                .demand(again.report.is_ok() && again.text == outcome.text, || {
+                    format!("the second run of {step} gives {}", again.describe())
+                })
+                .map_err(|violation| violation.with_result(&outcome.text))?;
+        }
+        latest = after.or(latest);
+    }
+
+    let batch = run(editor, &mut open(&case.map)?, &case.script)?;
+    let last = latest.as_ref().unwrap_or(&first);
+    let agrees = match &batch.report {
+        Ok(changes) => {
+            first_refusal.is_none()
+                && batch.text == last.text
+                && comments::dropped(changes).eq(dropped)
+        }
+        Err(error) => {
+            let index = error.diagnostics().first().and_then(|found| found.edit_index());
+            first_refusal == index.map(|index| (index, error.code()))
+        }
+    };
+    let is_placed = |comment: &DroppedComment| {
+        first.text.get(comment.offset()..).is_some_and(|rest| rest.starts_with(comment.text()))
+    };
+    // A copy of a comment has no place in the old text.
+    let may_copy = script
+        .value
+        .as_ref()
+        .is_none_or(|steps| elements(steps).iter().any(|it| it["op"] == "copy"));
+    let agrees = agrees
+        && (may_copy || batch.report.iter().flat_map(Changes::dropped_comments).all(is_placed));
+    Invariant::Batch
+        .demand(agrees, || format!("as a batch, the edits give {}", batch.describe()))
+        .and_then(|()| {
+            batch
+                .report
+                .iter()
+                .try_for_each(|changes| report::check(&first.text, &last.text, changes))
+        })
+        .map_err(|violation| violation.with_result(&last.text))?;
+    Ok(summary)
+}
+
+fn open(text: &str) -> Result<Map, Violation> {
+    Map::parse(text).map_err(|error| Invariant::Parses.broken(error.to_string()).with_result(text))
+}
+
+fn run(editor: Editor<'_>, map: &mut Map, script: &str) -> Result<Outcome, Violation> {
+    let before = map.text();
+    let outcome = Outcome { report: editor(map, script), text: map.text() };
+    if let Err(error) = &outcome.report {
+        let explain = || format!("{script} is refused: {error}");
+        Invariant::NoReadBack.demand(error.code() != Code::ReadBack, explain)?;
+        Invariant::Refusal
+            .demand(outcome.text == before, explain)
+            .map_err(|violation| violation.with_result(&outcome.text))?;
+    }
+    Ok(outcome)
+}
+
+fn compare(reopened: &Outcome, in_place: &Outcome, step: &str) -> Result<(), Violation> {
+    let [a, b] = [reopened, in_place].map(|it| it.report.as_ref().map_err(Error::diagnostics));
+    Invariant::Reopening.demand(reopened.text == in_place.text && a == b, || {
+        let [in_place, reopened] = [in_place, reopened].map(Outcome::describe);
+        format!("{step} gives, on the open map, {in_place}\nand on a reopened one {reopened}")
+    })
+}
+
+impl Outcome {
+    fn describe(&self) -> String {
+        match &self.report {
+            Ok(changes) => format!("{changes:?}"),
+            Err(error) => format!("the refusal {error}"),
+        }
+    }
+}

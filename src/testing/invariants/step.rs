@@ -1,0 +1,138 @@
+//! Judges one edit or operation by the texts before and after it.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::{Outcome, report};
+use crate::testing::case::Language;
+use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
+use crate::testing::reading::Reading;
+use crate::testing::{Invariant, Summary, Violation};
+use crate::{Changes, Map, Severity};
+
+/// An edit that succeeded.
+pub(super) struct Step<'a> {
+    pub(super) script: &'a str,
+    /// `Null` if serde_json cannot hold it.
+    pub(super) edit: &'a Value,
+    pub(super) before: &'a Reading,
+    pub(super) after: &'a Reading,
+    pub(super) changes: &'a Changes,
+}
+
+impl Step<'_> {
+    /// Returns the new text, if there is one.
+    pub(super) fn judge(
+        language: Language,
+        before: &Reading,
+        script: &str,
+        outcome: &Outcome,
+        summary: &mut Summary,
+    ) -> Result<Option<Reading>, Violation> {
+        let edit = Reading::of(script).and_then(|reading| reading.value);
+        let forecast = before.value.as_ref().zip(edit.as_ref()).map(match language {
+            Language::Edits => |(root, edit)| model::collider::forecast(root, edit),
+            Language::Patch => |(root, edit)| model::patch::forecast(root, edit),
+        });
+        let expected = forecast.as_ref().map_or(Err(&Stop::Open), |it| it.result.as_ref());
+        summary.run += 1;
+        summary.refused += usize::from(outcome.report.is_err());
+        summary.changed += usize::from(outcome.text != before.text);
+        summary.modelled += usize::from(expected != Err(&Stop::Open));
+
+        let changes = match (&outcome.report, expected) {
+            (Err(error), Ok(_)) => {
+                return Err(Invariant::Meaning.broken(format!("{script} is refused: {error}")));
+            }
+            (Ok(_), Err(Stop::Refused(why))) => {
+                return Err(Invariant::Meaning.broken(format!("{script} is accepted, yet {why}")));
+            }
+            (Err(_), Err(_)) => return Ok(None),
+            (Ok(changes), _) => changes,
+        };
+        let after = Reading::of(&outcome.text)
+            .ok_or_else(|| Invariant::Parses.broken(format!("{script} leaves a syntax error")))?;
+        report::check(&before.text, &after.text, changes)?;
+
+        let edit = edit.as_ref().unwrap_or(&Value::Null);
+        let step = Step { script, edit, before, after: &after, changes };
+        step.comments_are_accounted_for()?;
+        step.line_endings()?;
+        if let Some(forecast) = &forecast {
+            step.meaning(language, forecast)?;
+            step.locality(forecast)?;
+            step.comments_keep_their_lines(language, forecast)?;
+        }
+        if language == Language::Edits {
+            step.stays_sound()?;
+            if let Some(forecast @ Forecast { result: Ok(_), .. }) = &forecast {
+                step.one_shape_a_line(&forecast.written)?;
+                step.kept_text(&forecast.written)?;
+            }
+        }
+        Ok(Some(after))
+    }
+
+    /// As [`Invariant::demand`], with the edit named.
+    pub(super) fn demand(
+        &self,
+        invariant: Invariant,
+        holds: bool,
+        explain: impl FnOnce() -> String,
+    ) -> Result<(), Violation> {
+        invariant.demand(holds, || format!("after {}, {}", self.script, explain()))
+    }
+
+    fn meaning(&self, language: Language, forecast: &Forecast) -> Result<(), Violation> {
+        let Ok(expected) = &forecast.result else { return Ok(()) };
+        let mut found = self.after.value.clone();
+        // Which defaults a written shape spells depends on the text that it came from.
+        for path in &forecast.written {
+            if let Some(list) = found.as_mut().and_then(|root| root.pointer_mut(&pointer(path)))
+                && elements(list).iter().all(|shape| shape.get("auto").is_none())
+            {
+                *list = shapes::list_meaning(list).unwrap_or_default();
+            }
+        }
+        let agrees = found.is_some_and(|found| {
+            same(expected, &found) && (language == Language::Patch || in_order(expected, &found))
+        });
+        self.demand(Invariant::Meaning, agrees, || format!("the model has {expected}"))
+    }
+
+    fn locality(&self, forecast: &Forecast) -> Result<(), Violation> {
+        for edit in self.changes.text_edits() {
+            let is_inside = self.is_inside(edit.range(), &forecast.edited);
+            self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
+        }
+        for comment in self.changes.dropped_comments() {
+            let range = comment.offset()..comment.offset() + comment.text().len();
+            self.demand(Invariant::Comments, self.is_inside(range, &forecast.replaced), || {
+                format!("{comment:?} is dropped from outside the values that are replaced")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn is_inside(&self, range: Range<usize>, values: &[Path]) -> bool {
+        let mut spans = values.iter().filter_map(|path| Some(&self.before.root.at(path)?.span));
+        spans.any(|span| span.start <= range.start && range.end <= span.end)
+    }
+
+    fn stays_sound(&self) -> Result<(), Violation> {
+        let first_error = |reading: &Reading| {
+            let found = Map::parse(&reading.text).ok()?.check();
+            found.into_iter().find(|found| found.severity() == Severity::Error)
+        };
+        let error = (!self.changes.is_empty()).then(|| first_error(self.after)).flatten();
+        let holds = error.is_none() || first_error(self.before).is_some();
+        self.demand(Invariant::StaysSound, holds, || format!("`check` finds {error:?}"))
+    }
+}
+
+/// W2: whether two equal values have their members in one order, outside shapes.
+fn in_order(a: &Value, b: &Value) -> bool {
+    let mut pairs = items(a).into_iter().zip(items(b));
+    pairs.all(|((key, a), (other, b))| key == other && (key == "shapes" || in_order(a, b)))
+}
