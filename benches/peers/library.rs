@@ -38,12 +38,25 @@ fn race(sample: &Sample, fields: &[FieldEdit]) -> (f64, f64) {
 }
 
 fn one_edit_at(title: &str, sizes: &[(&str, usize)]) {
-    table(title, &["Size", "Form", "dhmap", "jsonc-parser", "`Value`", "Floor", "Peer / dhmap", "dhmap / floor"]);
+    table(
+        title,
+        &[
+            "Size",
+            "Form",
+            "dhmap",
+            "jsonc-parser",
+            "`Value`",
+            "Floor",
+            "Peer / dhmap",
+            "dhmap / floor",
+        ],
+    );
     for (size, bytes) in sizes {
         for form in FORMS {
             let sample = Sample::new(form, *bytes);
             let plain = sample.plain();
-            let floor = time(|| serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON"));
+            let floor =
+                time(|| serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON"));
             let (ours, theirs) = race(&sample, &[sample.one_edit()]);
             let round_trip = time(|| {
                 let value = value(&plain);
@@ -65,7 +78,10 @@ pub(crate) fn one_edit_at_100_mb() {
 }
 
 pub(crate) fn many_edits() {
-    table("Open, 10,000 edits on different owners, new text out (10 MB)", &["Form", "dhmap", "jsonc-parser", "Peer / dhmap"]);
+    table(
+        "Open, 10,000 edits on different owners, new text out (10 MB)",
+        &["Form", "dhmap", "jsonc-parser", "Peer / dhmap"],
+    );
     for form in [Form::Records, Form::Overrides] {
         let sample = Sample::new(form, 10 * MB);
         let (ours, theirs) = race(&sample, &sample.edits(10_000));
@@ -76,8 +92,12 @@ pub(crate) fn many_edits() {
 /// The mean time of a thousand more edits, each a call of its own, after a first.
 fn next_edit(sample: &Sample) -> f64 {
     let fields = sample.edits(1000);
-    let toggled = ["ice", "iron"].into_iter().cycle().map(|slot| Edit::set(&fields[0].owner).with_material(slot));
-    let edits: Vec<Edit> = if fields.len() == 1 { toggled.take(1000).collect() } else { edits(&fields) };
+    let toggled = ["ice", "iron"]
+        .into_iter()
+        .cycle()
+        .map(|slot| Edit::set(&fields[0].owner).with_material(slot));
+    let edits: Vec<Edit> =
+        if fields.len() == 1 { toggled.take(1000).collect() } else { edits(&fields) };
     let first = Edit::set(&sample.owners[0]).with_material("iron");
     let setup = || {
         let mut map = open(&sample.text);
@@ -92,13 +112,23 @@ fn next_edit(sample: &Sample) -> f64 {
 }
 
 pub(crate) fn one_more_edit() {
-    table("One more field edit on an open map", &["Form", "Open 10 MB", "Edit at 10 MB", "Edit at 100 MB", "Edit / open", "100 MB / 10 MB"]);
+    table(
+        "One more field edit on an open map",
+        &["Form", "Open 10 MB", "Edit at 10 MB", "Edit at 100 MB", "Edit / open", "100 MB / 10 MB"],
+    );
     for form in FORMS {
         let sample = Sample::new(form, 10 * MB);
         let opening = time(|| open(&sample.text));
         let (small, large) = (next_edit(&sample), next_edit(&Sample::new(form, 100 * MB)));
         let share = format!("1/{:.0}", opening / small);
-        row(&[&form, &seconds(opening), &seconds(small), &seconds(large), &share, &ratio(large, small)]);
+        row(&[
+            &form,
+            &seconds(opening),
+            &seconds(small),
+            &seconds(large),
+            &share,
+            &ratio(large, small),
+        ]);
     }
 }
 
@@ -116,7 +146,10 @@ pub(crate) fn one_shape_changed(sample: &Sample) -> Edit {
 }
 
 pub(crate) fn one_shape() {
-    table("Open, one shape changed in a list of 100,000, new text out", &["dhmap", "jsonc-parser, parse alone", "Peer / dhmap", "Lines changed"]);
+    table(
+        "Open, one shape changed in a list of 100,000, new text out",
+        &["dhmap", "jsonc-parser, parse alone", "Peer / dhmap", "Lines changed"],
+    );
     let sample = Sample::with_shapes(100_000);
     let edits = [one_shape_changed(&sample)];
     let (ours, theirs) = (time(|| edit(&sample.text, &edits)), time(|| peer::parse(&sample.text)));
@@ -126,7 +159,10 @@ pub(crate) fn one_shape() {
 }
 
 pub(crate) fn check() {
-    table("Open and `check` (10 MB)", &["Form", "dhmap", "`Value`, parse alone", "`Value` / dhmap"]);
+    table(
+        "Open and `check` (10 MB)",
+        &["Form", "dhmap", "`Value`, parse alone", "`Value` / dhmap"],
+    );
     for form in FORMS {
         let sample = Sample::new(form, 10 * MB);
         let plain = sample.plain();
@@ -152,9 +188,14 @@ pub(crate) fn scaling() {
     let records = Sample::new(Form::Records, 10 * MB);
     scale("1,000 edits on an open map of 10 MB", &|times| {
         let edits = edits(&records.edits(times * 1000));
-        time_with(|| edit(&records.text, &[records.one_edit().edit()]).1, |mut map| (map.apply(&edits), map))
+        time_with(
+            || edit(&records.text, &[records.one_edit().edit()]).1,
+            |mut map| (map.apply(&edits), map),
+        )
     });
-    scale("Read 10 MB, 1,000 edits, print the diff", &|times| diff(&Sample::new(Form::Records, times * 10 * MB), times * 1000));
+    scale("Read 10 MB, 1,000 edits, print the diff", &|times| {
+        diff(&Sample::new(Form::Records, times * 10 * MB), times * 1000)
+    });
     scale("10,000 shapes, fully reordered", &|times| {
         let sample = Sample::with_shapes(times * 10_000);
         let mut shapes = shapes_of(&sample);
@@ -164,7 +205,10 @@ pub(crate) fn scaling() {
     });
     scale("`check` of 10 MB with an error in every record", &|times| {
         let sample = Sample::new(Form::Records, times * 10 * MB);
-        let text = sample.text.replace("\"material\": \"wood\"", "\"material\": \"wod\"").replace("\"size\"", "\"Size\"");
+        let text = sample
+            .text
+            .replace("\"material\": \"wood\"", "\"material\": \"wod\"")
+            .replace("\"size\"", "\"Size\"");
         time(|| assert_eq!(open(&text).check().len(), sample.owners.len()))
     });
 }
@@ -180,7 +224,9 @@ fn diff(sample: &Sample, count: usize) -> f64 {
                 diff = report.diff();
             }
         };
-        migration.run_observed(|map, _| Ok(map.apply(&edits).map(drop)?), keep_diff).expect("the edits apply");
+        migration
+            .run_observed(|map, _| Ok(map.apply(&edits).map(drop)?), keep_diff)
+            .expect("the edits apply");
         diff
     })
 }

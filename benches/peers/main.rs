@@ -29,7 +29,8 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let names: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let names: Vec<&String> =
+        arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     for (name, table) in TABLES {
         if names.is_empty() || names.iter().any(|wanted| *wanted == name) {
             table();

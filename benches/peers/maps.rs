@@ -69,7 +69,10 @@ impl Sample {
         let (mut rng, mut text, mut owners) = (Rng::with_seed(9), HEAD.to_owned(), Vec::new());
         let (opening, closing) = match form {
             Form::Records => ("", ""),
-            Form::Overrides => ("    { \"$type\": \"world\", \"id\": \"w1\", \"name\": \"world\", \"children\": [\n", "    ] }\n"),
+            Form::Overrides => (
+                "    { \"$type\": \"world\", \"id\": \"w1\", \"name\": \"world\", \"children\": [\n",
+                "    ] }\n",
+            ),
             Form::Shapes => {
                 owners.push("c1".into());
                 let opening = "    { \"$type\": \"object\", \"id\": \"c1\", \"name\": \"collision\", \"components\": [\n      \
@@ -95,7 +98,10 @@ impl Sample {
 
     /// The text less its comments, for serde_json. No string in it holds `//`.
     pub(crate) fn plain(&self) -> String {
-        self.text.lines().flat_map(|line| [line.split("//").next().unwrap_or(line).trim_end(), "\n"]).collect()
+        self.text
+            .lines()
+            .flat_map(|line| [line.split("//").next().unwrap_or(line).trim_end(), "\n"])
+            .collect()
     }
 
     /// Edits of different owners, in no order. Some rewrite a field, some add one, and some add a
@@ -111,7 +117,11 @@ impl Sample {
 
     /// An edit of the owner in the middle, which a search from either end takes as long to reach.
     pub(crate) fn one_edit(&self) -> FieldEdit {
-        FieldEdit { owner: self.owners[self.owners.len() / 2].clone(), key: "material", value: "ice" }
+        FieldEdit {
+            owner: self.owners[self.owners.len() / 2].clone(),
+            key: "material",
+            value: "ice",
+        }
     }
 }
 
@@ -127,10 +137,17 @@ fn vector(rng: &mut Rng, least: i32, most: i32) -> String {
 fn shape(rng: &mut Rng) -> String {
     let (center, radius) = (vector(rng, -99, 99), f64::from(rng.u8(1..)) / 100.0);
     match rng.usize(..10) {
-        0..6 => format!(r#"{{ "type": "box",     "center": {center}, "halfExtents": {} }}"#, vector(rng, 0, 9)),
+        0..6 => format!(
+            r#"{{ "type": "box",     "center": {center}, "halfExtents": {} }}"#,
+            vector(rng, 0, 9)
+        ),
         6..8 => format!(r#"{{ "type": "sphere",  "center": {center}, "radius": {radius:.2} }}"#),
-        8 => format!(r#"{{ "type": "capsule", "center": {center}, "radius": {radius:.2}, "halfHeight": 0.5 }}"#),
-        _ => format!(r#"{{ "type": "hull", "points": [[0, 0, 0], [2, 0, 0], [1, 0, 2], [1, {radius}, 1]] }}"#),
+        8 => format!(
+            r#"{{ "type": "capsule", "center": {center}, "radius": {radius:.2}, "halfHeight": 0.5 }}"#
+        ),
+        _ => format!(
+            r#"{{ "type": "hull", "points": [[0, 0, 0], [2, 0, 0], [1, 0, 2], [1, {radius}, 1]] }}"#
+        ),
     }
 }
 
@@ -140,7 +157,9 @@ fn record(rng: &mut Rng, index: usize, owners: &mut Vec<Address>) -> String {
     owners.push(id.as_str().into());
     if rng.usize(..5) == 0 {
         let size = vector(rng, 0, 9);
-        return format!(r#"    {{ "$type": "boxBrush", "id": "{id}", "name": "wall {index}", "position": {position}, "size": {size} }}"#);
+        return format!(
+            r#"    {{ "$type": "boxBrush", "id": "{id}", "name": "wall {index}", "position": {position}, "size": {size} }}"#
+        );
     }
     let (first, note, second) = (shape(rng), comment(rng), shape(rng));
     format!(

@@ -24,7 +24,9 @@ pub(crate) fn time<R>(mut work: impl FnMut() -> R) -> f64 {
 /// As [`time`], with a `setup` before each run that is not timed either.
 pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut(S) -> R) -> f64 {
     let (began, mut times) = (Instant::now(), Vec::new());
-    while times.is_empty() || began.elapsed() < if times.len() < FEWEST_RUNS { PATIENCE } else { BUDGET } {
+    while times.is_empty()
+        || began.elapsed() < if times.len() < FEWEST_RUNS { PATIENCE } else { BUDGET }
+    {
         let input = setup();
         let start = Instant::now();
         let result = black_box(work(black_box(input)));
@@ -40,9 +42,11 @@ pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut
 /// A child's peak starts from its parent's, so a fresh copy of this program stands between.
 pub(crate) fn run_dhmap(arguments: &[&dyn AsRef<OsStr>]) -> (f64, f64) {
     let this = std::env::current_exe().expect("the benchmark knows its path");
-    let output = Command::new(this).arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
+    let output =
+        Command::new(this).arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
     let report = String::from_utf8_lossy(&output.stdout);
-    let numbers: Vec<f64> = report.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+    let numbers: Vec<f64> =
+        report.split_whitespace().filter_map(|number| number.parse().ok()).collect();
     assert!(numbers.len() == 2, "dhmap failed: {}", String::from_utf8_lossy(&output.stderr));
     (numbers[0], numbers[1])
 }

@@ -15,11 +15,17 @@ pub(crate) fn parse(text: &str) -> CstRootNode {
 /// The new text, and the tree, so that dropping it is not timed.
 pub(crate) fn edit(text: &str, edits: &[FieldEdit]) -> (String, CstRootNode) {
     let root = parse(text);
-    let mut list = root.object_value().and_then(|map| map.array_value("objects")).expect("a map has objects");
+    let mut list =
+        root.object_value().and_then(|map| map.array_value("objects")).expect("a map has objects");
     let mut key = "id";
     if edits[0].owner.part().is_some() {
         let instance = objects(&list).next();
-        (list, key) = (instance.and_then(|instance| instance.array_value("children")).expect("it has children"), "path");
+        (list, key) = (
+            instance
+                .and_then(|instance| instance.array_value("children"))
+                .expect("it has children"),
+            "path",
+        );
     }
     // One edit searches, and many share an index: whichever is faster.
     let mut owners = objects(&list).filter_map(|owner| Some((string(&owner, key)?, owner)));
@@ -45,13 +51,16 @@ fn string(object: &CstObject, key: &str) -> Option<String> {
 
 fn set(owner: &CstObject, edit: &FieldEdit) {
     let components = owner.array_value_or_set("components");
-    let collider = objects(&components).find(|component| string(component, "$type").as_deref() == Some("dh.collider"));
+    let collider = objects(&components)
+        .find(|component| string(component, "$type").as_deref() == Some("dh.collider"));
     match (collider.as_ref().and_then(|collider| collider.get(edit.key)), collider) {
         (Some(field), _) => field.set_value(edit.value.into()),
         (None, Some(collider)) => drop(collider.append(edit.key, edit.value.into())),
         (None, None) => {
             let members = [("$type", "dh.collider"), (edit.key, edit.value)];
-            components.append(CstInputValue::Object(members.map(|(key, value)| (key.into(), value.into())).into()));
+            components.append(CstInputValue::Object(
+                members.map(|(key, value)| (key.into(), value.into())).into(),
+            ));
         }
     }
 }
@@ -59,7 +68,11 @@ fn set(owner: &CstObject, edit: &FieldEdit) {
 /// Panics unless two edited texts mean the same as each other, and not the same as before.
 pub(crate) fn assert_same_meaning(ours: &str, theirs: &str, before: &str) {
     let meaning = |text: &str| -> Value {
-        jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).expect("an edited text parses")
+        jsonc_parser::parse_to_serde_value(text, &ParseOptions::default())
+            .expect("an edited text parses")
     };
-    assert!(ours != before && meaning(ours) == meaning(theirs), "dhmap and jsonc-parser made different edits");
+    assert!(
+        ours != before && meaning(ours) == meaning(theirs),
+        "dhmap and jsonc-parser made different edits"
+    );
 }

@@ -33,7 +33,7 @@ fn unmarked<'a>(
     key: &str,
     mark: &mut Option<Member<'a>>,
 ) -> impl Iterator<Item = Member<'a>> {
-    object.members().filter(move |member| member.key() != key || mark.replace(*member).is_some())
+    object.members().filter(move |member| !member.is(key) || mark.replace(*member).is_some())
 }
 
 /// A whole component, of a source or a compiled map.
@@ -108,7 +108,7 @@ pub(crate) fn shape<'a>(
     node: Node<'a>,
 ) -> Option<(Shape, Option<Member<'a>>)> {
     faults.object(node, "a shape")?;
-    let kind = node.members().find(|member| member.key() == "type");
+    let kind = node.member("type");
     let kind = faults.required(kind, node, "type", || "a shape".to_owned())?;
     let kind: ShapeKind = word(faults, kind, "shape `type`")?;
 

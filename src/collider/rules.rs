@@ -15,45 +15,46 @@ pub(crate) fn placed((key, found): Breach, shape: Node<'_>) -> Diagnostic {
     found.at(shape.get(key).unwrap_or(shape).span())
 }
 
-/// The errors in a shape's numbers.
-pub(crate) fn errors(shape: &Shape) -> impl Iterator<Item = Breach> {
-    let fields = match shape.geometry() {
-        Geometry::Box { center, half_extents, rotation } => [
-            finite("center", center),
-            positive("halfExtents", half_extents),
-            finite("rotation", rotation),
-            None,
-        ],
+/// Reports the errors in a shape's numbers.
+pub(crate) fn errors(shape: &Shape, mut report: impl FnMut(Breach)) {
+    type Rule = fn(&str, &[f64]) -> Option<Diagnostic>;
+    let mut hold = |key: &'static str, numbers: &[f64], rule: Rule| {
+        if let Some(found) = not_finite(key, numbers).or_else(|| rule(key, numbers)) {
+            report((key, found));
+        }
+    };
+    let any: Rule = |_, _| None;
+    match shape.geometry() {
+        Geometry::Box { center, half_extents, rotation } => {
+            hold("center", center, any);
+            hold("halfExtents", half_extents, not_positive);
+            hold("rotation", rotation, any);
+        }
         Geometry::Sphere { center, radius } => {
-            [finite("center", center), positive("radius", &[*radius]), None, None]
+            hold("center", center, any);
+            hold("radius", &[*radius], not_positive);
         }
         Geometry::Capsule { center, radius, half_height, rotation } => {
-            let negative = (*half_height < 0.0).then(|| {
-                let found = Diagnostic::new(Code::BadSize, "`halfHeight` must not be negative");
-                ("halfHeight", found.with_hint("a half height of 0 makes the capsule a sphere"))
-            });
-            let half_height = finite("halfHeight", &[*half_height]).or(negative);
-            [
-                finite("center", center),
-                positive("radius", &[*radius]),
-                half_height,
-                finite("rotation", rotation),
-            ]
+            hold("center", center, any);
+            hold("radius", &[*radius], not_positive);
+            hold("halfHeight", &[*half_height], negative);
+            hold("rotation", rotation, any);
         }
-        Geometry::Hull { points } => [finite("points", points.as_flattened()), None, None, None],
-        Geometry::Mesh { .. } | Geometry::Auto { .. } => [None, None, None, None],
-    };
-    fields.into_iter().flatten()
+        Geometry::Hull { points } => hold("points", points.as_flattened(), any),
+        Geometry::Mesh { .. } | Geometry::Auto { .. } => {}
+    }
 }
 
-fn finite(key: &'static str, numbers: &[f64]) -> Option<Breach> {
+fn not_finite(key: &str, numbers: &[f64]) -> Option<Diagnostic> {
     let bad = numbers.iter().find(|number| !number.is_finite())?;
     let found = Diagnostic::new(Code::BadNumber, format!("`{key}` holds {bad}, which JSON cannot"));
-    Some((key, found.with_hint("give a finite number")))
+    Some(found.with_hint("give a finite number"))
 }
 
-fn positive(key: &'static str, numbers: &[f64]) -> Option<Breach> {
-    finite(key, numbers).or_else(|| Some((key, not_positive(key, numbers)?)))
+fn negative(key: &str, numbers: &[f64]) -> Option<Diagnostic> {
+    numbers.iter().find(|number| **number < 0.0)?;
+    let found = Diagnostic::new(Code::BadSize, format!("`{key}` must not be negative"));
+    Some(found.with_hint("a half height of 0 makes the capsule a sphere"))
 }
 
 pub(crate) fn not_positive(key: &str, numbers: &[f64]) -> Option<Diagnostic> {

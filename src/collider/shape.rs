@@ -194,9 +194,11 @@ pub(crate) fn number(value: impl Into<f64>) -> f64 {
     let value = value.into() + 0.0;
     let narrow = value as f32;
     // Eighths below 1000 have at most six digits, which an `f32` always keeps.
-    let is_short = value.abs() < 1000.0 && f64::from((value * 8.0) as i32) == value * 8.0;
-    if is_short || f64::from(narrow) != value {
-        return value;
-    }
-    narrow.to_string().parse().unwrap_or(value)
+    let is_short = || value.abs() < 1000.0 && f64::from((value * 8.0) as i32) == value * 8.0;
+    if f64::from(narrow) != value || is_short() { value } else { shortest(narrow) }
+}
+
+#[cold]
+fn shortest(narrow: f32) -> f64 {
+    narrow.to_string().parse().unwrap_or(narrow.into())
 }

@@ -18,7 +18,7 @@ impl Edit {
 }
 
 fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
-    let op = faults.object(node, "an edit")?.members().find(|member| member.key() == "op");
+    let op = faults.object(node, "an edit")?.member("op");
     let op = faults.required(op, node, "op", || "an edit".to_owned())?;
     let op: Op = read::word(faults, op, "`op`")?;
 
@@ -98,7 +98,7 @@ fn shapes(faults: &mut Faults, list: Node<'_>) -> Option<Vec<Shape>> {
     faults.each(elements, |faults, node| {
         let (shape, mark) = read::shape(faults, node)?;
         or_default(mark, |node| faults.boolean(node, "`auto`"));
-        faults.0.extend(rules::errors(&shape).map(|breach| rules::placed(breach, node)));
+        rules::errors(&shape, |breach| faults.push(rules::placed(breach, node)));
         Some(shape)
     })
 }

@@ -45,8 +45,7 @@ impl Faults {
     ) -> [Option<Member<'a>>; N] {
         let mut found = [None; N];
         for member in members {
-            let key = member.key();
-            match keys.iter().position(|known| *known == key && !known.is_empty()) {
+            match keys.iter().position(|known| member.is(known) && !known.is_empty()) {
                 Some(index) if found[index].is_some() => self.push(member.repeated()),
                 Some(index) => found[index] = Some(member),
                 None => self.push(unknown_key(member, &keys, &owner())),
@@ -64,7 +63,7 @@ impl Faults {
         owner: impl Fn() -> String,
     ) -> Option<Node<'a>> {
         if member.is_none() {
-            match object.members().find(|member| member.key().eq_ignore_ascii_case(key)) {
+            match object.members().find(|member| member.compare(key).is_some()) {
                 Some(miscased) => self.push(key_case(miscased, key)),
                 None => self.push(
                     Diagnostic::new(Code::MissingField, format!("{} needs `{key}`", owner()))

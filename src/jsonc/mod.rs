@@ -26,7 +26,7 @@ pub use document::Document;
 pub(crate) use fields::{Faults, key_case, wrong_type};
 pub(crate) use list::{List, Stretch, Token};
 pub(crate) use meaning::{out_of_range, same, to_value};
-pub(crate) use node::{Member, Node, NodeId, Slot};
+pub(crate) use node::{Case, Member, Node, NodeId, Slot};
 pub use patch::Patch;
 pub(crate) use render::{Content, render};
 pub(crate) use serialize::literal;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Document, key_case};
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::syntax::{Entries, Entry, Kind, ValueId, scalar_at, string_at, string_is};
+use crate::syntax::{Entries, Entry, Kind, Tag, ValueId, number_at, scalar_at, string_at};
 
 /// Names a value across edits, for as long as it is in the document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,7 +26,15 @@ pub(crate) struct Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Member<'a> {
     key: u32,
+    tag: Tag,
     pub(crate) value: Node<'a>,
+}
+
+/// How a key is spelled that is a known one, letter case aside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Same,
+    Other,
 }
 
 /// An item of a container, by position. It holds until that container's items change.
@@ -106,14 +114,13 @@ impl<'a> Node<'a> {
     /// Whether it is this string.
     #[inline]
     pub(crate) fn is_str(self, text: &str) -> bool {
-        let rest = self.rest();
-        rest.starts_with('"') && string_is(rest, text)
+        self.as_str().is_some_and(|own| own == text)
     }
 
     /// The nearest `f64`, which is infinite for a number out of its range.
     #[inline]
     pub(crate) fn as_f64(self) -> Option<f64> {
-        (self.kind() == Kind::Number).then(|| self.spelling().parse().ok())?
+        number_at(self.rest())
     }
 
     pub(crate) fn as_bool(self) -> Option<bool> {
@@ -139,7 +146,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(super) fn entries(self) -> Entries<'a> {
-        self.document.outline.entries(self.id.value)
+        self.document.outline.entries(self.id.value, None)
     }
 
     #[inline]
@@ -170,20 +177,33 @@ impl<'a> Node<'a> {
     /// Its elements. Anything but an array has none.
     #[inline]
     pub(crate) fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.items().take(if self.is_array() { usize::MAX } else { 0 })
+        self.document
+            .outline
+            .entries(self.id.value, Some(Kind::Array))
+            .map(move |entry| self.child(entry))
     }
 
     /// Its members. Anything but an object has none.
     #[inline]
     pub(crate) fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
-        let entries = self.entries().take(if self.is_object() { usize::MAX } else { 0 });
-        entries.map(move |entry| Member { key: entry.start, value: self.child(entry) })
+        let entries = self.document.outline.entries(self.id.value, Some(Kind::Object));
+        entries.map(move |entry| Member {
+            key: entry.start,
+            tag: entry.tag,
+            value: self.child(entry),
+        })
+    }
+
+    /// The first member with this key.
+    #[inline]
+    pub(crate) fn member(self, key: &str) -> Option<Member<'a>> {
+        self.members().find(|member| member.is(key))
     }
 
     /// The value of the first member with this key.
     #[inline]
     pub(crate) fn get(self, key: &str) -> Option<Node<'a>> {
-        self.members().find(|member| member.is(key)).map(|member| member.value)
+        self.member(key).map(|member| member.value)
     }
 
     /// The string under `key`.
@@ -203,11 +223,11 @@ impl<'a> Node<'a> {
     pub(crate) fn field(self, key: &str) -> Result<Option<(Slot, Node<'a>)>, Diagnostic> {
         let mut found = None;
         for (index, member) in self.members().enumerate() {
-            match member.key() {
-                spelled if !spelled.eq_ignore_ascii_case(key) => {}
-                spelled if spelled != key => return Err(key_case(member, key)),
-                _ if found.is_some() => return Err(member.repeated()),
-                _ => found = Some((self.slot(index), member.value)),
+            match member.compare(key) {
+                None => {}
+                Some(Case::Other) => return Err(key_case(member, key)),
+                Some(Case::Same) if found.is_some() => return Err(member.repeated()),
+                Some(Case::Same) => found = Some((self.slot(index), member.value)),
             }
         }
         Ok(found)
@@ -229,15 +249,32 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Member<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(self) -> Cow<'a, str> {
-        string_at(self.value.document.buffer.at(self.key))
+        let text = self.value.document.buffer.at(self.key);
+        self.tag.plain_len().map_or_else(|| string_at(text), |len| Cow::Borrowed(&text[1..=len]))
     }
 
     /// Whether this is its key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is(self, key: &str) -> bool {
-        string_is(self.value.document.buffer.at(self.key), key)
+        self.tag.may_be(Tag::of(key.as_bytes())) && self.key() == key
+    }
+
+    /// Whether this is its key in some letter case, and if so in which.
+    #[inline(always)]
+    pub(crate) fn compare(self, key: &str) -> Option<Case> {
+        let own = self.tag.may_be(Tag::of(key.as_bytes())).then(|| self.key())?;
+        if own == key {
+            Some(Case::Same)
+        } else {
+            own.eq_ignore_ascii_case(key).then_some(Case::Other)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_key_of(self, other: Self) -> bool {
+        self.tag.may_be(other.tag) && self.key() == other.key()
     }
 
     pub(super) fn key_spelling(self) -> &'a str {

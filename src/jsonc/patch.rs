@@ -83,7 +83,7 @@ fn read_operation(faults: &mut Faults, node: Node<'_>) -> Option<(Pointer, Opera
     let object = faults.object(node, "an operation")?;
     let member = |faults: &mut Faults, key: &str| {
         faults.take(object.find(key))?;
-        let member = object.members().find(|member| member.key() == key);
+        let member = object.member(key);
         faults.required(member, object, key, || "the operation".to_owned())
     };
     let pointer = |faults: &mut Faults, key: &str| {

@@ -8,7 +8,6 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
-use indexmap::map::Entry;
 use indexmap::{IndexMap, IndexSet};
 
 use super::record::find_records;
@@ -30,31 +29,50 @@ pub(super) struct Index {
 /// Objects by the hash of a string in them. The strings stay in the text, so whoever looks one up
 /// must compare.
 #[derive(Debug, Clone, Default)]
-struct Table(IndexMap<u64, (NodeId, Vec<NodeId>), RandomState>);
+struct Table {
+    first: IndexMap<u64, NodeId, RandomState>,
+    /// The other objects with a hash, of which a sound map has none.
+    later: IndexMap<u64, Vec<NodeId>, RandomState>,
+}
 
 impl Table {
     fn of<'a>(capacity: usize, entries: impl Iterator<Item = (Cow<'a, str>, Node<'a>)>) -> Self {
-        let mut table = Self(IndexMap::with_capacity_and_hasher(capacity, RandomState::default()));
+        let mut table = Self::default();
+        table.first.reserve(capacity);
         entries.for_each(|(key, node)| table.insert(&key, node.id()));
         table
     }
 
+    fn hash(&self, key: &str) -> u64 {
+        self.first.hasher().hash_one(key)
+    }
+
     fn insert(&mut self, key: &str, node: NodeId) {
-        match self.0.entry(self.0.hasher().hash_one(key)) {
-            Entry::Vacant(entry) => drop(entry.insert((node, Vec::new()))),
-            Entry::Occupied(entry) => entry.into_mut().1.push(node),
+        let hash = self.hash(key);
+        if *self.first.entry(hash).or_insert(node) != node {
+            self.later.entry(hash).or_default().push(node);
         }
     }
 
     fn remove(&mut self, key: &str, node: NodeId) {
         let others: Vec<NodeId> = self.get(key).filter(|other| *other != node).collect();
-        self.0.swap_remove(&self.0.hasher().hash_one(key));
+        self.first.swap_remove(&self.hash(key));
+        self.later.swap_remove(&self.hash(key));
         others.into_iter().for_each(|other| self.insert(key, other));
     }
 
     fn get(&self, key: &str) -> impl Iterator<Item = NodeId> + use<'_> {
-        let found = self.0.get(&self.0.hasher().hash_one(key));
-        found.into_iter().flat_map(|(first, others)| std::iter::once(first).chain(others)).copied()
+        let hash = self.hash(key);
+        self.first
+            .get(&hash)
+            .into_iter()
+            .chain(self.later.get(&hash).into_iter().flatten())
+            .copied()
+    }
+
+    /// Every object that may have the string of an earlier one.
+    fn latecomers(&self) -> impl Iterator<Item = NodeId> {
+        self.later.values().flatten().copied()
     }
 }
 
@@ -77,15 +95,27 @@ impl Map {
         records.iter().map(|id| self.record(*id))
     }
 
-    /// The records with this id, in any letter case.
-    pub(crate) fn records_with_id<'a>(&'a self, id: &'a str) -> impl Iterator<Item = Record<'a>> {
-        let table = self.index.ids.get_or_init(|| {
+    fn ids(&self) -> &Table {
+        self.index.ids.get_or_init(|| {
             let ids =
                 self.records().filter_map(|record| Some((fold_case(record.id()?), record.node)));
             Table::of(self.records().len(), ids)
-        });
+        })
+    }
+
+    /// The records whose id an earlier one has.
+    pub(super) fn repeated_ids(&self) -> impl Iterator<Item = Record<'_>> {
+        self.ids().latecomers().map(|node| self.record(node)).filter(|record| {
+            let first =
+                |id: Cow<'_, str>| self.records_with_id(&id).next().map(|first| first.node.id());
+            record.id().and_then(first) != Some(record.node.id())
+        })
+    }
+
+    /// The records with this id, in any letter case.
+    pub(crate) fn records_with_id<'a>(&'a self, id: &'a str) -> impl Iterator<Item = Record<'a>> {
         let id = fold_case(id.into());
-        let candidates = table.get(&id).map(|node| self.record(node));
+        let candidates = self.ids().get(&id).map(|node| self.record(node));
         candidates.filter(move |record| record.id().is_some_and(|other| fold_case(other) == id))
     }
 
@@ -134,25 +164,43 @@ impl Map {
         )
     }
 
+    /// `None` for a record that is no instance.
+    fn parts(&self, instance: Record<'_>) -> Option<&Table> {
+        let instances = self.index.parts.get_or_init(|| {
+            let instances = self.records().filter(|record| record.is_instance());
+            instances.map(|record| (record.node.id(), OnceLock::new())).collect()
+        });
+        let build = || Table::of(instance.children().map_or(0, Node::len), instance.overrides());
+        Some(instances.get(&instance.node.id())?.get_or_init(build))
+    }
+
     /// The overrides of one part. A sound map has at most one.
     pub(crate) fn overrides_of<'a>(
         &'a self,
         instance: Record<'a>,
         path: &str,
     ) -> impl Iterator<Item = Node<'a>> {
-        let instances = self.index.parts.get_or_init(|| {
-            let instances = self.records().filter(|record| record.is_instance());
-            instances.map(|record| (record.node.id(), OnceLock::new())).collect()
-        });
-        let build = || Table::of(instance.children().map_or(0, Node::len), instance.overrides());
-        let table = instances.get(&instance.node.id()).map(|table| table.get_or_init(build));
-        let candidates = table
-            .map(|table| table.get(path))
+        let candidates = self.parts(instance).map(|table| table.get(path)).into_iter().flatten();
+        let has_path = move |entry: &Node<'_>| {
+            entry.get(&self.layout.part_key).is_some_and(|own| own.is_str(path))
+        };
+        candidates.map(|id| self.document.node(id)).filter(has_path)
+    }
+
+    /// The overrides of parts that an earlier one addresses, each with the part's path.
+    pub(super) fn repeated_overrides<'a>(
+        &'a self,
+        instance: Record<'a>,
+    ) -> impl Iterator<Item = (Cow<'a, str>, Node<'a>)> {
+        let entries = self
+            .parts(instance)
             .into_iter()
-            .flatten()
+            .flat_map(Table::latecomers)
             .map(|id| self.document.node(id));
-        candidates.filter(move |entry| {
-            entry.get_str(&self.layout.part_key).is_some_and(|other| other == path)
+        entries.filter_map(move |entry| {
+            let path = entry.get_str(&self.layout.part_key)?;
+            let first = self.overrides_of(instance, &path).next()?;
+            (first.id() != entry.id()).then_some((path, entry))
         })
     }
 

@@ -138,8 +138,7 @@ impl<'a> Owner<'a> {
     pub(crate) fn component(&self) -> Result<Option<Node<'a>>, Diagnostic> {
         let mut found = None;
         for component in self.components()?.into_iter().flat_map(Node::items) {
-            let mut types =
-                component.members().filter(|member| member.key().eq_ignore_ascii_case(TYPE));
+            let mut types = component.members().filter(|member| member.compare(TYPE).is_some());
             if types.any(|member| member.value.is_str(COLLIDER)) {
                 component.field(TYPE)?;
                 if found.replace(component).is_some() {
@@ -207,10 +206,15 @@ pub(super) fn list_field<'a>(object: Node<'a>, key: &str) -> Result<Option<Node<
     }
 }
 
+/// Where to point when a finding concerns a component as a whole.
+pub(super) fn type_span(component: Node<'_>) -> Range<usize> {
+    component.get(TYPE).unwrap_or(component).span()
+}
+
 pub(super) fn duplicate_collider(second: Node<'_>) -> Diagnostic {
     Diagnostic::new(Code::DuplicateCollider, "the owner has two colliders")
         .with_hint("put their shapes into one")
-        .at(second.get(TYPE).unwrap_or(second).span())
+        .at(type_span(second))
 }
 
 pub(super) fn duplicate_override(second: Node<'_>, key: &str) -> Diagnostic {

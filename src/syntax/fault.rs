@@ -187,7 +187,7 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
     let found = match token.chars().next()? {
         '"' => {
             let at_byte = |at: usize| range.start + 1 + at..range.start + 2 + at;
-            match scan_string(&token.as_bytes()[1..]).1? {
+            match scan_string(&token.as_bytes()[1..]).fault? {
                 StringFault::Unclosed if text[range.end..].trim().is_empty() => cut_off("string"),
                 StringFault::Unclosed => syntax("a string is not closed on its line", "add a `\"`"),
                 StringFault::Control(at) => {

@@ -4,30 +4,24 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::Kind;
 use super::scalar::scan_string;
+use super::{Kind, Tag};
 
-/// Private, so that logos's trait is not implemented on a public type.
+/// Every token that its first byte does not give away. Private, so that logos's trait is not
+/// implemented on a public type.
 ///
-/// Strings and comments are scanned in callbacks: as patterns they would cost a stack frame for
-/// each escape in a debug build. Every non-ASCII byte is part of a word, a string or a comment,
-/// so tokens end on character boundaries.
+/// Comments are scanned in callbacks, and strings by hand: as patterns they would cost a stack
+/// frame for each escape in a debug build. Every non-ASCII byte is part of a word, a string or a
+/// comment, so tokens end on character boundaries.
 #[derive(Logos, Debug, Clone, Copy)]
 #[logos(utf8 = false)]
 enum Lexeme {
-    #[token("{", |_| Kind::OpenBrace)]
-    #[token("}", |_| Kind::CloseBrace)]
-    #[token("[", |_| Kind::OpenBracket)]
-    #[token("]", |_| Kind::CloseBracket)]
-    #[token(",", |_| Kind::Comma)]
-    #[token(":", |_| Kind::Colon)]
     #[token("true", |_| Kind::True)]
     #[token("false", |_| Kind::False)]
     #[token("null", |_| Kind::Null)]
     #[regex(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?", |_| Kind::Number, priority = 3)]
     #[regex(r"[ \t]+", |_| Kind::Space)]
     #[regex(r"\r\n?|\n", |_| Kind::Newline)]
-    #[token("\"", string)]
     #[token("//", line_comment)]
     #[token("/*", block_comment)]
     // Near misses are single tokens, so that `01`, `NaN` and `'a b'` are one error each.
@@ -37,12 +31,6 @@ enum Lexeme {
 }
 
 type Scanner<'a> = logos::Lexer<'a, Lexeme>;
-
-fn string(scanner: &mut Scanner<'_>) -> Kind {
-    let (len, fault) = scan_string(scanner.remainder());
-    scanner.bump(len);
-    if fault.is_none() { Kind::String } else { Kind::Error }
-}
 
 fn line_comment(scanner: &mut Scanner<'_>) -> Kind {
     let rest = scanner.remainder();
@@ -65,25 +53,76 @@ fn single_quoted(scanner: &mut Scanner<'_>) -> Kind {
     Kind::Error
 }
 
-pub(super) struct Lexer<'a>(Scanner<'a>);
+pub(super) struct Lexer<'a> {
+    bytes: &'a [u8],
+    /// The latest token.
+    range: Range<usize>,
+    /// Whether the latest string has no escapes.
+    is_plain: bool,
+}
 
 impl<'a> Lexer<'a> {
     /// Lexes `text` from the offset `start`.
     pub(super) fn new(text: &'a str, start: usize) -> Self {
-        let mut scanner = Lexeme::lexer(text.as_bytes());
-        scanner.bump(start);
-        Self(scanner)
+        Self { bytes: text.as_bytes(), range: start..start, is_plain: false }
     }
 
+    #[inline(always)]
+    fn next(&mut self) -> Option<Kind> {
+        let rest = &self.bytes[self.range.end..];
+        let (kind, len) = match rest.first()? {
+            b'{' => (Kind::OpenBrace, 1),
+            b'}' => (Kind::CloseBrace, 1),
+            b'[' => (Kind::OpenBracket, 1),
+            b']' => (Kind::CloseBracket, 1),
+            b',' => (Kind::Comma, 1),
+            b':' => (Kind::Colon, 1),
+            b'"' => {
+                let scan = scan_string(&rest[1..]);
+                self.is_plain = scan.is_plain;
+                (if scan.fault.is_none() { Kind::String } else { Kind::Error }, 1 + scan.len)
+            }
+            _ => {
+                let mut scanner = Lexeme::lexer(rest);
+                (
+                    scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind),
+                    scanner.span().end,
+                )
+            }
+        };
+        self.range = self.range.end..self.range.end + len;
+        Some(kind)
+    }
+
+    /// The next token that is not trivia.
+    #[inline(always)]
+    pub(super) fn next_significant(&mut self) -> Option<Kind> {
+        loop {
+            // Half of a map's tokens are white space, which is stepped over without being lexed.
+            while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.bytes.get(self.range.end) {
+                self.range.end += 1;
+            }
+            match self.next() {
+                Some(kind) if kind.is_comment() => {}
+                next => return next,
+            }
+        }
+    }
+
+    /// The tag of the latest token, which is a string.
     #[inline]
-    pub(super) fn next(&mut self) -> Option<Kind> {
-        self.0.next().map(|lexeme| lexeme.map_or(Kind::Error, |Lexeme::Token(kind)| kind))
+    pub(super) fn tag(&self) -> Tag {
+        if self.is_plain {
+            Tag::of(&self.bytes[self.range.start + 1..self.range.end - 1])
+        } else {
+            Tag::UNKNOWN
+        }
     }
 
     /// The bytes of the latest token.
     #[inline]
     pub(super) fn range(&self) -> Range<usize> {
-        self.0.span()
+        self.range.clone()
     }
 }
 

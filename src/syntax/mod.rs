@@ -21,6 +21,7 @@ mod lexer;
 mod outline;
 mod parser;
 mod scalar;
+mod tag;
 mod tree;
 
 pub(crate) use fault::too_large;
@@ -28,6 +29,7 @@ pub use kind::Kind;
 pub(crate) use lexer::tokens;
 pub(crate) use outline::{Entries, Entry, Outline, ValueId};
 pub(crate) use parser::MAX_BYTES;
-pub(crate) use scalar::{scalar_at, string_at, string_is, unescape};
+pub(crate) use scalar::{number_at, scalar_at, string_at, unescape};
+pub(crate) use tag::Tag;
 pub(crate) use tree::Spelling;
 pub use tree::{Element, Tree};

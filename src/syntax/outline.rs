@@ -1,16 +1,16 @@
 //! Where each value starts, and nothing else: what one pass leaves in place of a tree.
 //!
-//! The outline is a flat list of 32-bit words in the order of the text. A key or a scalar is one
-//! word, its address. A container is three (its address, the address of its closing bracket, and
-//! the index of the word after it) followed by its items. It takes less memory than the text,
-//! and stepping over a container costs the same whatever its size.
+//! The outline is a flat list of 32-bit words in the order of the text. A scalar is one word, its
+//! address, and a key two: its tag and its address. A container is three (its address, the address
+//! of its closing bracket, and the index of the word after it) followed by its items. Stepping over
+//! a container costs the same whatever its size.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::Kind;
 use super::parser::{self, Sink};
+use super::{Kind, Tag};
 use crate::diagnostic::Diagnostic;
 
 /// On a value's first word: it is a container. On a container's third: it is in `listed`.
@@ -18,6 +18,9 @@ const FLAG: u32 = 1 << 31;
 /// On a container's second word: it is an object.
 const OBJECT: u32 = FLAG;
 const HEADER: u32 = 3;
+
+/// About how much of a dense map's text one word stands for.
+const BYTES_PER_WORD: usize = 4;
 
 /// An array with more elements than this is listed, so that any one is reached at once.
 const LONG: u32 = 64;
@@ -32,6 +35,13 @@ pub(crate) struct Entry {
     /// The address of its key, or for an element of its value.
     pub(crate) start: u32,
     pub(crate) value: ValueId,
+    pub(crate) tag: Tag,
+}
+
+impl Entry {
+    pub(crate) fn new(start: u32, value: ValueId) -> Self {
+        Self { start, value, tag: Tag::UNKNOWN }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -53,6 +63,8 @@ impl Outline {
         depth: usize,
     ) -> Result<ValueId, Vec<Diagnostic>> {
         let id = ValueId(self.words.len() as u32);
+        // A guess that saves copying as it grows. Pages that are never touched cost nothing.
+        self.words.try_reserve(text.len() / BYTES_PER_WORD).ok();
         let mut builder = Builder { outline: self, address, open: Vec::new(), long: Vec::new() };
         let errors = parser::parse(text, depth, &mut builder);
         let long = builder.long;
@@ -88,67 +100,76 @@ impl Outline {
         self.container(id).map(|_| self.word(id, 1) & !OBJECT)
     }
 
-    /// The index of the word after a value.
-    #[inline]
-    fn after(&self, id: ValueId) -> u32 {
-        if self.word(id, 0) & FLAG == 0 { id.0 + 1 } else { self.word(id, 2) & !FLAG }
+    /// A container's items, if it is of the kind `only` or none is given. A scalar has none.
+    #[inline(always)]
+    pub(crate) fn entries(&self, id: ValueId, only: Option<Kind>) -> Entries<'_> {
+        let kind = self.container(id).filter(|kind| only.is_none_or(|only| only == *kind));
+        let (mut unlisted, mut listed) = (0..0, [].iter());
+        if kind.is_some() {
+            match self.word(id, 2) {
+                after if after & FLAG == 0 => unlisted = id.0 + HEADER..after,
+                _ => listed = self.listed(id).iter(),
+            }
+        }
+        Entries { words: &self.words, unlisted, is_keyed: kind == Some(Kind::Object), listed }
     }
 
-    /// A container's items. A scalar has none.
-    #[inline]
-    pub(crate) fn entries(&self, id: ValueId) -> Entries<'_> {
-        match self.container(id) {
-            None => Entries::Listed([].iter()),
-            Some(_) if self.word(id, 2) & FLAG != 0 => Entries::Listed(self.listed[&id].iter()),
-            Some(kind) => Entries::Words {
-                outline: self,
-                words: id.0 + HEADER..self.after(id),
-                keyed: kind == Kind::Object,
-            },
-        }
+    #[inline(never)]
+    fn listed(&self, id: ValueId) -> &[Entry] {
+        &self.listed[&id]
     }
 
     /// A container's items, to be changed along with its text.
     pub(crate) fn entries_mut(&mut self, id: ValueId) -> &mut Vec<Entry> {
-        let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id).collect());
+        let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id, None).collect());
         self.words[id.0 as usize + 2] |= FLAG;
         self.listed.entry(id).or_insert_with(|| unlisted.unwrap_or_default())
     }
 }
 
+/// A container's items. They are all in `words` or all `listed`.
 #[derive(Debug, Clone)]
-pub(crate) enum Entries<'a> {
-    Words { outline: &'a Outline, words: Range<u32>, keyed: bool },
-    Listed(std::slice::Iter<'a, Entry>),
+pub(crate) struct Entries<'a> {
+    words: &'a [u32],
+    unlisted: Range<u32>,
+    is_keyed: bool,
+    listed: std::slice::Iter<'a, Entry>,
 }
 
 impl Iterator for Entries<'_> {
     type Item = Entry;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Entry> {
-        match self {
-            Self::Listed(entries) => entries.next().copied(),
-            Self::Words { outline, words, keyed } => {
-                let first = words.clone().next()?;
-                let value = ValueId(first + u32::from(*keyed));
-                words.start = outline.after(value);
-                Some(Entry { start: outline.start(ValueId(first)), value })
-            }
+        if self.unlisted.is_empty() {
+            return self.listed.next().copied();
         }
+        let (word, first) = (|index: u32| self.words[index as usize], self.unlisted.start);
+        let entry = match self.is_keyed {
+            true => {
+                Entry { tag: Tag(word(first)), start: word(first + 1), value: ValueId(first + 2) }
+            }
+            false => Entry::new(word(first) & !FLAG, ValueId(first)),
+        };
+        let value = entry.value.0;
+        self.unlisted.start =
+            if word(value) & FLAG == 0 { value + 1 } else { word(value + 2) & !FLAG };
+        Some(entry)
     }
 
     fn nth(&mut self, n: usize) -> Option<Entry> {
-        match self {
-            Self::Listed(entries) => entries.nth(n).copied(),
-            Self::Words { .. } => std::iter::from_fn(|| self.next()).nth(n),
+        if self.unlisted.is_empty() {
+            self.listed.nth(n).copied()
+        } else {
+            std::iter::from_fn(|| self.next()).nth(n)
         }
     }
 
     fn count(self) -> usize {
-        match self {
-            Self::Listed(entries) => entries.len(),
-            words @ Self::Words { .. } => words.fold(0, |count, _| count + 1),
+        if self.unlisted.is_empty() {
+            self.listed.len()
+        } else {
+            self.fold(0, |count, _| count + 1)
         }
     }
 }
@@ -167,6 +188,11 @@ impl Sink for Builder<'_> {
         if kind.is_scalar() {
             self.outline.words.push(self.address + range.start as u32);
         }
+    }
+
+    #[inline]
+    fn tag(&mut self, tag: Tag) {
+        self.outline.words.push(tag.0);
     }
 
     #[inline]
@@ -192,7 +218,7 @@ impl Sink for Builder<'_> {
 
         let id = ValueId(first);
         let may_be_long = kind == Kind::Array && after - first > LONG;
-        if may_be_long && self.outline.entries(id).nth(LONG as usize).is_some() {
+        if may_be_long && self.outline.entries(id, None).nth(LONG as usize).is_some() {
             self.long.push(id);
         }
     }

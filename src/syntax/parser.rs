@@ -2,22 +2,25 @@
 
 use std::ops::Range;
 
-use super::Kind;
 use super::fault::{self, Fault, Faults};
 use super::lexer::Lexer;
+use super::{Kind, Tag};
 use crate::diagnostic::Diagnostic;
 
 /// The largest text, so that offsets fit in 32 bits with room for edits.
 pub(crate) const MAX_BYTES: usize = 1 << 30;
 
 /// The deepest nesting. It bounds every recursion over values, this parser's included.
-pub(crate) const MAX_DEPTH: usize = 128;
+pub(super) const MAX_DEPTH: usize = 128;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Receives every token in order, between the starts and finishes of the nodes that hold it.
+/// Receives tokens in order, between the starts and finishes of the nodes that hold them. What lies
+/// between two tokens is space and comments, for a sink that wants them to lex.
 pub(super) trait Sink {
     fn token(&mut self, kind: Kind, range: Range<usize>);
+    /// Comes just before a key's token.
+    fn tag(&mut self, _: Tag) {}
     fn start(&mut self, kind: Kind, offset: usize);
     fn finish(&mut self, kind: Kind, offset: usize);
 }
@@ -31,13 +34,14 @@ pub(super) fn parse(text: &str, depth: usize, sink: &mut impl Sink) -> Vec<Diagn
     if start > 0 {
         sink.token(Kind::ByteOrderMark, 0..start);
     }
+    let mut lexer = Lexer::new(text, start);
     let mut parser = Parser {
-        lexer: Lexer::new(text, start),
+        next: lexer.next_significant(),
+        lexer,
         sink,
         faults: Faults::new(text),
-        peeked: None,
         previous_end: start,
-        closers: Vec::new(),
+        open: [0; 2],
         room: MAX_DEPTH.saturating_sub(depth),
     };
     parser.root();
@@ -48,36 +52,36 @@ struct Parser<'a, S> {
     lexer: Lexer<'a>,
     sink: &'a mut S,
     faults: Faults<'a>,
-    /// A token that has been lexed and not yet given to the sink.
-    peeked: Option<Kind>,
-    /// Where the last token that is not trivia ends.
+    /// The token that the lexer is at, which the sink has not had yet.
+    next: Option<Kind>,
+    /// Where the token before it ends.
     previous_end: usize,
-    /// The bracket that each open container waits for.
-    closers: Vec<Kind>,
+    /// How many arrays, and how many objects, are open.
+    open: [usize; 2],
     room: usize,
 }
 
 impl<S: Sink> Parser<'_, S> {
     fn root(&mut self) {
-        if self.peek().is_none() {
+        if self.next.is_none() {
             return self.report(Fault::Empty);
         }
-        while !self.value() && self.peek().is_some() {
+        while !self.value() && self.next.is_some() {
             self.skip();
         }
-        if self.peek().is_some() {
+        if self.next.is_some() {
             self.report(Fault::Trailing);
             self.skip_rest();
         }
     }
 
     /// Parses a value, or else reports that one is missing and takes nothing.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self) -> bool {
-        match self.peek() {
-            Some(Kind::OpenBrace) => self.container(Kind::Object, Kind::CloseBrace),
-            Some(Kind::OpenBracket) => self.container(Kind::Array, Kind::CloseBracket),
+        match self.next {
             Some(kind) if kind.is_scalar() => self.bump(kind),
+            Some(Kind::OpenBrace) => self.container::<true>(),
+            Some(Kind::OpenBracket) => self.container::<false>(),
             Some(Kind::Error) => {
                 self.report(Fault::ExpectedValue);
                 self.skip();
@@ -90,46 +94,52 @@ impl<S: Sink> Parser<'_, S> {
         true
     }
 
-    fn container(&mut self, kind: Kind, closer: Kind) {
-        if self.closers.len() == self.room {
+    fn container<const IS_OBJECT: bool>(&mut self) {
+        let (kind, opener, closer) = match IS_OBJECT {
+            true => (Kind::Object, Kind::OpenBrace, Kind::CloseBrace),
+            false => (Kind::Array, Kind::OpenBracket, Kind::CloseBracket),
+        };
+        if self.open[0] + self.open[1] == self.room {
             self.report(Fault::TooDeep);
             return self.skip_rest();
         }
-        let opener = self.lexer.range();
-        self.sink.start(kind, opener.start);
-        self.bump(if kind == Kind::Object { Kind::OpenBrace } else { Kind::OpenBracket });
-        self.closers.push(closer);
+        let opened_at = self.lexer.range();
+        self.sink.start(kind, opened_at.start);
+        self.bump(opener);
+        self.open[usize::from(IS_OBJECT)] += 1;
         loop {
-            match self.peek() {
+            match self.next {
                 Some(next) if next == closer => break self.bump(closer),
-                None => break self.faults.report(Fault::Unclosed, opener),
-                Some(next @ (Kind::CloseBrace | Kind::CloseBracket)) => {
+                None => break self.faults.report(Fault::Unclosed, opened_at),
+                Some(Kind::CloseBrace | Kind::CloseBracket) => {
                     self.report(Fault::WrongCloser);
-                    if self.closers.contains(&next) {
-                        break;
+                    // It is left for a container further out, if there is one that it closes.
+                    if self.open[usize::from(!IS_OBJECT)] == 0 {
+                        self.skip();
                     }
-                    break self.skip();
+                    break;
                 }
                 Some(Kind::Comma | Kind::Colon) => {
                     self.report(Fault::Stray);
                     self.skip();
                 }
-                Some(next) => self.item(kind, next),
+                Some(first) => {
+                    if IS_OBJECT {
+                        self.member(first);
+                    } else {
+                        self.value();
+                    }
+                    self.comma();
+                }
             }
         }
-        self.closers.pop();
+        self.open[usize::from(IS_OBJECT)] -= 1;
         self.sink.finish(kind, self.previous_end);
     }
 
-    /// Parses a member or an element, and the comma after it.
-    #[inline]
-    fn item(&mut self, container: Kind, first: Kind) {
-        if container == Kind::Object {
-            self.member(first);
-        } else {
-            self.value();
-        }
-        match self.peek() {
+    #[inline(always)]
+    fn comma(&mut self) {
+        match self.next {
             Some(Kind::Comma) => self.bump(Kind::Comma),
             None | Some(Kind::CloseBrace | Kind::CloseBracket | Kind::Colon) => {}
             Some(Kind::Error) => self.report(Fault::ExpectedComma),
@@ -139,10 +149,11 @@ impl<S: Sink> Parser<'_, S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn member(&mut self, first: Kind) {
         self.sink.start(Kind::Member, self.lexer.range().start);
         if first == Kind::String {
+            self.sink.tag(self.lexer.tag());
             self.bump(Kind::String);
         } else {
             self.report(Fault::ExpectedKey);
@@ -150,7 +161,7 @@ impl<S: Sink> Parser<'_, S> {
                 self.skip();
             }
         }
-        if self.peek() == Some(Kind::Colon) {
+        if self.next == Some(Kind::Colon) {
             self.bump(Kind::Colon);
         } else {
             self.report(Fault::ExpectedColon);
@@ -159,43 +170,31 @@ impl<S: Sink> Parser<'_, S> {
         self.sink.finish(Kind::Member, self.previous_end);
     }
 
-    /// The next token that is not trivia. Trivia reaches the sink only now, so that a node
-    /// finished before this call does not hold the space after it.
-    #[inline]
-    fn peek(&mut self) -> Option<Kind> {
-        while self.peeked.is_none() {
-            match self.lexer.next()? {
-                kind if kind.is_trivia() => self.sink.token(kind, self.lexer.range()),
-                kind => self.peeked = Some(kind),
-            }
-        }
-        self.peeked
-    }
-
-    #[inline]
+    #[inline(always)]
     fn bump(&mut self, kind: Kind) {
         let range = self.lexer.range();
         self.previous_end = range.end;
-        self.peeked = None;
         self.sink.token(kind, range);
+        self.next = self.lexer.next_significant();
     }
 
+    #[cold]
     fn skip(&mut self) {
         self.bump(Kind::Error);
     }
 
     fn skip_rest(&mut self) {
         self.faults.close();
-        while self.peek().is_some() {
+        while self.next.is_some() {
             self.skip();
         }
     }
 
-    /// Reports a fault at the peeked token. At the end of the text the fault is that a
-    /// container is unclosed, which the container reports.
+    /// Reports a fault at the next token. At the end of the text the fault is that a container is
+    /// unclosed, which the container reports.
     #[cold]
     fn report(&mut self, fault: Fault) {
-        if self.peeked.is_some() || fault == Fault::Empty {
+        if self.next.is_some() || fault == Fault::Empty {
             self.faults.report(fault, self.lexer.range());
         }
     }

@@ -10,13 +10,29 @@ pub(super) enum StringFault {
     Escape(usize),
 }
 
-/// Scans the bytes after an opening quote: how many belong to the string, and its first fault.
-/// An unclosed string ends with its line.
-#[inline]
-pub(super) fn scan_string(bytes: &[u8]) -> (usize, Option<StringFault>) {
-    let (mut at, mut fault) = (0, None);
+/// What follows an opening quote.
+pub(super) struct Scan {
+    /// How many bytes belong to the string. An unclosed one ends with its line.
+    pub(super) len: usize,
+    /// Whether the bytes between its quotes are its meaning.
+    pub(super) is_plain: bool,
+    /// The first thing that is wrong with it.
+    pub(super) fault: Option<StringFault>,
+}
+
+#[inline(always)]
+pub(super) fn scan_string(bytes: &[u8]) -> Scan {
+    let at = plain_run(bytes);
+    if bytes.get(at) == Some(&b'"') {
+        return Scan { len: at + 1, is_plain: true, fault: None };
+    }
+    let (len, fault) = scan_escapes(bytes, at);
+    Scan { len, is_plain: false, fault }
+}
+
+fn scan_escapes(bytes: &[u8], mut at: usize) -> (usize, Option<StringFault>) {
+    let mut fault = None;
     loop {
-        at += plain_run(&bytes[at..]);
         match &bytes[at..] {
             [b'"', ..] => return (at + 1, fault),
             [] | [b'\n' | b'\r', ..] => return (at, Some(StringFault::Unclosed)),
@@ -28,6 +44,7 @@ pub(super) fn scan_string(bytes: &[u8]) -> (usize, Option<StringFault>) {
                 at += 1;
             }
         }
+        at += plain_run(&bytes[at..]);
     }
 }
 
@@ -62,28 +79,29 @@ fn hex_unit(bytes: &[u8]) -> Option<u16> {
 pub(crate) fn scalar_at(text: &str) -> &str {
     let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
     match text.as_bytes() {
-        [b'"', rest @ ..] => &text[..1 + scan_string(rest).0],
+        [b'"', rest @ ..] => &text[..1 + scan_string(rest).len],
         bytes => &text[..bytes.iter().take_while(in_word).count()],
     }
+}
+
+/// The nearest `f64` to the valid scalar that `text` starts with, if that is a number.
+#[inline]
+pub(crate) fn number_at(text: &str) -> Option<f64> {
+    let bytes = text.as_bytes();
+    matches!(bytes[0], b'-' | b'0'..=b'9')
+        .then(|| fast_float2::parse_partial(bytes).ok())?
+        .map(|(number, _)| number)
 }
 
 /// The meaning of the valid string that `text` starts with. A lone surrogate reads as U+FFFD.
 #[inline]
 pub(crate) fn string_at(text: &str) -> Cow<'_, str> {
-    let end = 1 + plain_run(&text.as_bytes()[1..]);
-    if text.as_bytes()[end] == b'"' {
-        return Cow::Borrowed(&text[1..end]);
+    let Scan { len, is_plain, .. } = scan_string(&text.as_bytes()[1..]);
+    if is_plain {
+        Cow::Borrowed(&text[1..len])
+    } else {
+        Cow::Owned(unescape(&text[..=len]).unwrap_or_else(|lossy| lossy))
     }
-    Cow::Owned(unescape(scalar_at(text)).unwrap_or_else(|lossy| lossy))
-}
-
-/// Whether the valid string that `text` starts with means `wanted`.
-#[inline]
-pub(crate) fn string_is(text: &str, wanted: &str) -> bool {
-    // Most keys differ in their first byte, and need no scan.
-    let first = text.as_bytes()[1];
-    (first == b'\\' || wanted.as_bytes().first().is_none_or(|byte| *byte == first))
-        && string_at(text) == wanted
 }
 
 /// Decodes a valid, quoted string. `Err` holds the nearest text to one with a lone surrogate.

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken};
 
-use super::Kind;
 use super::kind::KINDS;
-use super::parser::{self, Sink};
+use super::parser::{self, MAX_BYTES, Sink};
+use super::{Kind, tokens};
 use crate::diagnostic::{Diagnostic, locate};
 
 /// The syntax tree of a whole text. `Display` prints the text back, byte for byte.
@@ -20,9 +20,12 @@ pub struct Tree {
 impl Tree {
     /// Parses any text. One over 1 GiB gives an empty tree and an error.
     pub fn parse(text: &str) -> Self {
-        let mut builder = Builder { text, green: GreenNodeBuilder::new() };
+        let mut builder = Builder { text, built: 0, green: GreenNodeBuilder::new() };
         builder.start(Kind::Root, 0);
         let mut errors = parser::parse(text, 0, &mut builder);
+        if text.len() <= MAX_BYTES {
+            builder.trivia(text.len());
+        }
         builder.finish(Kind::Root, text.len());
         locate(&mut errors, text);
         Self { green: builder.green.finish(), errors }
@@ -122,16 +125,35 @@ impl Spelling {
 
 struct Builder<'a> {
     text: &'a str,
+    /// How much of the text is in the tree.
+    built: usize,
     green: GreenNodeBuilder<'static>,
+}
+
+impl Builder<'_> {
+    /// Adds the space and comments up to `offset`. This is put off until something follows them,
+    /// so that they go to the innermost node that holds both their neighbours.
+    fn trivia(&mut self, offset: usize) {
+        let gap = &self.text[self.built..offset];
+        tokens(gap).for_each(|(kind, range)| self.green.token(raw(kind), &gap[range]));
+        self.built = offset;
+    }
+}
+
+fn raw(kind: Kind) -> rowan::SyntaxKind {
+    rowan::SyntaxKind(kind as u16)
 }
 
 impl Sink for Builder<'_> {
     fn token(&mut self, kind: Kind, range: Range<usize>) {
-        self.green.token(rowan::SyntaxKind(kind as u16), &self.text[range]);
+        self.trivia(range.start);
+        self.built = range.end;
+        self.green.token(raw(kind), &self.text[range]);
     }
 
-    fn start(&mut self, kind: Kind, _: usize) {
-        self.green.start_node(rowan::SyntaxKind(kind as u16));
+    fn start(&mut self, kind: Kind, offset: usize) {
+        self.trivia(offset);
+        self.green.start_node(raw(kind));
     }
 
     fn finish(&mut self, _: Kind, _: usize) {

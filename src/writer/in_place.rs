@@ -64,8 +64,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: &Edit) -> Vec<Target> {
     let mut found = Vec::new();
     // Any letter case is looked for, so that an ambiguous key is refused and not passed over.
     let mut look = |object: Node<'_>, key: &'static str, is_wanted: &dyn Fn(Node<'_>) -> bool| {
-        let is_it =
-            |member: Member<'_>| member.key().eq_ignore_ascii_case(key) && is_wanted(member.value);
+        let is_it = |member: Member<'_>| member.compare(key).is_some() && is_wanted(member.value);
         found.extend(object.members().any(is_it).then_some((object.id(), key)));
     };
     let list = component.get(Field::Shapes.word());

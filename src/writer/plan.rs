@@ -121,9 +121,9 @@ impl<'a> Plan<'a> {
             self.shapes = if is_cleared { Change::Clear } else { Change::Keep };
             return Ok(());
         };
-        Error::unless_clean(
-            shapes.iter().flat_map(rules::errors).map(|(_, found)| found).collect(),
-        )?;
+        let mut errors = Vec::new();
+        shapes.iter().for_each(|shape| rules::errors(shape, |(_, found)| errors.push(found)));
+        Error::unless_clean(errors)?;
         let spelled = stated.node(Field::Shapes)?;
         self.window =
             spelled.filter(|list| list.is_array()).map(|list| Window::between(list, &shapes));

@@ -54,9 +54,7 @@ impl Document {
             self.splice(at..at, ",")?;
         }
         let id = self.outline_value(&value, start + key.len() as u32, slot.list.depth + 1)?;
-        self.outline
-            .entries_mut(slot.list.value)
-            .insert(slot.index, Entry { start, value: id.value });
+        self.outline.entries_mut(slot.list.value).insert(slot.index, Entry::new(start, id.value));
         List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
         Ok(id)
     }
@@ -103,8 +101,11 @@ impl Document {
             Some(slot) => {
                 let is_element = self.node(slot.list).is_array();
                 let entry = &mut self.outline.entries_mut(slot.list.value)[slot.index];
-                *entry =
-                    Entry { start: if is_element { start } else { entry.start }, value: id.value };
+                *entry = if is_element {
+                    Entry::new(start, id.value)
+                } else {
+                    Entry { value: id.value, ..*entry }
+                };
             }
         }
         Ok(())
@@ -122,7 +123,7 @@ impl Document {
         for value in &stretch.values {
             let start = address + value.start as u32;
             let id = self.outline_value(&stretch.text[value.clone()], start, list.depth + 1)?;
-            entries.push(Entry { start, value: id.value });
+            entries.push(Entry::new(start, id.value));
         }
         self.outline.entries_mut(list.value).splice(stretch.elements.clone(), entries);
         let first = stretch.elements.start;
@@ -134,7 +135,8 @@ impl Document {
         let old = self.node(slot.list).members().nth(slot.index).map(Member::key_span);
         if let Some(old) = old {
             let start = self.splice(old, &quote(key))?;
-            self.outline.entries_mut(slot.list.value)[slot.index].start = start;
+            let entry = &mut self.outline.entries_mut(slot.list.value)[slot.index];
+            *entry = Entry::new(start, entry.value);
         }
         Ok(())
     }

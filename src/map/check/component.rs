@@ -1,0 +1,67 @@
+//! The checks of one `dh.collider`.
+
+use crate::collider::{OwnerKind, Shape, State, read, rules};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::jsonc::{Faults, Member, Node};
+use crate::map::Map;
+
+const TIDY: &str = "take it out, as the edit `tidy` does";
+
+/// Checks a component, and says whether it has one box, if its shapes can be read.
+pub(super) fn check(
+    map: &Map,
+    faults: &mut Faults,
+    component: Node<'_>,
+    kind: OwnerKind,
+) -> Option<bool> {
+    let members = read::Members::of(faults, component);
+    faults.0.extend(members.mark.map(compiler_mark));
+    let state = read::or_default(members.state, |node| read::state(faults, node));
+    if let Some(member) = members.was_trigger
+        && read::was_trigger(faults, member.value).is_some()
+        && state.is_some_and(|state| state != State::Off)
+    {
+        let message = "`wasTrigger` means nothing unless `state` is `off`";
+        let found = Diagnostic::new(Code::StrayWasTrigger, message);
+        faults.push(found.with_hint(TIDY).at(member.key_span()));
+    }
+    if let Some(member) = members.material {
+        material(map, faults, member.value);
+    }
+
+    let Some(list) = members.shapes else {
+        return Some(rules::is_one_box(&[Shape::DEFAULT], kind));
+    };
+    let mut is_one_box = Some(false);
+    for (index, node) in faults.array(list.value, "`shapes`")?.items().enumerate() {
+        let is_box = shape(map, faults, node, kind);
+        is_one_box = if index == 0 { is_box } else { Some(false) };
+    }
+    is_one_box
+}
+
+/// Checks a shape, and says whether it is a box, if it can be read.
+fn shape(map: &Map, faults: &mut Faults, node: Node<'_>, kind: OwnerKind) -> Option<bool> {
+    // Asked apart from decoding, so that a shape's other faults do not hide this one.
+    if let Some(slot) = node.get("material") {
+        material(map, faults, slot);
+    }
+    let (shape, mark) = read::shape(faults, node)?;
+    let mut report = |breach| faults.push(rules::placed(breach, node));
+    rules::errors(&shape, &mut report);
+    rules::warning(&shape, kind).into_iter().for_each(report);
+    faults.0.extend(mark.map(compiler_mark));
+    Some(rules::is_one_box(std::slice::from_ref(&shape), kind))
+}
+
+fn material(map: &Map, faults: &mut Faults, node: Node<'_>) {
+    if let Some(slot) = faults.string(node, "`material`") {
+        faults.take(map.check_slot(&slot).map_err(|found| found.at(node.span())));
+    }
+}
+
+fn compiler_mark(mark: Member<'_>) -> Diagnostic {
+    let key = mark.key();
+    let message = format!("`{key}` is the compiler's mark, and a source file may not have it");
+    Diagnostic::new(Code::CompilerMark, message).with_hint(TIDY).at(mark.key_span())
+}
