@@ -167,7 +167,7 @@ codes! {
     TooManyShapes = Error "too-many-shapes",
     /// A strict import would approximate, skip or leave unread a part of its source.
     Inexact = Error "inexact",
-    /// An object that an import would create has the name of a record that it did not make.
+    /// An object that an import would create has the name or id of a record that it did not make.
     NameTaken = Error "name-taken",
     /// A prefab was not found, or a model has colliders that only Unity can generate.
     UnreadPrefab = Warning "unread-prefab",

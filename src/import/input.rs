@@ -1,4 +1,4 @@
-//! What the typed inputs of structured-3d and Zero share.
+//! What the readers share in taking their input, above all the typed ones of structured-3d and Zero.
 
 use glam::{DMat3, DQuat, DVec3};
 use serde::Deserialize;
@@ -7,6 +7,14 @@ use serde_path_to_error::Segment;
 
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
 use crate::jsonc::{Document, Node, to_value};
+
+/// The error for a file that Git LFS has not fetched. Levels and terrains are often kept there.
+pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Diagnostic> {
+    bytes.starts_with(b"version https://git-lfs").then(|| {
+        Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, and not the file itself")
+            .with_hint("`git lfs pull` fetches the file")
+    })
+}
 
 /// Reads a JSONC array of items, or one item, and places a fault at its value in the text.
 pub(super) fn parse_list<T: DeserializeOwned>(

@@ -9,7 +9,7 @@ use crate::collider::{OwnerKind, State};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Edit;
 use crate::jsonc::{Changes, NodeId};
-use crate::map::Map;
+use crate::map::{Map, Record};
 
 impl Collision {
     /// Writes the shapes to `map`, through the same writer as [`Map::apply`].
@@ -50,8 +50,14 @@ impl Collision {
         let mut missing = Vec::new();
         let mut given = HashSet::new();
         let mut namesakes: HashMap<String, usize> = HashMap::new();
-        for (id, object) in wanted.iter().filter(|(id, _)| map.records_with_id(id).next().is_none())
-        {
+        for (id, object) in wanted {
+            match map.records_with_id(id).next() {
+                Some(record) if record.kind() == Some(OwnerKind::Object) => continue,
+                Some(other) => {
+                    return Err(taken(other, &map.layout.id_key, "is not a plain object"));
+                }
+                None => {}
+            }
             let plain = object.name(&self.name);
             let mut name = plain.clone();
             if matches!(object.role, Role::Trigger { .. }) {
@@ -61,18 +67,22 @@ impl Collision {
                     name = format!("{plain}-{count}");
                 }
             } else if let Some(other) = map.records_named(&name).next() {
-                let message =
-                    format!("{} names a record that this import did not make", quoted(&name));
-                let hint = "give the import another name (`--name`), or rename that record";
-                let place = other.node.get(&map.layout.name_key).unwrap_or(other.node).span();
-                let found = Diagnostic::new(Code::NameTaken, message).with_hint(hint);
-                return Err(found.at(place).into());
+                return Err(taken(other, &map.layout.name_key, "this import did not make"));
             }
             given.insert(name.clone());
             missing.push((id.as_str(), name));
         }
         Ok(missing)
     }
+}
+
+/// The error for a record whose id or name, under `key`, the import needs.
+fn taken(other: Record<'_>, key: &str, which: &str) -> Error {
+    let value = other.node.get(key).unwrap_or(other.node);
+    let message =
+        format!("{} belongs to a record that {which}", quoted(&value.as_str().unwrap_or_default()));
+    let hint = format!("give the import another `--name`, or that record another {}", quoted(key));
+    Diagnostic::new(Code::NameTaken, message).with_hint(hint).at(value.span()).into()
 }
 
 /// Each plain object that has one of these ids, with that id in lower case.

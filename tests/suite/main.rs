@@ -2,6 +2,10 @@
 
 mod case_file;
 mod cases;
+#[cfg(feature = "cli")]
+mod draw;
+#[cfg(feature = "import")]
+mod import;
 #[cfg(feature = "testing")]
 mod properties;
 mod support;

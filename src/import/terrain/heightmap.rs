@@ -6,6 +6,7 @@ use super::field::Field;
 use super::{SMALLEST, damaged, in_range};
 use crate::diagnostic::Error;
 use crate::import::form::LARGEST;
+use crate::import::input::lfs_pointer;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// Deflate cannot make data smaller than this many times.
@@ -66,6 +67,9 @@ impl Heightmap {
 
 /// The length of a row, and the samples.
 fn raw(bytes: &[u8], width: Option<usize>) -> Result<(usize, Vec<u16>), Error> {
+    if let Some(found) = lfs_pointer(bytes) {
+        return Err(found.into());
+    }
     let (pairs, odd) = bytes.as_chunks();
     let row = width.unwrap_or(pairs.len().isqrt());
     let rows = if width.is_some() { pairs.len().checked_div(row).unwrap_or(0) } else { row };

@@ -4,6 +4,7 @@ use super::field::Field;
 use super::{SMALLEST, damaged, in_range};
 use crate::diagnostic::Error;
 use crate::import::form::LARGEST;
+use crate::import::input::lfs_pointer;
 
 const MAGIC: &[u8] = b"VXTERRA1";
 /// Samples along a side of an edit layer's chunk.
@@ -11,8 +12,8 @@ const CHUNK: usize = 64;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Field, Error> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
-        let found = damaged("this is not a Vixen terrain: it does not start with `VXTERRA1`");
-        return Err(found.into());
+        let other = || damaged("this is not a Vixen terrain: it does not start with `VXTERRA1`");
+        return Err(lfs_pointer(bytes).unwrap_or_else(other).into());
     };
     let mut input = Input { rest, length: bytes.len() };
     let mut field = heights(&mut input)?;

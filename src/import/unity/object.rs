@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3, DVec4};
 
 use super::yaml::{Document, Fault, Node, Reference};
+use crate::diagnostic::quoted;
 
 /// A GameObject, or a component of one.
 #[derive(Clone)]
@@ -208,6 +209,13 @@ impl Object {
         for (key, value) in &fields.children {
             data.set(key, value, value)?;
             for (axis, part) in &value.children {
+                // A decimal comma leaves a key with no value, and a number without its fraction.
+                if axis.starts_with(|c: char| c.is_ascii_digit()) && value.get("x").is_some() {
+                    let message = format!("{} has {} as a key", quoted(key), quoted(axis));
+                    return Err(
+                        Fault::new(value.line, message).with_hint("write decimals like `1.5`")
+                    );
+                }
                 data.set(&format!("{key}.{axis}"), part, part)?;
             }
         }

@@ -9,6 +9,7 @@ use std::str::FromStr;
 use saphyr_parser::{Event, Parser};
 
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::import::input::lfs_pointer;
 
 /// The documents that are read nest five deep.
 const DEEPEST: usize = 32;
@@ -67,7 +68,7 @@ fn line_span(text: &str, line: usize) -> Range<usize> {
 }
 
 pub(super) fn documents(text: &str) -> Result<Vec<Document<'_>>, Fault> {
-    check_start(text.trim_start_matches('\u{feff}'))?;
+    check_start(text.trim_start_matches('\u{feff}').trim_start())?;
     let mut documents: Vec<Document<'_>> = Vec::new();
     let (mut body_start, mut end) = (0, 0);
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
@@ -90,13 +91,13 @@ fn check_start(text: &str) -> Result<(), Fault> {
     if text.starts_with("%YAML") {
         return Ok(());
     }
-    let found = if text.starts_with("version https://git-lfs") {
-        Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, and not a Unity file")
-            .with_hint("`git lfs pull` fetches the file")
-    } else {
+    if text.is_empty() {
+        return Err(Fault::new(0, "the file is empty"));
+    }
+    let found = lfs_pointer(text.as_bytes()).unwrap_or_else(|| {
         Diagnostic::new(Code::BadSource, "this is not a text Unity file: `%YAML` does not start it")
             .with_hint("in Unity's editor settings, set Asset Serialization to Force Text")
-    };
+    });
     Err(Fault { line: 0, found })
 }
 

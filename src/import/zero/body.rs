@@ -43,8 +43,9 @@ pub struct Body {
     #[serde(default)]
     pub(super) rotation: Quaternion,
     scale: Option<f64>,
+    /// A float, since some writers spell every number as one.
     #[serde(default)]
-    pub(super) order: i64,
+    pub(super) order: f64,
     #[serde(default)]
     pub(super) is_static: bool,
     #[serde(alias = "collision_enabled")]
@@ -127,8 +128,8 @@ impl Body {
     }
 
     /// Sets a volume's place among those of its compound.
-    pub fn with_order(self, order: i64) -> Self {
-        Self { order, ..self }
+    pub fn with_order(self, order: i32) -> Self {
+        Self { order: order.into(), ..self }
     }
 
     /// Sets `isStatic`, which is false at first. Only static bodies are imported.
@@ -153,7 +154,7 @@ impl Body {
             position: Vector::default(),
             rotation: Quaternion::default(),
             scale: None,
-            order: 0,
+            order: 0.0,
             is_static: false,
             collision_enabled: None,
             others: BTreeMap::new(),

@@ -74,7 +74,7 @@ fn volumes(body: &Body, name: String) -> Vec<(String, &Body, Pose)> {
         return vec![(name, body, Pose { center, axes, scale: 1.0 })];
     }
     let mut volumes: Vec<_> = body.volumes.iter().enumerate().collect();
-    volumes.sort_by_key(|(_, volume)| volume.order);
+    volumes.sort_by(|(_, a), (_, b)| a.order.total_cmp(&b.order));
     let placed = volumes.into_iter().map(|(index, volume)| {
         let pose = Pose {
             center: center + axes * volume.position.get() * body.scale(),
