@@ -5,9 +5,11 @@
 pub mod cli;
 mod collider;
 mod diagnostic;
+pub mod diff;
 #[cfg(feature = "cli")]
 mod draw;
 mod edit;
+pub mod editor;
 mod file;
 #[cfg(feature = "import")]
 pub mod import;
@@ -24,6 +26,7 @@ pub use collider::{
 };
 pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
 pub use edit::{Address, Edit, Filter, Target};
+pub use editor::Editor;
 pub use file::{MapFile, read_text};
 pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
 pub use map::{Layout, Map, Owner};

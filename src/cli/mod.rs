@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod console;
+mod diff;
 mod draw;
 mod editing;
 #[cfg(feature = "import")]
@@ -56,6 +57,8 @@ enum Command {
     Import(Box<import::Import>),
     /// Draw a map's colliders as wireframes, in an SVG file
     Draw(draw::Draw),
+    /// Tell how the colliders of two maps differ
+    Diff(diff::Diff),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  dhmap completions bash > ~/.local/share/bash-completion/completions/dhmap"
@@ -122,6 +125,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "import")]
         Command::Import(import) => import.run(&common, &mut console),
         Command::Draw(draw) => draw.run(&common, &mut console),
+        Command::Diff(diff) => diff.run(&common, &mut console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dhmap", &mut script);

@@ -1,6 +1,8 @@
 //! The six shapes.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
 
 use super::{Method, ShapeKind};
 
@@ -163,8 +165,14 @@ impl Shape {
         Self { geometry, material: None }
     }
 
-    /// Hashes what `==` compares. `Hash` itself would promise `Eq`, which a NaN breaks.
-    pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
+    /// A hash of what `==` compares. `Hash` itself would promise `Eq`, which a NaN breaks.
+    pub(crate) fn key(&self) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        self.hash_into(&mut hasher);
+        hasher.finish()
+    }
+
+    fn hash_into(&self, state: &mut impl Hasher) {
         (self.kind(), &self.material).hash(state);
         let mut numbers = |numbers: &[f64]| numbers.iter().for_each(|n| n.to_bits().hash(state));
         match &self.geometry {

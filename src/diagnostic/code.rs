@@ -159,6 +159,12 @@ codes! {
     Interrupted = Error "interrupted",
 
     // Editor
+    /// An editor was asked to add or move a `mesh` shape, which only a rebuild can cook.
+    CookedMesh = Error "cooked-mesh",
+    /// A pending edit clashes with a change that someone else made to the file.
+    Conflict = Error "conflict",
+    /// A diff passed over an owner whose collider cannot be read.
+    NotCompared = Warning "not-compared",
 
     // Import
     /// The source of an import is damaged, or is not of the format named.

@@ -35,6 +35,18 @@ impl TextFile {
         Self::decode(path, Self::read_bytes(path)?)
     }
 
+    /// Makes an empty file to be saved to. One that is there already is never overwritten.
+    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
+        File::create_new(path).map_err(|cause| Error::io("create", path, cause))?;
+        Self::decode(path, Vec::new())
+    }
+
+    /// Deletes a file that was created and could not be filled.
+    pub(crate) fn abandon(self) {
+        // The error to report is the one that left it empty.
+        std::fs::remove_file(self.path).ok();
+    }
+
     pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
         let (len, file) = opened.map_err(|cause| Error::io("read", path, cause))?;

@@ -40,6 +40,17 @@ impl Changes {
         Self { edits: splice::shrink(splice::replacing(old, new)), ..Self::default() }
     }
 
+    /// These changes together with `earlier` edits of `old_text`, which made the text that they
+    /// count in. Warnings are placed in that text for good, so they are left out.
+    pub(crate) fn preceded_by(mut self, earlier: Vec<TextEdit>, old_text: &str) -> Self {
+        splice::rewind(&earlier, self.dropped.iter_mut().map(|comment| &mut comment.offset));
+        self.dropped.retain(|comment| {
+            old_text.get(comment.offset..).is_some_and(|rest| rest.starts_with(&comment.text))
+        });
+        let edits = splice::shrink(splice::compose(earlier, self.edits));
+        Self { edits, warnings: Vec::new(), dropped: self.dropped }
+    }
+
     /// The changes as the hunks of a unified diff, with three lines of context. `old_text` must be
     /// the text that they were made to.
     pub(crate) fn unified_diff(&self, old_text: &str) -> String {

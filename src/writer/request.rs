@@ -9,7 +9,7 @@ use crate::jsonc::{Faults, Node};
 use crate::map::Owner;
 
 /// Half the side of the box that Add Component gives.
-const DEFAULT_HALF_EXTENT: f64 = 0.25;
+pub(crate) const DEFAULT_HALF_EXTENT: f64 = 0.25;
 
 /// What is asked of each field, whether or not it is so already.
 #[derive(Default)]
@@ -128,15 +128,7 @@ impl<'a> Request<'a> {
         };
         if !stated.shapes()?.is_some_and(|shapes| compiled.was_built_from(&shapes)) {
             let source = compiled.source_shapes();
-            request.warning = source.contains(&None).then(|| {
-                Diagnostic::new(
-                    Code::UnknownMethod,
-                    "an `auto` shape is put back, and its `method` is not known",
-                )
-                .with_hint(
-                    "a compiled map does not keep it: set it again if it was not the default",
-                )
-            });
+            request.warning = source.contains(&None).then(unknown_method);
             let shapes = source.into_iter().map(|shape| shape.cloned().unwrap_or(Shape::DEFAULT));
             request.shapes = Change::Set(shapes.collect());
         }
@@ -144,7 +136,15 @@ impl<'a> Request<'a> {
     }
 }
 
-fn needs_shapes(owner: &Owner<'_>) -> Diagnostic {
+pub(crate) fn unknown_method() -> Diagnostic {
+    Diagnostic::new(
+        Code::UnknownMethod,
+        "an `auto` shape is put back, and its `method` is not known",
+    )
+    .with_hint("a compiled map does not keep it: set it again if it was not the default")
+}
+
+pub(crate) fn needs_shapes(owner: &Owner<'_>) -> Diagnostic {
     let name = owner.record.label().map_or("the object".to_owned(), |label| quoted(&label));
     Diagnostic::new(
         Code::NeedsShapes,

@@ -4,11 +4,9 @@ mod rows;
 mod update;
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use foldhash::HashMap;
-use foldhash::quality::FixedState;
 
 use self::rows::{Rows, is_in_order};
 use crate::collider::{AUTO_MARK, Shape, ShapeKind, Word, read};
@@ -133,11 +131,7 @@ fn read_old(node: Node<'_>) -> Result<Old<'_>, Error> {
 
 /// W7: equal shapes first, then leftovers of one type between the same neighbours, in order.
 fn align(old: &[Old<'_>], new: &[Shape]) -> Vec<Origin> {
-    let key = |shape: &Shape| {
-        let mut hasher = FixedState::default().build_hasher();
-        shape.hash_into(&mut hasher);
-        hasher.finish()
-    };
+    let key = Shape::key;
     let old_keys: Vec<u64> = old.iter().map(|old| old.shape.as_ref().map_or(0, key)).collect();
     let new_keys: Vec<u64> = new.iter().map(key).collect();
     origins(&old_keys, &new_keys, |gone, fresh| {

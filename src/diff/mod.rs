@@ -1,0 +1,198 @@
+//! How the colliders of two maps differ, whatever their formatting and the order of their records.
+//!
+//! ```
+//! use dhmap::{Field, Map};
+//!
+//! let mut old = Map::parse(r#"[{ "$type": "boxBrush", "name": "gate" }]"#)?;
+//! let new = Map::parse(
+//!     r#"[{ "$type": "sound", "name": "bell" },
+//!         { "$type": "boxBrush", "name": "gate", "components": [
+//!           { "$type": "dh.collider", "state": "trigger" } ] }]"#,
+//! )?;
+//! let diff = old.diff(&new);
+//! assert_eq!(diff.owners()[0].fields(), [Field::State]);
+//! assert_eq!(diff.only_in_new()[0].name(), Some("bell"));
+//!
+//! old.apply(diff.edits())?;
+//! assert!(old.diff(&new).owners().is_empty());
+//! # Ok::<(), dhmap::Error>(())
+//! ```
+
+mod owner;
+mod pairs;
+
+use indexmap::IndexSet;
+
+pub use owner::OwnerDiff;
+use pairs::Pairs;
+pub(crate) use pairs::sole_name;
+
+use crate::collider::{COLLIDER, Collider, OwnerKind};
+use crate::diagnostic::{Code, Diagnostic, Error, locate};
+use crate::edit::{Address, Edit};
+use crate::jsonc::Node;
+use crate::map::{Map, Record};
+
+/// What [`Map::diff`] found.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct MapDiff {
+    owners: Vec<OwnerDiff>,
+    only_in_old: Vec<LoneRecord>,
+    only_in_new: Vec<LoneRecord>,
+    unread_in_old: Vec<Diagnostic>,
+    unread_in_new: Vec<Diagnostic>,
+}
+
+/// A record, of any type, that only one of two maps has.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LoneRecord {
+    type_name: String,
+    id: Option<String>,
+    name: Option<String>,
+}
+
+impl Map {
+    /// Compares the colliders that this map states with those of a `new` one.
+    ///
+    /// Records are matched by id, or by name where one of the two has no id. A record that neither
+    /// tells apart is matched only with one that has the same colliders.
+    pub fn diff(&self, new: &Self) -> MapDiff {
+        let Pairs { shared, only_in_old, only_in_new } = Pairs::of(self, new);
+        let mut diff = MapDiff {
+            only_in_old: only_in_old.into_iter().map(LoneRecord::of).collect(),
+            only_in_new: only_in_new.into_iter().map(LoneRecord::of).collect(),
+            ..MapDiff::default()
+        };
+        for (name, records) in shared {
+            let overrides = records.iter().flat_map(|record| record.overrides());
+            let paths: IndexSet<_> = overrides.map(|(path, _)| path).collect();
+            let itself = records[0].kind().map(|_| None);
+            for part in itself.into_iter().chain(paths.iter().map(|path| Some(&**path))) {
+                diff.compare([self, new], records, &name, part);
+            }
+        }
+        for (found, map) in [(&mut diff.unread_in_old, self), (&mut diff.unread_in_new, new)] {
+            if !found.is_empty() {
+                locate(found, &map.document.buffer.text());
+            }
+        }
+        diff
+    }
+}
+
+impl MapDiff {
+    /// Whether nothing differs, and nothing had to be passed over.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The owners that both maps have, and whose colliders differ, in the order of the old map.
+    pub fn owners(&self) -> &[OwnerDiff] {
+        &self.owners
+    }
+
+    /// The records that are gone.
+    pub fn only_in_old(&self) -> &[LoneRecord] {
+        &self.only_in_old
+    }
+
+    /// The records that are new.
+    pub fn only_in_new(&self) -> &[LoneRecord] {
+        &self.only_in_new
+    }
+
+    /// A [`Code::NotCompared`] for each owner whose collider is spelled differently in the two
+    /// maps, and cannot be read in the old one.
+    pub fn unread_in_old(&self) -> &[Diagnostic] {
+        &self.unread_in_old
+    }
+
+    /// As [`unread_in_old`](Self::unread_in_old), placed in the new map.
+    pub fn unread_in_new(&self) -> &[Diagnostic] {
+        &self.unread_in_new
+    }
+
+    /// The edits that give the old map's [`owners`](Self::owners) their new colliders.
+    pub fn edits(&self) -> Vec<Edit> {
+        self.owners.iter().flat_map(OwnerDiff::edits).collect()
+    }
+
+    fn compare(&mut self, maps: [&Map; 2], pair: [Record<'_>; 2], name: &str, part: Option<&str>) {
+        let sides = [0, 1].map(|side| (maps[side], pair[side]));
+        let [old, new] = sides.map(|(map, record)| spelling(map, record, part));
+        if old.is_some() && old == new {
+            return;
+        }
+        match sides.map(|(map, record)| stated(map, record, part)) {
+            [Ok(before), Ok(after)] if before == after => {}
+            [Ok(before), Ok(after)] => {
+                let kind = pair[0].kind().filter(|_| part.is_none()).unwrap_or(OwnerKind::Part);
+                let owner = OwnerDiff::unchanged(Address::new(name, part), kind, pair[0], before);
+                self.owners.push(owner.leading_to(after));
+            }
+            [old, new] => {
+                let skipped = |read: Result<_, Error>, record: Record<'_>| {
+                    read.err().map(|e| not_compared(&e).of_owner(record.label().as_deref(), part))
+                };
+                self.unread_in_old.extend(skipped(old, pair[0]));
+                self.unread_in_new.extend(skipped(new, pair[1]));
+            }
+        }
+    }
+}
+
+/// The text of an owner's colliders. Most are the same in both maps, and need no decoding.
+fn spelling<'a>(
+    map: &'a Map,
+    record: Record<'a>,
+    part: Option<&str>,
+) -> Option<Vec<std::borrow::Cow<'a, str>>> {
+    let owner = map.owner_in(record, part).ok()?;
+    let list = owner.components().ok()?;
+    match owner.component() {
+        Ok(_) => Some(owner.components_of(COLLIDER).map(Node::text).collect()),
+        Err(_) => Some(list.into_iter().map(Node::text).collect()),
+    }
+}
+
+/// A record that has no `children` in one of the maps states no part's collider there.
+fn stated(map: &Map, record: Record<'_>, part: Option<&str>) -> Result<Option<Collider>, Error> {
+    if part.is_some() && !record.is_instance() {
+        return Ok(None);
+    }
+    map.owner_in(record, part)?.read_collider()
+}
+
+fn not_compared(error: &Error) -> Diagnostic {
+    let cause = &error.diagnostics()[0];
+    let message = format!("a collider is not compared: {}", cause.message());
+    let mut found = Diagnostic::new(Code::NotCompared, message)
+        .with_hint(cause.hint().unwrap_or("`dhmap check` lists a map's faults"));
+    *found.span_mut() = cause.span().cloned();
+    found
+}
+
+impl LoneRecord {
+    fn of(record: Record<'_>) -> Self {
+        Self {
+            type_name: record.type_name().into_owned(),
+            id: record.id().map(String::from),
+            name: record.name().map(String::from),
+        }
+    }
+
+    /// Its `$type`.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// Its id.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// Its name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
