@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{ADDED, BOLD, Console, FAINT, REMOVED};
 use super::{Common, Stop, Verdict, input, json};
-use crate::collider::{Collider, Field, Shape};
+use crate::collider::{Collider, Field, OwnerKind, Shape};
 use crate::diagnostic::{Diagnostic, printable, quoted};
 use crate::diff::{LoneRecord, MapDiff, OwnerDiff};
 use crate::jsonc::align::hunks;
@@ -106,8 +106,11 @@ fn describe(owner: &OwnerDiff, console: &Console) -> String {
                 sides.map(|side| side.material().map_or("(none)".into(), printable).into_owned())
             }
             Field::Shapes => {
-                let lists = [owner.before(), owner.after()];
-                let [old, new] = lists.map(|side| side.map_or(&[][..], Collider::shapes));
+                // Only a plain object has no shapes where it has no component.
+                let [old, new] = [owner.before(), owner.after()].map(|side| match side {
+                    None if owner.kind() == OwnerKind::Object => &[][..],
+                    side => Collider::or_default(side).shapes(),
+                });
                 text += &describe_shapes(old, new, console);
                 continue;
             }

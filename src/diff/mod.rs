@@ -27,10 +27,10 @@ pub use owner::OwnerDiff;
 use pairs::Pairs;
 pub(crate) use pairs::sole_name;
 
-use crate::collider::{COLLIDER, Collider, OwnerKind};
+use crate::collider::{Collider, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, locate};
 use crate::edit::{Address, Edit};
-use crate::jsonc::Node;
+use crate::jsonc::{Node, same};
 use crate::map::{Map, Record};
 
 /// What [`Map::diff`] found.
@@ -101,7 +101,7 @@ impl MapDiff {
         &self.only_in_new
     }
 
-    /// A [`Code::NotCompared`] for each owner whose collider is spelled differently in the two
+    /// A [`Code::NotCompared`] for each owner whose collider is not the same JSON in the two
     /// maps, and cannot be read in the old one.
     pub fn unread_in_old(&self) -> &[Diagnostic] {
         &self.unread_in_old
@@ -119,8 +119,12 @@ impl MapDiff {
 
     fn compare(&mut self, maps: [&Map; 2], pair: [Record<'_>; 2], name: &str, part: Option<&str>) {
         let sides = [0, 1].map(|side| (maps[side], pair[side]));
-        let [old, new] = sides.map(|(map, record)| spelling(map, record, part));
-        if old.is_some() && old == new {
+        let [old, new] = sides.map(|(map, record)| sources(map, record, part));
+        let agree = |alike: fn(Node<'_>, Node<'_>) -> bool| {
+            old.len() == new.len() && old.iter().zip(&new).all(|(old, new)| alike(*old, *new))
+        };
+        // Most colliders are spelled alike in both maps, and need no decoding.
+        if agree(|old, new| old.text() == new.text()) {
             return;
         }
         match sides.map(|(map, record)| stated(map, record, part)) {
@@ -130,6 +134,7 @@ impl MapDiff {
                 let owner = OwnerDiff::unchanged(Address::new(name, part), kind, pair[0], before);
                 self.owners.push(owner.leading_to(after));
             }
+            _ if agree(same) => {}
             [old, new] => {
                 let skipped = |read: Result<_, Error>, record: Record<'_>| {
                     read.err().map(|e| not_compared(&e).of_owner(record.label().as_deref(), part))
@@ -141,17 +146,12 @@ impl MapDiff {
     }
 }
 
-/// The text of an owner's colliders. Most are the same in both maps, and need no decoding.
-fn spelling<'a>(
-    map: &'a Map,
-    record: Record<'a>,
-    part: Option<&str>,
-) -> Option<Vec<std::borrow::Cow<'a, str>>> {
-    let owner = map.owner_in(record, part).ok()?;
-    let list = owner.components().ok()?;
-    match owner.component() {
-        Ok(_) => Some(owner.components_of(COLLIDER).map(Node::text).collect()),
-        Err(_) => Some(list.into_iter().map(Node::text).collect()),
+/// The values that state an owner's collider: its component, or whatever leaves that in doubt.
+fn sources<'a>(map: &'a Map, record: Record<'a>, part: Option<&str>) -> Vec<Node<'a>> {
+    match (map.owner_in(record, part).and_then(|owner| owner.component()), part) {
+        (Ok(component), _) => component.into_iter().collect(),
+        (Err(_), Some(path)) => map.overrides_of(record, path).collect(),
+        (Err(_), None) => vec![record.node],
     }
 }
 

@@ -1,10 +1,42 @@
 //! Looks owners up without ever reading the whole map, not even to word an error.
 
-use crate::collider::{Compiled, OwnerKind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+
+use crate::collider::{Collider, Compiled, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::diff::{OwnerDiff, sole_name};
 use crate::edit::Address;
 use crate::map::{Map, Owner};
+
+/// The baseline's colliders that have long lists, which are too dear to decode on every frame.
+#[derive(Debug, Default)]
+pub(super) struct Decoded(Mutex<HashMap<Address, Collider>>);
+
+impl Decoded {
+    const LONG: usize = 64;
+
+    /// As [`read`].
+    pub(super) fn read(&self, owner: &Owner<'_>, key: Address) -> Result<OwnerDiff, Error> {
+        if let Some(collider) = self.table().get(&key).cloned() {
+            return Ok(OwnerDiff::unchanged(key, owner.kind, owner.record, Some(collider)));
+        }
+        read(owner, key).inspect(|stated| self.note(stated))
+    }
+
+    /// Takes it that the baseline states the `after` of this difference.
+    pub(super) fn note(&self, stated: &OwnerDiff) {
+        match stated.after().filter(|collider| collider.shapes().len() >= Self::LONG) {
+            Some(long) => self.table().insert(stated.address.clone(), long.clone()),
+            None => self.table().remove(&stated.address),
+        };
+    }
+
+    fn table(&self) -> MutexGuard<'_, HashMap<Address, Collider>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// Builds the tables that a map would build at its first lookups, so that no frame pays for them.
 pub(super) fn index(map: &Map) {
@@ -34,7 +66,7 @@ pub(super) fn find<'a>(
 }
 
 /// The collider that an owner states, as a difference that is still empty.
-pub(super) fn read(owner: &Owner<'_>, key: Address) -> Result<OwnerDiff, Error> {
+fn read(owner: &Owner<'_>, key: Address) -> Result<OwnerDiff, Error> {
     let collider = owner.read_collider().map_err(|error| error.map(Diagnostic::nowhere))?;
     Ok(OwnerDiff::unchanged(key, owner.kind, owner.record, collider))
 }

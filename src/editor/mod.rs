@@ -21,6 +21,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use baseline::Decoded;
 pub use conflict::{Conflict, Side};
 use history::{History, Step};
 use marks::Marks;
@@ -61,6 +62,7 @@ pub struct Editor {
     map: Map,
     compiled: Option<Arc<Map>>,
     file: Option<TextFile>,
+    decoded: Decoded,
     marks: Marks,
     history: History,
     conflicts: BTreeMap<Address, Conflict>,
@@ -71,8 +73,8 @@ impl Editor {
     pub fn new(mut map: Map) -> Self {
         let compiled = map.compiled.take();
         compiled.as_deref().into_iter().chain([&map]).for_each(baseline::index);
-        let (marks, history, conflicts) = Default::default();
-        Self { map, compiled, file: None, marks, history, conflicts }
+        let (decoded, marks, history, conflicts) = Default::default();
+        Self { map, compiled, file: None, decoded, marks, history, conflicts }
     }
 
     /// Edits a file, which [`save`](Self::save) writes as a [`MapFile`](crate::MapFile) would.
@@ -213,7 +215,7 @@ impl Editor {
         let (owner, key) = baseline::find(&self.map, address)?;
         let held = match self.marks.get(&key) {
             Some(mark) => mark.clone(),
-            None => baseline::read(&owner, key)?,
+            None => self.decoded.read(&owner, key)?,
         };
         Ok((owner, held))
     }

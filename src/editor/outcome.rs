@@ -33,28 +33,35 @@ impl Subject<'_> {
     fn changed(&self, edit: &Edit) -> Result<Option<Collider>, Error> {
         let (base, now) = (Collider::or_default(self.base), Collider::or_default(self.now));
         let mut after = self.with_fields(edit)?;
-        let mut is_insisted_on = edit.op == Op::Add || edit.fields.shapes.value().is_some();
+        let mut gives_shapes = edit.fields.shapes.value().is_some();
+
+        // A host hands back what it was shown, such as a brush's box for its `auto` shape. That is
+        // no change, unless `add` asks to have it spelled out.
+        let shown = effective(self.owner, self.compiled, self.base.cloned());
+        let shown = shown.filter(|_| edit.op != Op::Add && self.owner.kind != OwnerKind::Object);
+        let is_implied = |shown: &Collider| shown.differs_in(Field::Shapes, base);
+        if gives_shapes
+            && shown.as_ref().is_some_and(|s| is_implied(s) && s.shapes() == after.shapes())
+        {
+            (after, gives_shapes) = (after.with_fields_of(base, &[Field::Shapes]), false);
+        }
         if after.differs_in(Field::Shapes, now) {
             let compiled = self.compiled.map(|compiled| &compiled.collider);
             vet::meshes(&after, [self.now, self.base, compiled].into_iter().flatten())?;
-            if self.is_back(Some(&after), |a, b| a.differs_in(Field::Shapes, b)) {
-                after = after.with_fields_of(base, &[Field::Shapes]);
-                is_insisted_on = edit.op == Op::Add;
-            }
             after = self.with_surface(after, edit);
         }
+        let is_as_shown = |shown: Collider| shown.with_fields_of(base, &[Field::Shapes]) == after;
 
-        let is_kept = match self.owner.kind {
-            _ if !after.is_bare() => true,
+        let has_component = match self.owner.kind {
             OwnerKind::Object => true,
-            OwnerKind::Part if is_insisted_on => true,
+            OwnerKind::Part if gives_shapes || edit.op == Op::Add => true,
             _ if after == *now => self.now.is_some(),
+            _ if self.base.is_none() && shown.is_some_and(is_as_shown) => false,
+            _ if !after.is_bare() => true,
             _ if base.is_bare() => self.base.is_some(),
             _ => self.authored().is_some() || self.spells_a_default(edit),
         };
-        let after = is_kept.then_some(after);
-        let is_back = edit.op != Op::Add && self.is_back(after.as_ref(), Collider::ne);
-        Ok(if is_back { self.base.cloned() } else { after })
+        Ok(has_component.then_some(after))
     }
 
     /// W4 and W11.
@@ -102,19 +109,6 @@ impl Subject<'_> {
             Some(generated) => after.with_fields_of(&generated.collider, &[Field::Material]),
             None => after,
         }
-    }
-
-    /// Whether the owner has collided otherwise than in the baseline, and with `after` no longer
-    /// does. A host hands back what it was shown, such as a brush's box for its `auto` shape.
-    fn is_back(&self, after: Option<&Collider>, differ: fn(&Collider, &Collider) -> bool) -> bool {
-        if self.owner.kind == OwnerKind::Object {
-            return false;
-        }
-        let shown =
-            |stated: Option<&Collider>| effective(self.owner, self.compiled, stated.cloned());
-        let Some(base) = shown(self.base) else { return false };
-        let is_as_base = |stated| shown(stated).is_some_and(|shown| !differ(&shown, &base));
-        is_as_base(after) && !is_as_base(self.now)
     }
 
     /// W14 takes out only a component that has no member left, and W5 leaves a spelled default.

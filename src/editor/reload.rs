@@ -57,6 +57,7 @@ impl Editor {
 
     pub(super) fn adopt(&mut self, map: Map) {
         baseline::index(&map);
+        self.decoded = baseline::Decoded::default();
         let wishes = self.wishes();
         let (old, marks) = (std::mem::replace(&mut self.map, map), std::mem::take(&mut self.marks));
 

@@ -6,7 +6,6 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::history::Checkpoint;
-use super::marks::Marks;
 use super::{Conflict, Editor, Position, baseline, position, vet};
 use crate::diagnostic::Error;
 use crate::diff::OwnerDiff;
@@ -113,7 +112,7 @@ impl Editor {
             self.history.saved(rewritten.kept, rewritten.owners, rewritten.from_earlier);
             rewritten.from_baseline
         };
-        self.marks = Marks::default();
+        std::mem::take(&mut self.marks).iter().for_each(|mark| self.decoded.note(mark));
         let ranges = position::ranges(&self.map.document, changes.text_edits());
         Ok(Saved { changes, ranges, was_refreshed: false })
     }

@@ -4,6 +4,7 @@ mod case_file;
 mod cases;
 #[cfg(feature = "cli")]
 mod draw;
+mod editor;
 #[cfg(feature = "import")]
 mod import;
 #[cfg(feature = "testing")]

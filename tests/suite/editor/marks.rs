@@ -1,0 +1,188 @@
+//! What an editor shows, marks and refuses.
+
+use dhmap::{Code, Collider, Edit, Editor, Field, Filter, Layout, Method, OwnerKind, Shape, State};
+
+use super::{CRANE, CRATE, HARBOR, ROPE, applied, ball, harbor, map, marked, save, stated};
+
+#[test]
+fn an_edit_is_shown_and_marked_while_the_baseline_stays() {
+    let mut editor = harbor();
+    editor.apply([Edit::disable("gate"), Edit::add("bollard").with_material("iron")]).unwrap();
+
+    let off = Collider::default().with_state(State::Off).with_was_trigger(true);
+    assert_eq!(editor.collider("gate").unwrap(), Some(off));
+    let exact = Shape::cuboid([0, 0, 0], [1.5, 1.0, 0.5]);
+    assert_eq!(editor.effective_collider("gate").unwrap().unwrap().shapes(), [exact]);
+    let marks: Vec<_> =
+        editor.marks().map(|mark| (mark.name(), mark.kind(), mark.fields())).collect();
+    assert_eq!(
+        marks,
+        [
+            (Some("gate"), OwnerKind::Brush, &[Field::State, Field::WasTrigger][..]),
+            (Some("bollard"), OwnerKind::Object, &[Field::Material, Field::Shapes]),
+        ]
+    );
+    assert_eq!((marked(&editor, "pier"), marked(&editor, "nobody")), (None, None));
+    assert_eq!((editor.text().as_str(), editor.is_modified()), (HARBOR, true));
+}
+
+#[test]
+fn an_owner_has_one_mark_by_whichever_name_it_is_called() {
+    let mut editor = harbor();
+    editor.apply([Edit::disable("B-01"), Edit::set("pier").with_material("ice")]).unwrap();
+    assert_eq!(editor.marks().len(), 1);
+    assert_eq!(marked(&editor, "b-01").unwrap(), [Field::State, Field::Material]);
+}
+
+#[test]
+fn records_that_share_an_id_are_held_apart_by_name() {
+    let text = HARBOR.replace("b-02", "b-01");
+    let mut editor = Editor::new(map(&text));
+    let edits = [Edit::disable("pier"), Edit::set("steps").with_material("ice")];
+    editor.apply(&edits).unwrap();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&text, edits));
+}
+
+#[test]
+fn a_change_that_is_changed_back_has_no_mark_and_writes_nothing() {
+    let shapes =
+        |owner: &str| harbor().effective_collider(owner).unwrap().unwrap().shapes().to_vec();
+    let round_trips = [
+        [Edit::disable("gate"), Edit::enable("gate")],
+        [Edit::disable(CRATE), Edit::enable(CRATE)],
+        [Edit::enable(ROPE), Edit::disable(ROPE)],
+        [Edit::add("bollard"), Edit::remove("bollard")],
+        [Edit::remove("buoy"), Edit::add("buoy").with_shapes(shapes("buoy"))],
+        [Edit::set("quay").with_shapes([]), Edit::set("quay").with_shapes(shapes("quay"))],
+        // The host hands back what it was shown, which the file only implies.
+        [Edit::set("pier").with_shapes([ball(1.0)]), Edit::set("pier").with_shapes(shapes("pier"))],
+        [Edit::set("pier").with_material("ice"), Edit::set("pier").with_material("wood")],
+    ];
+    for [there, back] in round_trips {
+        let mut editor = harbor();
+        editor.apply([&there]).unwrap();
+        assert_eq!(editor.marks().len(), 1, "{there:?}");
+        editor.apply([&back]).unwrap();
+        assert!(!editor.is_modified() && save(&mut editor).is_empty(), "{back:?}");
+    }
+}
+
+#[test]
+fn a_bare_component_is_a_mark_with_no_field() {
+    let mut editor = harbor();
+    editor.apply([Edit::add(CRATE)]).unwrap();
+    assert_eq!(marked(&editor, CRATE), Some(vec![]));
+    save(&mut editor);
+    editor.apply([Edit::disable(CRATE), Edit::enable(CRATE)]).unwrap();
+    assert_eq!(
+        (editor.collider(CRATE).unwrap(), marked(&editor, CRATE)),
+        (Some(Collider::default()), None)
+    );
+}
+
+#[test]
+fn a_stray_was_trigger_does_not_come_alive() {
+    let text = HARBOR.replace(r#""state": "trigger""#, r#""wasTrigger": true"#);
+    let mut editor = Editor::new(map(&text));
+    editor.apply([Edit::set("gate").with_state(State::Off)]).unwrap();
+    save(&mut editor);
+    assert_eq!(stated(editor.baseline(), "gate"), Some(Collider::default().with_state(State::Off)));
+}
+
+#[test]
+fn a_bad_edit_is_refused_when_it_is_made_and_takes_its_batch_along() {
+    let refused = [
+        (Edit::disable("peer"), Code::UnknownOwner),
+        (Edit::disable("bell"), Code::NotAnOwner),
+        (Edit::disable("bollard"), Code::NeedsShapes),
+        (Edit::set("pier").with_material("lava"), Code::UnknownMaterial),
+        (Edit::set("pier").with_shapes([ball(1.0).with_material("lava")]), Code::UnknownMaterial),
+        (Edit::set("buoy").with_shapes([ball(0.0)]), Code::BadSize),
+        (Edit::set("buoy").with_shapes([ball(f64::NAN)]), Code::BadNumber),
+        (Edit::set("gate").with_shapes([ball(1.0)]), Code::TriggerShape),
+        (Edit::remove("pier").with_state(State::Off), Code::BadEdit),
+        (Edit::disable(Filter::new()), Code::BadEdit),
+        (Edit::tidy("pier"), Code::BadEdit),
+    ];
+    for (edit, code) in refused {
+        let mut editor = harbor();
+        let error = editor.apply([Edit::disable("steps"), edit]).unwrap_err();
+        assert_eq!((error.code(), error.diagnostics()[0].edit_index()), (code, Some(1)));
+        assert!(!editor.is_modified() && !editor.can_undo(), "{error}");
+    }
+}
+
+#[test]
+fn a_warning_names_its_owner_and_comes_once() {
+    let (mut editor, flat) = (harbor(), Shape::hull([[0, 0, 0], [1, 0, 0], [0, 1, 0]]));
+    let warnings = editor.apply([Edit::set(CRATE).with_shapes([flat.clone()])]).unwrap();
+    let found: Vec<_> =
+        warnings.iter().map(|found| (found.code(), found.owner(), found.part())).collect();
+    assert_eq!(found, [(Code::DegenerateHull, Some("world"), Some("Dock/Crate"))]);
+    assert_eq!(editor.apply([Edit::set(CRATE).with_shapes([ball(1.0), flat])]).unwrap(), []);
+}
+
+#[test]
+fn a_mesh_can_be_neither_added_nor_moved_though_a_plain_apply_may() {
+    let (tower, auto) = (Shape::mesh(Some("Dock/Crane/Tower")), Shape::auto(Method::Hulls));
+    let mut editor = harbor();
+    for edit in [
+        Edit::set(CRATE).with_shapes([Shape::mesh(None)]),
+        Edit::set(CRANE).with_shapes([auto.clone(), tower.clone()]),
+        Edit::set(CRANE).with_shapes([Shape::mesh(Some("Dock/Crane/Jib")), auto]),
+    ] {
+        let error = editor.apply([&edit]).unwrap_err();
+        assert_eq!(error.code(), Code::CookedMesh);
+        assert!(error.to_string().contains("its cook is keyed by its owner and its index"));
+        assert_eq!(map(HARBOR).apply([edit]).unwrap().warnings()[0].code(), Code::NeedsRebuild);
+    }
+    // It can go, and come back to its place in another material.
+    editor.apply([Edit::set(CRANE).with_shapes([ball(1.0)])]).unwrap();
+    editor.apply([Edit::set(CRANE).with_shapes([tower.with_material("ice"), ball(1.0)])]).unwrap();
+    assert_eq!(editor.collider(CRANE).unwrap().unwrap().shapes().len(), 2);
+}
+
+#[test]
+fn an_owner_that_cannot_be_read_blocks_no_other() {
+    let text = HARBOR.replace(r#""radius": 0.75"#, r#""radius": "big""#);
+    let mut editor = Editor::new(map(&text));
+    let error = editor.apply([Edit::disable("buoy")]).unwrap_err();
+    assert_eq!((error.code(), error.diagnostics()[0].owner()), (Code::WrongType, Some("buoy")));
+    editor.apply([Edit::disable("pier")]).unwrap();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&text, [Edit::disable("pier")]));
+}
+
+#[test]
+fn a_layout_lasts_through_reloads_and_undone_saves() {
+    let text = HARBOR.replace("\"path\"", "\"node\"");
+    let layout = Layout::parse(r#"{ "partKey": "node" }"#).unwrap();
+    let mut editor = harbor().with_layout(layout);
+    editor.reload(&text).unwrap();
+    for _ in 0..2 {
+        editor.apply([Edit::enable(ROPE)]).unwrap();
+        assert!(!save(&mut editor).is_empty());
+        editor.undo();
+        save(&mut editor);
+        assert_eq!(editor.text(), text);
+    }
+}
+
+#[test]
+fn a_long_list_is_not_shown_stale_after_a_save_or_a_reload() {
+    let long = |radius| Edit::set("quay").with_shapes(vec![ball(radius); 100]);
+    let mut editor = Editor::new(map(&applied(HARBOR, [long(1.0)])));
+    let first =
+        |editor: &Editor| editor.collider("quay").unwrap().map(|quay| quay.shapes()[0].clone());
+    assert_eq!(first(&editor), Some(ball(1.0)));
+    for (edit, shape) in
+        [(long(2.0), Some(ball(2.0))), (Edit::remove("quay"), None), (long(3.0), Some(ball(3.0)))]
+    {
+        editor.apply([edit]).unwrap();
+        save(&mut editor);
+        assert_eq!(first(&editor), shape);
+    }
+    editor.reload(applied(HARBOR, [long(4.0)])).unwrap();
+    assert_eq!(first(&editor), Some(ball(4.0)));
+}

@@ -1,0 +1,203 @@
+//! Random maps and edits for the property tests.
+
+use dhmap::{Address, Edit, Field, Shape, State};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::ball;
+
+/// Two plain objects, two brushes, and three parts of two instances.
+pub(super) const OWNERS: usize = 7;
+
+pub(super) fn seeded(cases: u32) -> Config {
+    let cases =
+        if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
+    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
+}
+
+pub(super) fn address(owner: usize) -> Address {
+    match owner {
+        0..4 => ["O0", "o1", "b2", "b3"][owner].into(),
+        _ => (["w", "w", "v"][owner - 4], format!("p{owner}")).into(),
+    }
+}
+
+/// Components in which each member says something.
+const PLAIN: &[&str] = &[
+    r#", "state": "trigger""#,
+    r#", "state": "off", /* é */ "wasTrigger": true"#,
+    r#", "material":   "wood""#,
+    ", \"shapes\": [\n  { \"type\": \"sphere\", \"radius\": 1.0 }, // 🌊\n  { \"type\": \"sphere\", \"radius\": 2 }\n]",
+    r#", "state": "off", "material": "iron", "shapes": []"#,
+    "",
+];
+
+const ODD: &[&str] = &[
+    r#", "state": "solid""#,
+    r#", "state": "solid", "material": "wood""#,
+    r#", "wasTrigger": false, "state": "off""#,
+    r#", "state": "trigger", "shapes": [{ "type": "auto" }]"#,
+    r#", "shapes": [{ "type": "auto", "method": "hulls" }, { "type": "sphere", "radius": 2 }]"#,
+    r#", "shapes": [{ "type": "box", "halfExtents": [1, 1, 1] }]"#,
+];
+
+const FAULTY: &[&str] = &[
+    r#", "wasTrigger": true"#,
+    r#", "material": "lava""#,
+    r#", "shapes": [{ "type": "sphere", "radius": 0 }]"#,
+    r#", "state": "ajar""#,
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Mess {
+    /// Comments and padding, and no more.
+    Plain,
+    /// Spelled defaults, and brushes with a size and a material.
+    Odd,
+    /// Components of type `dh.trigger` too, whatever the shapes.
+    Triggers,
+    /// Errors and warnings of `check` too.
+    Faulty,
+}
+
+/// The members of a component for each owner, if it has one.
+pub(super) fn components(mess: Mess) -> impl Strategy<Value = Vec<Option<&'static str>>> {
+    let kinds = [(PLAIN, Mess::Plain), (ODD, Mess::Odd), (FAULTY, Mess::Faulty)];
+    let members: Vec<_> =
+        kinds.iter().filter(|kind| kind.1 <= mess).flat_map(|kind| kind.0).copied().collect();
+    prop::collection::vec(prop::option::weighted(0.7, select(members)), OWNERS)
+}
+
+pub(super) fn text(mess: Mess) -> impl Strategy<Value = String> {
+    let triggers = prop::collection::vec(prop::bool::weighted(0.2), OWNERS);
+    let dress = (select(&["", "\u{feff}"][..]), select(&["\n", "\r\n", "\r"][..]));
+    (components(mess), triggers, dress).prop_map(move |(components, triggers, (mark, newline))| {
+        let triggers = if mess >= Mess::Triggers { &triggers[..] } else { &[] };
+        mark.to_owned() + &spell(&components, triggers, mess).replace('\n', newline)
+    })
+}
+
+/// The first brush shares the first line with the mark, and the instance `v` has no `children`
+/// unless it needs them.
+pub(super) fn spell(
+    components: &[Option<impl AsRef<str>>],
+    triggers: &[bool],
+    mess: Mess,
+) -> String {
+    let list = |owner: usize| {
+        let collider = components[owner].as_ref();
+        let collider =
+            collider.map(|members| format!(r#"{{ "$type": "dh.collider"{} }}"#, members.as_ref()));
+        let trigger =
+            (triggers.get(owner) == Some(&true)).then(|| r#"{ "$type": "dh.trigger" }"#.to_owned());
+        let items: Vec<_> = collider.into_iter().chain(trigger).collect();
+        (!items.is_empty()).then(|| format!(r#", "components": [{}]"#, items.join(", ")))
+    };
+    let [o0, o1, b2, b3] = [0, 1, 2, 3].map(|owner| list(owner).unwrap_or_default());
+    let entry = |owner| {
+        list(owner).map(|list| format!("\n    {{ \"path\": \"p{owner}\"{list} }}, // {owner}"))
+    };
+    let [p4, p5] = [4, 5].map(|owner| entry(owner).unwrap_or_default());
+    let p6 = entry(6).map_or(String::new(), |entry| format!(", \"children\": [{entry}\n  ]"));
+    let own = if mess >= Mess::Odd { r#", "size": [2, 2, 2], "material": "wood""# } else { "" };
+    format!(
+        r#"{{ "materials": {{ "wood": 1, "iron": 2 }}, "records": [ /* 🌊 */ {{ "$type": "boxBrush", "id": "b2"{own}{b2} }},
+  {{ "$type": "object", "id": "o0", "name": "zero"{o0} }}, // first
+  {{ "$type": "world", "id": "w", "children": [{p4}{p5}
+  ] }},
+  {{ "$type": "instance", "name": "v"{p6} }},
+  {{ "$type": "boxBrush", "name": "b3"{b3} }},
+  {{
+    "$type": "object",
+    "name": "o1"{o1}
+  }}
+] }}
+"#
+    )
+}
+
+pub(super) fn compiled() -> impl Strategy<Value = String> {
+    let members = &[
+        r#", "generated": true, "material": "wood", "shapes": [{ "type": "sphere", "radius": 1, "auto": true }]"#,
+        r#", "generated": true, "material": "lava""#,
+        r#", "shapes": [{ "type": "sphere", "radius": 1, "auto": true }]"#,
+        r#", "state": "trigger", "shapes": [{ "type": "sphere", "radius": 1, "auto": true }, { "type": "sphere", "radius": 2 }]"#,
+        r#", "state": "off", "wasTrigger": true, "material": "iron", "shapes": []"#,
+    ];
+    prop::collection::vec(prop::option::weighted(0.8, select(&members[..])), OWNERS)
+        .prop_map(|components| spell(&components, &[], Mess::Plain))
+}
+
+/// An owner, and an edit of it that may have to be refused.
+pub(super) fn edit() -> impl Strategy<Value = (usize, Edit)> {
+    let lists = vec![
+        vec![],
+        vec![ball(1.0)],
+        vec![ball(2.0), ball(1.0).with_material("iron")],
+        vec![Shape::cuboid([0, 0, 0], [1, 1, 1])],
+        vec![Shape::auto(Default::default())],
+        vec![ball(-1.0)],
+    ];
+    let sometimes = |weight| prop::option::weighted(weight, any::<prop::sample::Index>());
+    let fields =
+        (sometimes(0.4), sometimes(0.15), sometimes(0.35), sometimes(0.35), sometimes(0.2));
+    (0..OWNERS, 0..10, fields).prop_map(move |(owner, op, (state, was, slot, shapes, cleared))| {
+        let mut edit = match op {
+            0 => return (owner, Edit::disable(address(owner))),
+            1 => return (owner, Edit::enable(address(owner))),
+            2 => return (owner, Edit::remove(address(owner))),
+            3 | 4 => Edit::add(address(owner)),
+            _ => Edit::set(address(owner)),
+        };
+        if let Some(pick) = state {
+            edit = edit.with_state(*pick.get(&[State::Solid, State::Off, State::Trigger]));
+        }
+        if let Some(pick) = was {
+            edit = edit.with_was_trigger(*pick.get(&[true, false]));
+        }
+        if let Some(pick) = slot {
+            edit = edit.with_material(*pick.get(&["wood", "iron", "wood", "iron", "lava"]));
+        }
+        if let Some(pick) = shapes {
+            edit = edit.with_shapes(pick.get(&lists).clone());
+        }
+        if let Some(pick) = cleared {
+            edit = edit.without(*pick.get(&[
+                Field::State,
+                Field::WasTrigger,
+                Field::Material,
+                Field::Shapes,
+            ]));
+        }
+        (owner, edit)
+    })
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Action {
+    Edit(usize, Box<Edit>),
+    Undo,
+    Redo,
+    BeginGroup,
+    EndGroup,
+    CancelGroup,
+    Save,
+    /// Someone else edits the file. The flag says whether we win the conflicts.
+    Outside(Vec<(usize, Edit)>, bool),
+}
+
+pub(super) fn actions(outside_weight: u32) -> impl Strategy<Value = Vec<Action>> {
+    let outside = (prop::collection::vec(edit(), 0..6), any::<bool>());
+    let action = prop_oneof![
+        16 => edit().prop_map(|(owner, edit)| Action::Edit(owner, edit.into())),
+        6 => Just(Action::Undo),
+        4 => Just(Action::Redo),
+        2 => Just(Action::BeginGroup),
+        2 => Just(Action::EndGroup),
+        1 => Just(Action::CancelGroup),
+        4 => Just(Action::Save),
+        outside_weight => outside.prop_map(|(edits, ours)| Action::Outside(edits, ours)),
+    ];
+    prop::collection::vec(action, 0..50)
+}
