@@ -177,6 +177,8 @@ codes! {
     NameTaken = Error "name-taken",
     /// A prefab was not found, or a model has colliders that only Unity can generate.
     UnreadPrefab = Warning "unread-prefab",
+    /// A Unity file lists a component or a child that it does not hold.
+    IncompleteSource = Warning "incomplete-source",
     /// No imported shape has a material that was given a slot.
     UnusedMaterial = Warning "unused-material",
 }

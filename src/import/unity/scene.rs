@@ -35,6 +35,8 @@ struct File {
     instances: Vec<Instance>,
     /// For each instance, the id of each stripped document and that of its source object.
     stripped: HashMap<i64, Vec<(i64, i64)>>,
+    /// The first component or child that the file lists and does not hold.
+    absent: Option<Fault>,
 }
 
 struct Instance {
@@ -48,7 +50,9 @@ impl File {
     fn parse(text: &str) -> Result<Self, Fault> {
         let mut file = Self::default();
         let mut written_in_full = HashSet::new();
-        for document in yaml::documents(text)? {
+        let documents = yaml::documents(text)?;
+        let present: HashSet<i64> = documents.iter().map(|document| document.id).collect();
+        for document in documents {
             if document.class == PREFAB_INSTANCE && !document.is_stripped {
                 file.instances.extend(Instance::read(
                     document.id,
@@ -64,6 +68,7 @@ impl File {
                 file.stripped.entry(instance).or_default().push((document.id, source));
                 continue;
             }
+            file.absent = file.absent.or_else(|| absent(&fields, &present));
             if source != 0 {
                 written_in_full.insert(instance);
             }
@@ -77,6 +82,20 @@ impl File {
         file.instances.retain(|instance| !written_in_full.contains(&instance.id));
         Ok(file)
     }
+}
+
+/// A file that is cut off between two lines still parses, and would lose colliders without a word.
+fn absent(fields: &Node, present: &HashSet<i64>) -> Option<Fault> {
+    // The key of a component's entry is `component`, or was its class.
+    let entries = fields.list("m_Component").flat_map(|entry| &entry.children);
+    let mut listed = entries.map(|(_, node)| node).chain(fields.list("m_Children"));
+    listed.find_map(|node| {
+        let id = Some(node.reference().ok()?.id).filter(|id| *id != 0 && !present.contains(id))?;
+        let message = format!("the file lists the object {id}, and does not hold it");
+        let hint = "it may be cut off or badly merged, and so lack colliders";
+        let found = Diagnostic::new(Code::IncompleteSource, message).with_hint(hint);
+        Some(Fault { line: node.line, found })
+    })
 }
 
 impl Instance {
@@ -180,7 +199,7 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// The scene, and a warning for each source of instances that could not be read.
+    /// The scene, and a warning for each part of it that could not be read.
     pub(super) fn load(
         path: &Path,
         project: &'a mut Project,
@@ -193,7 +212,11 @@ impl<'a> Loader<'a> {
     fn scene(&mut self, path: &Path) -> Result<Scene, Error> {
         let text = project::read(path)?;
         let located = |fault: Fault| fault.located(&text).in_file(path);
-        let File { mut scene, instances, stripped } = File::parse(&text).map_err(located)?;
+        let File { mut scene, instances, stripped, absent } =
+            File::parse(&text).map_err(located)?;
+        if let Some(absent) = absent {
+            self.warnings.extend_from_slice(located(absent).diagnostics());
+        }
 
         let mut sources = Vec::new();
         for instance in &instances {

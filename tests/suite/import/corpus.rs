@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use dhmap::Map;
 use dhmap::import::{Importer, Terrain};
+use dhmap::{Code, Map};
 
 use super::ground::Ground;
 use super::physics::{Rotation, Vector, bodies};
@@ -42,6 +42,7 @@ fn every_unity_collider_is_accounted_for() {
     for (name, colliders, outcomes) in SCENES {
         let collision = Importer::new().unity(&corpus("unity", name), None).unwrap();
         assert_eq!((collision.entries().len(), tally(&collision)), (colliders, outcomes), "{name}");
+        assert!(collision.warnings().iter().all(|it| it.code() == Code::UnreadPrefab), "{name}");
         assert_eq!(bodies(&written(&collision)).len(), outcomes[0] + outcomes[1]);
     }
 }

@@ -170,6 +170,22 @@ fn damage_is_named_with_its_place() {
 }
 
 #[test]
+fn a_file_that_is_cut_off_between_documents_gets_a_warning() {
+    let lists = [
+        ("m_Name", "m_Component:\n  - component: {fileID: 22}"),
+        ("m_Name", "m_Component:\n  - 65: {fileID: 22}"),
+        ("m_Father", "m_Children:\n  - {fileID: 21}"),
+    ];
+    for (key, list) in lists {
+        let start = crate_at(10, "Crate", 0, 0.0, "").replace(key, &format!("{list}\n  {key}"));
+        let codes =
+            |scene: &str| import(scene).warnings().iter().map(|it| it.code()).collect::<Vec<_>>();
+        assert_eq!(codes(&start), [Code::IncompleteSource]);
+        assert_eq!(codes(&(start + &crate_at(20, "Lid", 11, 0.0, ""))), []);
+    }
+}
+
+#[test]
 fn a_deep_hierarchy_needs_no_deep_stack() {
     let chain = (1..=1500).map(|at| {
         node(at * 10, "Link", if at > 1 { at * 10 - 9 } else { 0 }, Transform::at(1.0, 0.0, 0.0))
