@@ -17,6 +17,7 @@ impl Encoding {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
                 Err(refused("the file is UTF-32, not UTF-8 or UTF-16").into())
             }
+            [.., 0, 0, 0, 0] => Err(zeroed().into()),
             [0xff, 0xfe, ..] => Ok((utf16(&bytes, u16::from_le_bytes)?, Self::Utf16Le)),
             [0xfe, 0xff, ..] => Ok((utf16(&bytes, u16::from_be_bytes)?, Self::Utf16Be)),
             [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
@@ -43,6 +44,12 @@ fn refused(message: impl Into<String>) -> Diagnostic {
 fn cut_off() -> Diagnostic {
     Diagnostic::new(Code::CutOff, "the file ends inside a character")
         .with_hint("the file may be cut off: restore it from version control or a backup")
+}
+
+/// A power cut can leave a file its length and not its bytes.
+fn zeroed() -> Diagnostic {
+    Diagnostic::new(Code::CutOff, "the file ends in zero bytes, and not in text")
+        .with_hint("a crash may have cut it off: restore it from version control or a backup")
 }
 
 /// Places `found` at the end of the text that could be decoded.
@@ -72,14 +79,16 @@ fn utf8(bytes: Vec<u8>) -> Result<String, Error> {
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
     let (pairs, odd) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
+    let mut characters = char::decode_utf16(pairs.iter().copied().map(unit));
+    while let Some(decoded) = characters.next() {
         match decoded {
             Ok(c) => text.push(c),
+            Err(half) if half.unpaired_surrogate() < 0xdc00 && characters.next().is_none() => {
+                return Err(after(text, cut_off()));
+            }
             Err(_) => {
-                return Err(after(
-                    text,
-                    refused("the file is not valid UTF-16: half of a surrogate pair stands alone"),
-                ));
+                let message = "the file is not valid UTF-16: half of a surrogate pair stands alone";
+                return Err(after(text, refused(message)));
             }
         }
     }

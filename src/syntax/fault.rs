@@ -11,6 +11,9 @@ const MAX_ERRORS: usize = 100;
 
 const RESTORE: &str = "the file may be cut off: restore it from version control or a backup";
 
+const CURLY_QUOTES: [char; 7] = ['‘', '’', '“', '”', '„', '«', '»'];
+const STRAIGHT: &str = "use straight double quotes";
+
 /// What the parser knows when it meets an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
@@ -62,12 +65,30 @@ impl<'a> Faults<'a> {
         self.closed = true;
     }
 
-    pub(super) fn into_diagnostics(self) -> Vec<Diagnostic> {
+    pub(super) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
         if self.found.is_empty() {
             return self.found;
         }
-        whole_file_cause(self.text).map_or(self.found, |cause| vec![cause])
+        if let Some(cause) = whole_file_cause(self.text, &self.found) {
+            return vec![cause];
+        }
+        if self.found.len() > 1 && self.found.last().is_some_and(|last| last.code() == Code::CutOff)
+        {
+            // Either an earlier slip hid a bracket, or the cut is what broke the last token.
+            if looks_whole(self.text) {
+                self.found.pop();
+            } else {
+                let is_last = |span: &Range<usize>| span.end == self.text.len();
+                self.found
+                    .retain(|one| one.code() == Code::CutOff || !one.span().is_some_and(is_last));
+            }
+        }
+        self.found
     }
+}
+
+fn looks_whole(text: &str) -> bool {
+    text.trim_end().ends_with(['}', ']'])
 }
 
 pub(crate) fn too_large() -> Diagnostic {
@@ -76,16 +97,21 @@ pub(crate) fn too_large() -> Diagnostic {
 }
 
 /// A cause that explains every error in a broken text.
-fn whole_file_cause(text: &str) -> Option<Diagnostic> {
+fn whole_file_cause(text: &str, errors: &[Diagnostic]) -> Option<Diagnostic> {
     if text.trim_start_matches('\u{feff}').starts_with("version https://git-lfs") {
         let found = Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, not the file");
         return Some(found.with_hint("run `git lfs pull` to fetch the file").at(0..0));
     }
+    if text.trim_start_matches('\u{feff}').starts_with("```") {
+        let found = syntax("the text is in a Markdown code fence", "take out the lines with ```");
+        return Some(found.at(0..0));
+    }
     let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r', '\u{feff}']);
+    let is_error = |at| errors.iter().filter_map(Diagnostic::span).any(|span| span.start == at);
     let (at, marker) = ["<<<<<<<", "=======", ">>>>>>>"].into_iter().find_map(|marker| {
         let mut places = memchr::memmem::find_iter(text.as_bytes(), marker).filter(starts_line);
-        // A rule of equals signs in a comment is longer than git's seven.
-        let at = places.find(|at| !text[at + marker.len()..].starts_with(&marker[..1]))?;
+        // A comment can hold a rule of these signs, but git follows its own with a name.
+        let at = places.find(|&at| is_error(at) || text[at + marker.len()..].starts_with(' '))?;
         Some((at, marker))
     })?;
     let found = Diagnostic::new(Code::ConflictMarker, "the file holds git conflict markers");
@@ -188,6 +214,9 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
         '"' => {
             let at_byte = |at: usize| range.start + 1 + at..range.start + 2 + at;
             match scan_string(&token.as_bytes()[1..]).fault? {
+                StringFault::Unclosed if token.contains(CURLY_QUOTES) && looks_whole(text) => {
+                    syntax("a string ends in a curly quote", STRAIGHT)
+                }
                 StringFault::Unclosed if text[range.end..].trim().is_empty() => cut_off("string"),
                 StringFault::Unclosed => syntax("a string is not closed on its line", "add a `\"`"),
                 StringFault::Control(at) => {
@@ -203,9 +232,10 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
             }
         }
         '/' if token.starts_with("/*") => cut_off("comment"),
-        '\'' => syntax("a string is in single quotes", "use straight double quotes"),
-        '‘' | '’' | '“' | '”' | '„' | '«' => {
-            syntax("a string is in curly quotes", "use straight double quotes")
+        '\'' => syntax("a string is in single quotes", STRAIGHT),
+        _ if token.contains(CURLY_QUOTES) => syntax("a string is in curly quotes", STRAIGHT),
+        _ if token.contains(['，', '：', '｛', '｝', '［', '］', '＂']) => {
+            syntax("the punctuation is full-width", "write `,`, `:`, brackets and quotes in ASCII")
         }
         '#' => syntax("`#` does not start a comment", "start it with `//`"),
         _ => return invisible_character(token, range.start),
@@ -223,7 +253,12 @@ fn invisible_character(token: &str, start: usize) -> Option<Diagnostic> {
             _ => return None,
         };
         let message = format!("{name} (U+{:04X}) stands outside a string", u32::from(c));
-        let found = syntax(message, "replace it with an ordinary space");
+        let hint = match c {
+            '\u{1b}' => "take out the terminal's colour codes",
+            _ if c.is_whitespace() => "replace it with an ordinary space",
+            _ => "take it out",
+        };
+        let found = syntax(message, hint);
         Some(found.at(start + at..start + at + c.len_utf8()))
     })
 }
