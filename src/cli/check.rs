@@ -46,13 +46,13 @@ impl Check {
 
         let (mut counts, mut listing) = (Counts::default(), Listing::new("diagnostics"));
         console.start_progress("checking", files.len());
-        for found in
-            migration.workers(&files).batches(&files, |file| check(&migration, file)).flatten()
-        {
+        let take = |found: Option<Vec<Diagnostic>>| {
             counts.add(found.as_deref());
             report(&found.unwrap_or_default(), &mut listing, console);
             console.advance();
-        }
+            true
+        };
+        migration.workers(&files).each(&files, |file| check(&migration, file), take);
         console.end_progress();
         if counts.checked == 0 {
             counts.warnings += 1;

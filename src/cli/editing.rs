@@ -16,8 +16,6 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::map::Layout;
 use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
 
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 /// What is done with an edit's result.
 #[derive(Debug, Clone, Copy, Args)]
 #[group(multiple = false)]
@@ -93,17 +91,12 @@ impl Mode {
         more: &[(&str, Value)],
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
-        let migration = migration.with_write(self.write);
-        let mut reporter =
-            Reporter { mode: self, console, files: Listing::new("files"), unsaved: Vec::new() };
+        let mut reporter = Reporter::new(self, console);
+        let migration = migration.with_write(self.write).with_interrupt(reporter.interrupt.clone());
         if self.stdout {
             return reporter.print_file(&migration, script);
         }
-        let summary = migration.execute(
-            script,
-            &|| IS_INTERRUPTED.load(Ordering::Relaxed),
-            &mut |event| reporter.observe(event),
-        )?;
+        let summary = migration.execute(script, &mut |event| reporter.observe(event))?;
         Ok(reporter.finish(&summary, more))
     }
 
@@ -120,8 +113,7 @@ impl Mode {
             console.file(text, text.as_bytes());
             return Ok(Verdict::Pass);
         }
-        let mut reporter =
-            Reporter { mode: self, console, files: Listing::new("files"), unsaved: Vec::new() };
+        let mut reporter = Reporter::new(self, console);
         let summary =
             crate::migrate::create(path, text, self.write, &mut |event| reporter.observe(event));
         Ok(reporter.finish(&summary, more))
@@ -134,9 +126,15 @@ struct Reporter<'a> {
     files: Listing,
     /// Why files could not be saved, for the JSON.
     unsaved: Vec<Diagnostic>,
+    interrupt: Arc<AtomicBool>,
 }
 
-impl Reporter<'_> {
+impl<'a> Reporter<'a> {
+    fn new(mode: Mode, console: &'a mut Console) -> Self {
+        let files = Listing::new("files");
+        Self { mode, console, files, unsaved: Vec::new(), interrupt: Arc::default() }
+    }
+
     fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
         for found in migration.find()? {
             let Some((file, mut map)) = migration.open(&found)? else { continue };
@@ -155,7 +153,8 @@ impl Reporter<'_> {
             Event::Edited(report) => self.edited(report),
             Event::Saving(files) => {
                 // Ends the run between two files. Without a handler every file is still whole.
-                ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed)).ok();
+                let interrupt = self.interrupt.clone();
+                ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed)).ok();
                 return self.console.start_progress("saving", files);
             }
             Event::Written(path) => self.console.say(&format!("wrote {}", path.display())),
@@ -189,6 +188,7 @@ impl Reporter<'_> {
 
     fn finish(self, summary: &Summary, more: &[(&str, Value)]) -> Verdict {
         let (changed, written) = (summary.count(Status::Changed), summary.written().len());
+        let failed = summary.count(Status::Failed);
         self.console.end_progress();
         self.console.diagnostics(summary.diagnostics());
         if self.console.is_json {
@@ -206,14 +206,17 @@ impl Reporter<'_> {
         } else {
             let ending = match (self.mode.write, written) {
                 _ if changed == written => String::new(),
-                (false, _) => "; nothing was written: `--write` saves".to_owned(),
-                (true, 0) => "; nothing was written".to_owned(),
-                (true, _) => format!("; only {written} written"),
+                (false, _) if failed == 0 => "; nothing was written: `--write` saves".to_owned(),
+                (true, 0) if failed > 0 => {
+                    "; nothing was written: `--keep-going` saves the others".to_owned()
+                }
+                (_, 0) => "; nothing was written".to_owned(),
+                _ => format!("; only {written} written"),
             };
             self.console.say(&format!("{summary}{ending}"));
         }
         let is_undone = (self.mode.check || self.mode.write) && changed > written;
-        Verdict::fail_if(summary.count(Status::Failed) > 0 || is_undone)
+        Verdict::fail_if(failed > 0 || is_undone)
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Common, Stop};
 use crate::diagnostic::Error;
 use crate::file::TextFile;
 use crate::map::{Layout, Map};
-use crate::migrate::Migration;
+use crate::migrate::{Migration, glob};
 
 pub(super) const STDIN_NAME: &str = "<stdin>";
 
@@ -63,15 +63,19 @@ pub(super) fn open_map(path: &Path, layout: Arc<Layout>) -> Result<(TextFile, Ma
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Folders")]
 pub(super) struct Walk {
-    /// Take the files that match, in place of *.dh-map, *.jsonc and *.json; may be repeated
-    #[arg(long, value_name = "GLOB")]
+    /// Take only what matches; a glob like *.map brings in another extension; may be repeated
+    #[arg(long, value_name = "GLOB", value_parser = checked_glob)]
     include: Vec<String>,
     /// Pass over the files and folders that match; may be repeated
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", value_parser = checked_glob)]
     exclude: Vec<String>,
     /// Work on this many files at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
+}
+
+fn checked_glob(pattern: &str) -> Result<String, String> {
+    glob(pattern).map(|_| pattern.to_owned()).map_err(|found| found.message().to_owned())
 }
 
 impl Walk {

@@ -21,7 +21,7 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::console::Console;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, printable};
 
 const ABOUT: &str = "Edits hand-written game maps, and changes only the bytes that have to change";
 
@@ -113,9 +113,20 @@ impl Verdict {
     }
 }
 
+/// A usage error quotes an argument, which may be any file's name, so it is made anew from
+/// printable ones.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let shown = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into_owned());
+        let unprintable = "an argument holds a control character, or is not UTF-8";
+        let again = Cli::try_parse_from(shown).err();
+        again.unwrap_or_else(|| Cli::command().error(error.kind(), unprintable)).exit()
+    })
+}
+
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = parse_arguments();
     let mut console = Console::new(&common);
     let outcome = match command {
         Command::Apply(apply) => apply.run(&common, &mut console),

@@ -155,7 +155,7 @@ codes! {
     // Migrations
     /// A migration script returned an error of its own.
     Script = Error "script",
-    /// A migration was told to stop before it had saved every map.
+    /// A migration stopped before it had saved every map.
     Interrupted = Error "interrupted",
 
     // Editor

@@ -44,12 +44,13 @@ impl Fingerprint {
         self.expect(Self::read(file).map_err(|cause| Error::io("read", path, cause))?, path)
     }
 
-    pub(crate) fn expect(self, found: Self, path: &Path) -> Result<(), Error> {
-        if found == self {
-            return Ok(());
-        }
-        let found =
-            Diagnostic::new(Code::ChangedOnDisk, "the file changed on disk after it was read");
-        Err(found.with_hint("it was not overwritten: make the edit again").in_file(path).into())
+    pub(super) fn expect(self, found: Self, path: &Path) -> Result<(), Error> {
+        if found == self { Ok(()) } else { Err(changed_on_disk("changed on disk", path)) }
     }
+}
+
+/// `how` completes "the file …", as in `was deleted`.
+pub(super) fn changed_on_disk(how: &str, path: &Path) -> Error {
+    let found = Diagnostic::new(Code::ChangedOnDisk, format!("the file {how} after it was read"));
+    found.with_hint("it was not overwritten: make the edit again").in_file(path).into()
 }

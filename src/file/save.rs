@@ -3,15 +3,20 @@
 //! The new bytes are written beside it and flushed. Then it is locked, found to be as it was read,
 //! and renamed over. Last, its folder is flushed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
 use tempfile::TempPath;
 
 use super::Fingerprint;
+use super::fingerprint::changed_on_disk;
 use crate::diagnostic::{Code, Diagnostic, Error};
+
+/// Another dhmap holds the lock for one read of the file. Any other program may hold it for good.
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
 /// New bytes that are on disk beside their file. Dropping this deletes them.
 #[derive(Debug)]
@@ -31,7 +36,10 @@ pub(crate) fn writable(path: &Path) -> Result<File, Error> {
         let found = Diagnostic::new(Code::ReadOnly, "the file is read-only");
         Error::from(found.with_hint("make it writable, or check it out for editing").in_file(path))
     };
-    let metadata = fs::metadata(path).map_err(|cause| Error::io("write", path, cause))?;
+    let metadata = fs::metadata(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => changed_on_disk("was deleted or moved", path),
+        _ => Error::io("write", path, cause),
+    })?;
     if !metadata.is_file() {
         return Err(Error::io("write", path, io::Error::other("it is not a regular file")));
     }
@@ -47,22 +55,24 @@ pub(crate) fn writable(path: &Path) -> Result<File, Error> {
 impl Staged {
     pub(super) fn new(path: &Path, bytes: &[u8], expected: Fingerprint) -> Result<Self, Error> {
         let old = writable(path)?;
-        let stage = || {
-            let target = fs::canonicalize(path)?;
-            let folder = target.parent().unwrap_or(Path::new("."));
-            let mut new =
-                tempfile::Builder::new().prefix(".dhmap-").suffix(".tmp").tempfile_in(folder)?;
-            new.as_file_mut().write_all(bytes)?;
-            copy_access(&old.metadata()?, new.as_file())?;
-            new.as_file().sync_all()?;
-            Ok(Self { path: path.to_owned(), temporary: new.into_temp_path(), target, expected })
-        };
-        stage().map_err(|cause| Error::io("write", path, cause))
+        let target = fs::canonicalize(path).map_err(|cause| Error::io("write", path, cause))?;
+        let mut new = tempfile::Builder::new()
+            .prefix(".dhmap-")
+            .suffix(".tmp")
+            .tempfile_in(target.parent().unwrap_or(Path::new(".")))
+            // The cause names the new file, which the user has never heard of.
+            .map_err(|cause| Error::io("write in the folder of", path, cause.kind().into()))?;
+        let file = new.as_file_mut();
+        file.write_all(bytes)
+            .and_then(|()| copy_access(&old, file))
+            .and_then(|()| file.sync_all())
+            .map_err(|cause| Error::io("write", path, cause))?;
+        Ok(Self { path: path.to_owned(), temporary: new.into_temp_path(), target, expected })
     }
 
     /// Puts the new bytes in place, and returns the folder that is then to be flushed.
     pub(crate) fn commit(mut self) -> Result<PathBuf, Error> {
-        let locked = self.lock()?;
+        let locked = self.lock(LOCK_PATIENCE)?;
         self.expected.verify(locked.as_file(), &self.path)?;
         fs::rename(&self.temporary, &self.target)
             .map_err(|cause| Error::io("write", &self.path, cause))?;
@@ -72,22 +82,32 @@ impl Staged {
     }
 
     /// Keeps other dhmap processes out between the comparison and the rename.
-    fn lock(&self) -> Result<Handle, Error> {
-        loop {
+    fn lock(&self, patience: Duration) -> Result<Handle, Error> {
+        let start = Instant::now();
+        let failed = |cause| Error::io("lock", &self.path, cause);
+        while start.elapsed() <= patience {
             let file = writable(&self.path)?;
-            let lock = || {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    std::thread::sleep(Duration::from_millis(2));
+                    continue;
+                }
                 // Where the file system has no locks, the comparison alone has to do.
-                file.lock().or_else(|cause| {
-                    if cause.kind() == io::ErrorKind::Unsupported { Ok(()) } else { Err(cause) }
-                })?;
-                Ok((Handle::from_file(file)?, Handle::from_path(&self.path)?))
-            };
-            let (locked, current) = lock().map_err(|cause| Error::io("lock", &self.path, cause))?;
+                Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => {
+                    return Err(failed(cause));
+                }
+                _ => {}
+            }
+            let locked = Handle::from_file(file).map_err(failed)?;
             // Whoever held the lock may have put another file under this name.
-            if locked == current {
+            if locked == Handle::from_path(&self.target).map_err(failed)? {
                 return Ok(locked);
             }
+            if fs::canonicalize(&self.path).map_err(failed)? != self.target {
+                return Err(changed_on_disk("was linked elsewhere", &self.path));
+            }
         }
+        Err(failed(io::Error::new(io::ErrorKind::TimedOut, "another program keeps it locked")))
     }
 }
 
@@ -110,19 +130,63 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
-fn copy_access(old: &fs::Metadata, new: &File) -> io::Result<()> {
+fn copy_access(old: &File, new: &File) -> io::Result<()> {
+    let metadata = old.metadata()?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and the save is good without it.
-        fchown(new, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(new, None, Some(old.gid())))
+        use xattr::FileExt;
+        // Only root may give a file away or set every attribute, and the save is good without.
+        fchown(new, Some(metadata.uid()), Some(metadata.gid()))
+            .or_else(|_| fchown(new, None, Some(metadata.gid())))
             .ok();
+        // Linux keeps access lists in attributes, and a new file starts with its folder's.
+        new.remove_xattr("system.posix_acl_access").ok();
+        for name in old.list_xattr().into_iter().flatten() {
+            if let Ok(Some(value)) = old.get_xattr(&name) {
+                new.set_xattr(&name, &value).ok();
+            }
+        }
     }
-    new.set_permissions(old.permissions())
+    new.set_permissions(metadata.permissions())
 }
 
 /// Makes a rename last through a power cut. Some systems cannot, and the file is in place either way.
 pub(crate) fn flush_folder(folder: &Path) {
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_that_is_never_given_up_is_an_error_and_no_hang() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.dh-map");
+        fs::write(&path, "1").unwrap();
+        let staged = Staged::new(&path, b"2", Fingerprint::of(b"1")).unwrap();
+        let holder = File::open(&path).unwrap();
+        holder.lock().unwrap();
+        let error = staged.lock(Duration::from_millis(20)).unwrap_err();
+        let message = error.diagnostics()[0].message();
+        assert_eq!(message, "cannot lock the file: another program keeps it locked");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_that_now_leads_to_a_twin_does_not_vouch_for_its_old_target() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, old, twin] = ["link", "old", "twin"].map(|name| folder.path().join(name));
+        fs::write(&old, "1").unwrap();
+        std::os::unix::fs::symlink(&old, &link).unwrap();
+        let staged = Staged::new(&link, b"2", Fingerprint::of(b"1")).unwrap();
+
+        fs::write(&twin, "1").unwrap();
+        fs::write(&old, "someone's work").unwrap();
+        fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink(&twin, &link).unwrap();
+        assert_eq!(staged.commit().unwrap_err().code(), Code::ChangedOnDisk);
+        assert_eq!(fs::read_to_string(old).unwrap(), "someone's work");
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::encoding::Encoding;
-use super::{Fingerprint, Staged, flush_folder};
+use super::{Fingerprint, Staged, flush_folder, writable};
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
 use crate::syntax::{MAX_BYTES, too_large};
@@ -47,6 +47,13 @@ impl TextFile {
         std::fs::remove_file(self.path).ok();
     }
 
+    /// Reads a file that is to be saved, and fails unless it is as it was.
+    pub(crate) fn read_again(path: &Path, expected: Fingerprint) -> Result<Self, Error> {
+        let bytes = writable(path).and_then(|_| Self::read_bytes(path))?;
+        expected.expect(Fingerprint::of(&bytes), path)?;
+        Self::decode(path, bytes)
+    }
+
     pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
         let (len, file) = opened.map_err(|cause| Error::io("read", path, cause))?;
@@ -55,13 +62,15 @@ impl TextFile {
 
     /// Reads to the end of a stream that is expected to have `len` bytes.
     pub(crate) fn drain(path: &Path, stream: impl Read, len: u64) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        if len <= MAX_BYTES as u64 {
-            let reserved = bytes.try_reserve_exact(len as usize).map_err(std::io::Error::from);
-            let read =
-                reserved.and_then(|()| stream.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-            if read.map_err(|cause| Error::io("read", path, cause))? <= MAX_BYTES {
-                return Ok(bytes);
+        let mut stream = stream.take(MAX_BYTES as u64 + 1);
+        if len < stream.limit() {
+            let mut read = read_all(&mut stream, len as usize);
+            // A stream that memory cannot hold may be past the limit, which is the better reason.
+            if len == 0 && read.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::OutOfMemory) {
+                read = io::copy(&mut stream, &mut io::sink()).and(read);
+            }
+            if stream.limit() > 0 {
+                return read.map_err(|cause| Error::io("read", path, cause));
             }
         }
         Err(too_large().in_file(path).into())
@@ -106,4 +115,10 @@ impl TextFile {
         self.text = Arc::new(text);
         Ok(true)
     }
+}
+
+fn read_all(mut stream: impl Read, expected_len: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected_len)?;
+    stream.read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -1,6 +1,7 @@
 //! Makes a run of splices all or nothing, and sums up what it did.
 
 use std::cell::LazyCell;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::HashMap;
 
@@ -14,11 +15,16 @@ use crate::syntax::tokens;
 pub(super) struct Journal {
     steps: Vec<Changes>,
     open: usize,
+    /// Tells the outermost transaction from that of any other document.
+    serial: u64,
 }
 
 /// Where in the journal a transaction began.
 #[derive(Debug)]
-pub(crate) struct Transaction(usize);
+pub(crate) struct Transaction {
+    step: usize,
+    serial: u64,
+}
 
 impl Journal {
     pub(super) fn edited(&mut self, edit: TextEdit) {
@@ -78,18 +84,22 @@ fn rewind(edits: &[TextEdit], diagnostics: &mut [Diagnostic]) {
 impl Document {
     /// Opens a transaction, which may lie inside another.
     pub(crate) fn begin(&mut self) -> Transaction {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        if self.journal.open == 0 {
+            self.journal.serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+        }
         self.journal.open += 1;
-        Transaction(self.journal.steps.len())
+        Transaction { step: self.journal.steps.len(), serial: self.journal.serial }
     }
 
-    /// False inside a transaction only if another document has taken this one's place.
-    pub(crate) fn is_in_transaction(&self) -> bool {
-        self.journal.open > 0
+    /// False for an open transaction only if another document has taken this one's place.
+    pub(crate) fn is_in(&self, transaction: &Transaction) -> bool {
+        self.journal.open > 0 && self.journal.serial == transaction.serial
     }
 
     /// Whether undoing the transaction would void every `NodeId`.
     pub(crate) fn has_edits_since(&self, transaction: &Transaction) -> bool {
-        self.journal.steps.iter().skip(transaction.0).any(|step| !step.edits.is_empty())
+        self.journal.steps.iter().skip(transaction.step).any(|step| !step.edits.is_empty())
     }
 
     /// Closes the latest transaction: keeps its work, or undoes it if `outcome` is an error.
@@ -100,7 +110,7 @@ impl Document {
         outcome: Result<(), Error>,
     ) -> Result<Changes, Error> {
         self.journal.open = self.journal.open.saturating_sub(1);
-        let mut changes = self.journal.fold(transaction.0.min(self.journal.steps.len()));
+        let mut changes = self.journal.fold(transaction.step.min(self.journal.steps.len()));
         if let Err(mut error) = outcome {
             rewind(&changes.edits, error.diagnostics_mut());
             // Refusals are rare, so parsing again is cheaper than keeping the outline's history.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 
 use super::spool::{Spool, Ticket};
-use super::{Event, Status, Summary, Workers};
-use crate::diagnostic::{Code, Diagnostic, Error};
+use super::{Event, Migration, Status, Summary, Workers};
+use crate::diagnostic::Error;
 use crate::file::{Fingerprint, Staged, TextFile, flush_folder};
 
 /// A file that is to be saved.
@@ -18,21 +18,14 @@ pub(super) struct Pending {
 
 impl Pending {
     fn stage(&self, spool: &Spool) -> Result<Staged, Error> {
-        let file = TextFile::read(&self.path)?;
-        self.fingerprint.expect(file.fingerprint, &self.path)?;
-        file.stage(
-            &spool
-                .replay(self.ticket, &file.text)
-                .map_err(|cause| Error::io("write", &self.path, cause))?,
-        )
+        let file = TextFile::read_again(&self.path, self.fingerprint)?;
+        let text = spool.replay(self.ticket, &file.text);
+        file.stage(&text.map_err(|cause| Error::io("write", &self.path, cause))?)
     }
 }
 
 pub(super) struct Commit<'a> {
-    pub(super) workers: &'a Workers,
-    pub(super) spool: &'a Spool,
-    pub(super) keep_going: bool,
-    pub(super) should_stop: &'a dyn Fn() -> bool,
+    pub(super) migration: &'a Migration,
     pub(super) observer: &'a mut dyn FnMut(Event<'_>),
     pub(super) summary: &'a mut Summary,
 }
@@ -40,21 +33,26 @@ pub(super) struct Commit<'a> {
 impl Commit<'_> {
     /// Every file is staged before the first is replaced, so a full disk, a folder that takes no
     /// new file, or a map that changed meanwhile stops the run while it has written nothing.
-    pub(super) fn run(mut self, pending: Vec<Pending>) {
+    pub(super) fn run(mut self, pending: &[Pending], workers: &Workers, spool: &Spool) {
         (self.observer)(Event::Saving(pending.len()));
-        let (mut staged, spool) = (Vec::new(), self.spool);
-        for (outcome, file) in
-            self.workers.batches(&pending, |file| file.stage(spool)).flatten().zip(&pending)
-        {
-            match outcome {
-                Ok(new) => staged.push((new, file)),
-                Err(error) => self.fail(&error),
-            }
-            if self.must_stop() {
-                return;
-            }
+        let mut staged = Vec::new();
+        let is_ready = workers.each(
+            pending,
+            |file| file.stage(spool).map(|new| (new, file)),
+            |outcome| {
+                match outcome {
+                    Ok(ready) => staged.push(ready),
+                    Err(error) => self.fail(&error),
+                }
+                self.migration.may_save(self.summary)
+            },
+        );
+        if is_ready {
+            self.replace(staged);
         }
+    }
 
+    fn replace(&mut self, staged: Vec<(Staged, &Pending)>) {
         let mut folders = IndexSet::new();
         for (new, file) in staged {
             match new.commit() {
@@ -65,8 +63,7 @@ impl Commit<'_> {
                 }
                 Err(error) => self.fail(&error),
             }
-            if self.summary.written.len() < self.summary.count(Status::Changed) && self.must_stop()
-            {
+            if !self.migration.may_save(self.summary) {
                 break;
             }
         }
@@ -77,20 +74,5 @@ impl Commit<'_> {
         self.summary.counts[Status::Changed as usize] -= 1;
         self.summary.counts[Status::Failed as usize] += 1;
         (self.observer)(Event::NotWritten(error));
-    }
-
-    fn must_stop(&mut self) -> bool {
-        if !(self.should_stop)() {
-            return !self.keep_going && self.summary.count(Status::Failed) > 0;
-        }
-        let (written, changed) = (self.summary.written.len(), self.summary.count(Status::Changed));
-        let found = Diagnostic::new(
-            Code::Interrupted,
-            format!("the run was stopped after {written} of {changed} files were written"),
-        );
-        self.summary
-            .diagnostics
-            .push(found.with_hint("every file is whole: run it again to finish"));
-        true
     }
 }

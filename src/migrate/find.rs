@@ -3,16 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use globset::{GlobBuilder, GlobSet};
-use ignore::WalkBuilder;
 
 use super::Migration;
+use super::walk::{MAP_EXTENSION, Walker, has_extension};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::TextFile;
 use crate::map::Map;
-
-const MAP_EXTENSION: &str = "dh-map";
-const EXTENSIONS: [&str; 3] = [MAP_EXTENSION, "jsonc", "json"];
 
 /// A file of a run.
 #[derive(Debug)]
@@ -34,14 +30,17 @@ enum Source {
 impl Migration {
     /// Each file once, in the order of the paths and then of names.
     pub(crate) fn find(&self) -> Result<Vec<Found>, Error> {
-        let (include, exclude) = (globs(&self.include)?, globs(&self.exclude)?);
+        let walker = Walker::new(&self.include, &self.exclude)?;
         let mut files = Vec::new();
         for path in &self.paths {
             match &self.given {
                 Some(given) if given.path == *path => {
                     files.push(Found { path: path.clone(), source: Source::Given(given.clone()) })
                 }
-                _ if path.is_dir() => files.extend(walk(path, &include, &exclude)),
+                _ if path.is_dir() => files.extend(walker.walk(path).map(|(path, fault)| Found {
+                    path,
+                    source: fault.map_or(Source::Walked, Source::Unreadable),
+                })),
                 _ => files.push(Found { path: path.clone(), source: Source::Named }),
             }
         }
@@ -101,51 +100,4 @@ impl Migration {
 /// Whether `$type` stands anywhere, in UTF-8 or in UTF-16 of either order.
 fn mentions_a_type(bytes: &[u8]) -> bool {
     [&b"$type"[..], b"$\0t\0y\0p\0e"].iter().any(|word| memchr::memmem::find(bytes, word).is_some())
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
-
-fn globs(patterns: &[String]) -> Result<GlobSet, Diagnostic> {
-    let glob = |pattern: &String| {
-        GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
-            .literal_separator(true)
-            .build()
-    };
-    patterns.iter().map(glob).collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(
-        |cause| {
-            Diagnostic::new(Code::BadEdit, cause.to_string())
-                .with_hint("a glob is like `*.dh-map` or `levels/**`")
-        },
-    )
-}
-
-fn matches(globs: &GlobSet, folder: &Path, path: &Path) -> bool {
-    let spellings = [path.file_name().map(Path::new), path.strip_prefix(folder).ok(), Some(path)];
-    spellings.into_iter().flatten().any(|spelling| globs.is_match(spelling))
-}
-
-fn walk(folder: &Path, include: &GlobSet, exclude: &GlobSet) -> impl Iterator<Item = Found> {
-    let (root, exclude) = (folder.to_owned(), exclude.clone());
-    let mut walker = WalkBuilder::new(folder);
-    walker
-        .require_git(false)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(move |entry| !matches(&exclude, &root, entry.path()));
-    let is_wanted = move |path: &Path| match include.is_empty() {
-        true => has_extension(path, &EXTENSIONS),
-        false => matches(include, folder, path),
-    };
-    walker.build().filter_map(move |entry| match entry {
-        Ok(entry) if is_wanted(entry.path()) && entry.path().is_file() => {
-            Some(Found { path: entry.into_path(), source: Source::Walked })
-        }
-        Err(cause) if cause.is_io() => {
-            let found = Diagnostic::new(Code::Io, format!("cannot walk the folder: {cause}"));
-            Some(Found { path: folder.to_owned(), source: Source::Unreadable(found) })
-        }
-        _ => None,
-    })
 }

@@ -26,10 +26,12 @@ mod find;
 mod report;
 mod run;
 mod spool;
+mod walk;
 mod workers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 #[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) use create::create;
@@ -37,6 +39,8 @@ pub(crate) use find::Found;
 pub use report::{Event, FileReport, Status, Summary};
 #[cfg(feature = "cli")]
 pub(crate) use run::{Script, edit_map, no_maps};
+#[cfg(feature = "cli")]
+pub(crate) use walk::glob;
 pub(crate) use workers::Workers;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -62,6 +66,7 @@ pub struct Migration {
     write: bool,
     keep_going: bool,
     threads: usize,
+    interrupt: Arc<AtomicBool>,
 }
 
 impl Migration {
@@ -80,11 +85,13 @@ impl Migration {
             write: false,
             keep_going: false,
             threads: 0,
+            interrupt: Arc::default(),
         }
     }
 
-    /// In folders, takes the files that match this glob or another such, whatever their extension.
-    /// A glob is tried on a file's name, and on its path with and without the folder's.
+    /// In folders, takes only what matches this glob or another such. A glob is tried on a name,
+    /// and on a path with and without the folder's. One that spells the end of a file's name, as
+    /// `*.map` does, takes that file whatever its extension.
     pub fn with_include(mut self, glob: impl Into<String>) -> Self {
         self.include.push(glob.into());
         self
@@ -116,12 +123,19 @@ impl Migration {
         Self { threads, ..self }
     }
 
+    /// Ends the run between two files once `flag` is set, as by a handler for Ctrl-C. Every file
+    /// is then whole, and no temporary one is left.
+    pub fn with_interrupt(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interrupt: flag, ..self }
+    }
+
     /// Runs `script` on each map, with the map's path.
     ///
     /// # Errors
-    /// A malformed glob. Unless it is to keep going, also the errors of every map that failed.
-    /// Then none was saved, unless a save itself failed: [`run_observed`](Self::run_observed)
-    /// tells of each file that is written.
+    /// A malformed glob, and [`Code::Interrupted`](crate::Code::Interrupted) for a run that ended
+    /// before its last save. Unless it is to keep going, also the errors of every map that failed.
+    /// Nothing was saved unless an `Interrupted` is among them, and
+    /// [`run_observed`](Self::run_observed) tells of each file that is.
     pub fn run(
         &self,
         script: impl Fn(&mut Map, &Path) -> ScriptResult + Sync,
@@ -139,7 +153,7 @@ impl Migration {
         mut observer: impl FnMut(Event<'_>),
     ) -> Result<Summary, Error> {
         let mut found: Vec<Diagnostic> = Vec::new();
-        let mut summary = self.execute(&script, &|| false, &mut |event| {
+        let mut summary = self.execute(&script, &mut |event| {
             match event {
                 Event::Edited(report) => found.extend_from_slice(report.diagnostics()),
                 Event::NotWritten(error) => found.extend_from_slice(error.diagnostics()),
@@ -147,8 +161,9 @@ impl Migration {
             }
             observer(event);
         })?;
+        let is_cut_short = summary.diagnostics.iter().any(Diagnostic::is_error);
         summary.diagnostics.splice(0..0, found);
-        if !self.keep_going {
+        if is_cut_short || !self.keep_going {
             Error::unless_clean(summary.diagnostics.clone())?;
         }
         Ok(summary)

@@ -1,7 +1,7 @@
 //! What a migration tells its caller.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::collider::words;
 use crate::diagnostic::{Diagnostic, Error};
@@ -80,12 +80,14 @@ impl FileReport {
         &self.changes
     }
 
-    /// A unified diff that `git apply` takes in the current folder. It is empty if nothing changed.
+    /// A unified diff, which is empty if nothing changed. `git apply` takes it in the current
+    /// folder, if the file is UTF-8 and lies under that folder.
     pub fn diff(&self) -> String {
         if self.hunks.is_empty() {
             return String::new();
         }
-        let [old, new] = ["a", "b"].map(|side| git_name(side, &self.path));
+        let path = from_here(&self.path);
+        let [old, new] = ["a", "b"].map(|side| git_name(side, &path));
         let is_new = self.hunks.starts_with("@@ -0,0 ");
         let old = if is_new { "/dev/null" } else { &old };
         format!("--- {old}\n+++ {new}\n{}", self.hunks)
@@ -97,11 +99,18 @@ impl FileReport {
     }
 }
 
+/// The way down to a file from the current folder, if there is one. Git follows no link and no `..`.
+fn from_here(path: &Path) -> PathBuf {
+    let to_be_made = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let resolved =
+        path.canonicalize().ok().or_else(to_be_made).zip(Path::new(".").canonicalize().ok());
+    let below = resolved.and_then(|(real, here)| Some(real.strip_prefix(here).ok()?.to_owned()));
+    below.unwrap_or_else(|| path.to_owned())
+}
+
 /// A path as git spells it in a diff: relative, with `/`, and quoted if it has to be.
 fn git_name(side: &str, path: &Path) -> String {
-    use std::path::Component;
-    let folder = std::env::current_dir().unwrap_or_default();
-    let steps = path.strip_prefix(folder).unwrap_or(path).components();
+    let steps = path.components();
     let mut name = side.as_bytes().to_vec();
     for step in steps.filter(|step| matches!(step, Component::Normal(_) | Component::ParentDir)) {
         name.push(b'/');

@@ -1,6 +1,7 @@
 //! The first half of a run: every map is edited in memory.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use indexmap::IndexMap;
 
@@ -20,11 +21,9 @@ impl Migration {
     }
 
     /// Runs to the end whatever fails. The summary has only the diagnostics of the run as a whole.
-    /// `should_stop` is asked before each file is saved.
     pub(crate) fn execute(
         &self,
         script: &Script<'_>,
-        should_stop: &dyn Fn() -> bool,
         observer: &mut dyn FnMut(Event<'_>),
     ) -> Result<Summary, Error> {
         let files = self.find()?;
@@ -36,29 +35,39 @@ impl Migration {
             self.edit_file(file, script, &spool)
                 .unwrap_or_else(|error| (FileReport::failed(&file.path, error), None))
         };
-        for (mut report, save) in workers.batches(&files, edit).flatten() {
+        let is_through = workers.each(&files, edit, |(mut report, save)| {
             misses.take_from(&mut report);
             summary.counts[report.status as usize] += 1;
             pending.extend(save);
             observer(Event::Edited(&report));
+            !self.is_interrupted()
+        });
+        if !is_through {
+            summary.diagnostics.push(cut_short("before any file was written"));
+            return Ok(summary);
         }
         if summary.count(Status::Failed) == 0 {
             summary.diagnostics = misses
                 .everywhere(summary.count(Status::Changed) + summary.count(Status::Unchanged));
         }
-        if !pending.is_empty() && (self.keep_going || summary.count(Status::Failed) == 0) {
-            let keep_going = self.keep_going;
-            Commit {
-                workers: &workers,
-                spool: &spool,
-                keep_going,
-                should_stop,
-                observer,
-                summary: &mut summary,
-            }
-            .run(pending);
+        if !pending.is_empty() && self.may_save(&summary) {
+            let commit = Commit { migration: self, observer, summary: &mut summary };
+            commit.run(&pending, &workers, &spool);
+        }
+        let (written, due) = (summary.written.len(), pending.len());
+        if written < due && (self.is_interrupted() || (written > 0 && !self.keep_going)) {
+            let when = format!("after {written} of {due} files were written");
+            summary.diagnostics.push(cut_short(&when));
         }
         Ok(summary)
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn may_save(&self, summary: &Summary) -> bool {
+        (self.keep_going || summary.count(Status::Failed) == 0) && !self.is_interrupted()
     }
 
     fn edit_file(
@@ -82,6 +91,11 @@ impl Migration {
     }
 }
 
+fn cut_short(when: &str) -> Diagnostic {
+    Diagnostic::new(Code::Interrupted, format!("the run stopped {when}"))
+        .with_hint("every file is whole: run it again on those that were not written")
+}
+
 /// Runs a script on the map of `file`, and sums up all that it did.
 pub(crate) fn edit_map(
     file: &TextFile,
@@ -93,7 +107,7 @@ pub(crate) fn edit_map(
         Ok(own) => *own,
         Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
     })?;
-    let changes = match map.document.is_in_transaction() {
+    let changes = match map.document.is_in(&transaction) {
         true => map.document.end(transaction, Ok(()))?,
         false => Changes::between(&file.text, &map.text()),
     };

@@ -1,10 +1,12 @@
 //! Works on files in parallel, and hands the results over in order.
 
-use rayon::prelude::*;
+use std::collections::VecDeque;
+use std::sync::mpsc;
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// How many results each thread may have waiting. It bounds a run's memory.
-const RESULTS_PER_THREAD: usize = 8;
+/// How far each thread may get ahead of the result that is due. It bounds a run's memory.
+const RESULTS_PER_THREAD: usize = 4;
 
 /// `None` where the calling thread does the work alone.
 pub(crate) struct Workers(Option<ThreadPool>);
@@ -21,17 +23,30 @@ impl Workers {
         )
     }
 
-    /// The results of `work`, in batches. A batch is worked on only when it is asked for.
-    pub(crate) fn batches<T: Sync, R: Send>(
+    /// Gives each result of `work` to `take`, on this thread and in order, while it says to go on.
+    pub(crate) fn each<'t, T: Sync, R: Send>(
         &self,
-        items: &[T],
-        work: impl Fn(&T) -> R + Sync,
-    ) -> impl Iterator<Item = Vec<R>> {
-        let size =
-            self.0.as_ref().map_or(1, |pool| RESULTS_PER_THREAD * pool.current_num_threads());
-        items.chunks(size).map(move |batch| match &self.0 {
-            Some(pool) => pool.install(|| batch.par_iter().with_max_len(1).map(&work).collect()),
-            None => batch.iter().map(&work).collect(),
+        items: &'t [T],
+        work: impl Fn(&'t T) -> R + Sync,
+        take: impl FnMut(R) -> bool,
+    ) -> bool {
+        let Some(pool) = &self.0 else { return items.iter().map(work).all(take) };
+        let work = &work;
+        pool.in_place_scope_fifo(|scope| {
+            let mut started = items.iter().map(|item| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| drop(sender.send(work(item))));
+                receiver
+            });
+            let ahead = RESULTS_PER_THREAD * pool.current_num_threads();
+            let mut waiting: VecDeque<_> = started.by_ref().take(ahead).collect();
+            // A result is missing only if its work panicked, and the scope then passes that on.
+            let mut results = std::iter::from_fn(|| {
+                let result = waiting.pop_front()?.recv().ok()?;
+                waiting.extend(started.next());
+                Some(result)
+            });
+            results.all(take)
         })
     }
 }
