@@ -128,6 +128,29 @@ impl Document {
         self.write(pointer, &literal(value)?, Occupant::Shifts)
     }
 
+    /// As [`set`](Self::set), but a missing member goes in at `index` among its object's members,
+    /// or last if they are fewer. A member that is there keeps its place.
+    ///
+    /// ```
+    /// let mut document = dhmap::Document::parse(r#"{ "state": "off" }"#)?;
+    /// document.insert_member("/$type", 0, "dh.collider")?;
+    /// assert_eq!(document.text(), r#"{ "$type": "dh.collider", "state": "off" }"#);
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `set`.
+    pub fn insert_member(
+        &mut self,
+        pointer: &str,
+        index: usize,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<Changes, Error> {
+        let (pointer, value) = (Pointer::parse(pointer)?, literal(value)?);
+        validate(value.root()).map_err(Diagnostic::nowhere)?;
+        self.edit(|this| this.add_member_at(&pointer, index, value.root()))
+    }
+
     /// Removes the member or element at `pointer`. Comments outside its value stay.
     ///
     /// # Errors
@@ -146,6 +169,23 @@ impl Document {
     pub fn move_value(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
         let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
         self.edit(|this| this.move_to(&from, &to))
+    }
+
+    /// As [`move_value`](Self::move_value), and the comment lines directly above the value come
+    /// along too, up to a blank line. A move to the root drops them, and reports that.
+    ///
+    /// ```
+    /// let mut document = dhmap::Document::parse("[\n  // the first\n  1,\n  2\n]")?;
+    /// document.move_with_comments("/0", "/-")?;
+    /// assert_eq!(document.text(), "[\n  2,\n  // the first\n  1\n]");
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `move_value`.
+    pub fn move_with_comments(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
+        let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
+        self.edit(|this| this.carry_to(&from, &to))
     }
 
     /// Applies all of a patch's operations, or none.

@@ -204,6 +204,43 @@ impl Document {
         }
     }
 
+    /// As `move_to`, with the comment lines above the item.
+    pub(super) fn carry_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
+        let Some(source) = self.existing(from)?.filter(|_| from != to && !to.0.is_empty()) else {
+            return self.move_to(from, to);
+        };
+        let stays = match self.place(to) {
+            Ok(Place::Free(end, key)) if end.list == source.list && from.0.len() == to.0.len() => {
+                key.is_some() || end.index == source.index + 1
+            }
+            _ => false,
+        };
+        let lines = if stays { Vec::new() } else { self.take_lines_above(source)? };
+        self.move_to(from, to)?;
+        match self.place(to)? {
+            Place::Taken(Some(slot)) => self.put_lines_above(slot, &lines),
+            Place::Free(Slot { list, index: len @ 1.. }, None) => {
+                self.put_lines_above(Slot { list, index: len - 1 }, &lines)
+            }
+            _ => Err(Diagnostic::read_back("a moved value is not in its new place")),
+        }
+    }
+
+    /// As `add_at`, but a new member goes in at `index`, or last if there are fewer.
+    pub(super) fn add_member_at(
+        &mut self,
+        pointer: &Pointer,
+        index: usize,
+        value: Node<'_>,
+    ) -> Result<(), Diagnostic> {
+        let Place::Free(end, key @ Some(_)) = self.place(pointer)? else {
+            return self.add_at(pointer, value, Occupant::Changes);
+        };
+        let slot = Slot { index: index.min(end.index), ..end };
+        let id = self.insert_item(slot, key, Content::Value(value))?;
+        self.confirm(id, value)
+    }
+
     pub(super) fn test_at(&self, pointer: &Pointer, expected: Node<'_>) -> Result<(), Diagnostic> {
         let found = self.resolve(pointer)?;
         if same(found, expected) {

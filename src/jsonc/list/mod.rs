@@ -3,6 +3,7 @@
 //! Each operation plans its splices from a [`List`], makes them, brings the outline in step, and
 //! then reads the list again in its place.
 
+mod above;
 mod insert;
 mod remove;
 mod view;
