@@ -5,8 +5,11 @@ mod cases;
 #[cfg(feature = "cli")]
 mod draw;
 mod editor;
+mod files;
 #[cfg(feature = "import")]
 mod import;
+mod migrations;
 #[cfg(feature = "testing")]
 mod properties;
+mod sandbox;
 mod support;

@@ -1,0 +1,12 @@
+//! Saves that lose nothing, and files as people really save them.
+
+mod limits;
+#[cfg(feature = "cli")]
+mod ordinary;
+#[cfg(feature = "cli")]
+mod processes;
+#[cfg(feature = "cli")]
+mod refusals;
+mod saves;
+#[cfg(all(feature = "cli", unix))]
+mod terminal;
