@@ -123,6 +123,8 @@ fn syntax(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
 }
 
 fn describe(fault: Fault, text: &str, range: Range<usize>) -> Diagnostic {
+    // An empty file has no token at fault, whatever comment or space was lexed last.
+    let range = if fault == Fault::Empty { text.len()..text.len() } else { range };
     let token = &text[range.clone()];
     let shown = quoted(token);
     if let Some(found) = near_miss(text, range.clone()) {
