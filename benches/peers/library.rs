@@ -1,26 +1,76 @@
 //! The library's times. Every open checks the syntax of the whole text, and every edit is read back.
 
-use dhmap::migrate::{Event, Migration};
 use dhmap::{Edit, Map, Shape};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::maps::{FORMS, FieldEdit, Form, KB, MB, Sample};
-use crate::measure::{figure, ratio, row, seconds, table, time, time_with};
-use crate::peer;
+use crate::measure::{ratio, seconds, time, time_with};
+use crate::{Table, peer, rows};
 
-fn open(text: &str) -> Map {
+pub(crate) fn tables() -> [Table; 6] {
+    let sized = |sizes: &[(&'static str, usize)]| {
+        rows(sizes.iter().flat_map(|size| FORMS.map(|form| (*size, form))), one_edit)
+    };
+    let columns =
+        "Size | Form | dhmap | jsonc-parser | `Value` | Floor | Peer / dhmap | dhmap / floor";
+    [
+        Table {
+            name: "one-edit",
+            title: "Open, one edit, new text out",
+            columns,
+            rows: sized(&[("100 KB", 100 * KB), ("10 MB", 10 * MB)]),
+        },
+        // Apart, since the peer needs about 6 GB for it.
+        Table {
+            name: "one-edit-100",
+            title: "The same on 100 MB",
+            columns,
+            rows: sized(&[("100 MB", 100 * MB)]),
+        },
+        Table {
+            name: "many-edits",
+            title: "Open 10 MB, 10,000 edits on different owners, new text out",
+            columns: "Form | dhmap | jsonc-parser | Peer / dhmap",
+            rows: rows([Form::Records, Form::Overrides], many_edits),
+        },
+        Table {
+            name: "one-more",
+            title: "One more field edit on an open map",
+            columns: "Form | Open 10 MB | Edit at 10 MB | Edit at 100 MB | Edit / open | 100 MB / 10 MB",
+            rows: rows(FORMS, one_more_edit),
+        },
+        Table {
+            name: "one-shape",
+            title: "Open, one shape changed in a list of 100,000, new text out",
+            columns: "dhmap | jsonc-parser, parse alone | Peer / dhmap | Lines changed",
+            rows: rows([100_000], one_shape),
+        },
+        Table {
+            name: "check",
+            title: "Open and check 10 MB",
+            columns: "Form | dhmap | `Value`, parse alone | `Value` / dhmap",
+            rows: rows(FORMS, check),
+        },
+    ]
+}
+
+pub(crate) fn open(text: impl Into<String>) -> Map {
     Map::parse(text).expect("the sample parses")
 }
 
-/// From a borrowed text to a new one, as the peers go.
-fn edit(text: &str, edits: &[Edit]) -> (String, Map) {
+/// The time of `work` on a text that it owns, as one that was read from a file.
+pub(crate) fn time_on<R>(text: &str, work: impl FnMut(String) -> R) -> f64 {
+    time_with(|| text.to_owned(), work)
+}
+
+pub(crate) fn edit(text: String, edits: &[Edit]) -> (String, Map) {
     let mut map = open(text);
     map.apply(edits).expect("the edits apply");
     (map.text(), map)
 }
 
-fn edits(fields: &[FieldEdit]) -> Vec<Edit> {
+pub(crate) fn edits(fields: &[FieldEdit]) -> Vec<Edit> {
     fields.iter().map(FieldEdit::edit).collect()
 }
 
@@ -31,79 +81,39 @@ fn value(plain: &str) -> Value {
 /// dhmap's time and the peer's for the same edits.
 fn race(sample: &Sample, fields: &[FieldEdit]) -> (f64, f64) {
     let (text, edits) = (&sample.text, edits(fields));
-    let ours = time(|| edit(text, &edits));
-    let (our_text, their_text) = (edit(text, &edits).0, peer::edit(text, fields).0);
-    peer::assert_same_meaning(&our_text, &their_text, text);
-    (ours, time(|| peer::edit(text, fields)))
+    let times = (time_on(text, |text| edit(text, &edits)), time(|| peer::edit(text, fields)));
+    let (ours, theirs) = (edit(text.clone(), &edits).0, peer::edit(text, fields).0);
+    peer::assert_same_meaning(&ours, &theirs, text);
+    times
 }
 
-fn one_edit_at(title: &str, sizes: &[(&str, usize)]) {
-    table(
-        title,
-        &[
-            "Size",
-            "Form",
-            "dhmap",
-            "jsonc-parser",
-            "`Value`",
-            "Floor",
-            "Peer / dhmap",
-            "dhmap / floor",
-        ],
-    );
-    for (size, bytes) in sizes {
-        for form in FORMS {
-            let sample = Sample::new(form, *bytes);
-            let plain = sample.plain();
-            let floor =
-                time(|| serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON"));
-            let (ours, theirs) = race(&sample, &[sample.one_edit()]);
-            let round_trip = time(|| {
-                let value = value(&plain);
-                (serde_json::to_string_pretty(&value), value)
-            });
-            let [a, b, c, d] = [ours, theirs, round_trip, floor].map(seconds);
-            row(&[size, &form, &a, &b, &c, &d, &ratio(theirs, ours), &ratio(ours, floor)]);
-        }
-    }
+fn one_edit(((size, bytes), form): ((&str, usize), Form)) -> Vec<String> {
+    let sample = Sample::new(form, bytes);
+    let plain = sample.plain();
+    let floor = time(|| serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON"));
+    let (ours, theirs) = race(&sample, &[sample.one_edit()]);
+    let round_trip = time(|| {
+        let value = value(&plain);
+        (serde_json::to_string_pretty(&value), value)
+    });
+    let [a, b, c, d] = [ours, theirs, round_trip, floor].map(seconds);
+    vec![size.to_owned(), form.to_string(), a, b, c, d, ratio(theirs, ours), ratio(ours, floor)]
 }
 
-pub(crate) fn one_edit() {
-    one_edit_at("Open, one edit, new text out", &[("100 KB", 100 * KB), ("10 MB", 10 * MB)]);
-}
-
-/// Apart, since the peer needs about 6 GB for it.
-pub(crate) fn one_edit_at_100_mb() {
-    one_edit_at("The same on 100 MB", &[("100 MB", 100 * MB)]);
-}
-
-pub(crate) fn many_edits() {
-    table(
-        "Open, 10,000 edits on different owners, new text out (10 MB)",
-        &["Form", "dhmap", "jsonc-parser", "Peer / dhmap"],
-    );
-    for form in [Form::Records, Form::Overrides] {
-        let sample = Sample::new(form, 10 * MB);
-        let (ours, theirs) = race(&sample, &sample.edits(10_000));
-        row(&[&form, &seconds(ours), &seconds(theirs), &ratio(theirs, ours)]);
-    }
+fn many_edits(form: Form) -> Vec<String> {
+    let sample = Sample::new(form, 10 * MB);
+    let (ours, theirs) = race(&sample, &sample.edits(10_000));
+    vec![form.to_string(), seconds(ours), seconds(theirs), ratio(theirs, ours)]
 }
 
 /// The mean time of a thousand more edits, each a call of its own, after a first.
 fn next_edit(sample: &Sample) -> f64 {
-    let fields = sample.edits(1000);
-    let toggled = ["ice", "iron"]
-        .into_iter()
-        .cycle()
-        .map(|slot| Edit::set(&fields[0].owner).with_material(slot));
-    let edits: Vec<Edit> =
-        if fields.len() == 1 { toggled.take(1000).collect() } else { edits(&fields) };
-    let first = Edit::set(&sample.owners[0]).with_material("iron");
-    let setup = || {
-        let mut map = open(&sample.text);
-        map.apply([&first]).expect("the edit applies");
-        map
+    let wear = |slot| Edit::set(&sample.owners[0]).with_material(slot);
+    let edits = match sample.owners.len() {
+        1 => ["ice", "iron"].into_iter().cycle().take(1000).map(wear).collect(),
+        _ => edits(&sample.edits(1000)),
     };
+    let setup = || edit(sample.text.clone(), &[wear("iron")]).1;
     let all = time_with(setup, |mut map| {
         edits.iter().for_each(|edit| assert!(map.apply([edit]).is_ok()));
         map
@@ -111,122 +121,44 @@ fn next_edit(sample: &Sample) -> f64 {
     all / edits.len() as f64
 }
 
-pub(crate) fn one_more_edit() {
-    table(
-        "One more field edit on an open map",
-        &["Form", "Open 10 MB", "Edit at 10 MB", "Edit at 100 MB", "Edit / open", "100 MB / 10 MB"],
-    );
-    for form in FORMS {
-        let sample = Sample::new(form, 10 * MB);
-        let opening = time(|| open(&sample.text));
-        let (small, large) = (next_edit(&sample), next_edit(&Sample::new(form, 100 * MB)));
-        let share = format!("1/{:.0}", opening / small);
-        row(&[
-            &form,
-            &seconds(opening),
-            &seconds(small),
-            &seconds(large),
-            &share,
-            &ratio(large, small),
-        ]);
-    }
+fn one_more_edit(form: Form) -> Vec<String> {
+    let sample = Sample::new(form, 10 * MB);
+    let opening = time_on(&sample.text, open);
+    let (small, large) = (next_edit(&sample), next_edit(&Sample::new(form, 100 * MB)));
+    let [a, b, c] = [opening, small, large].map(seconds);
+    vec![form.to_string(), a, b, c, format!("1/{:.0}", opening / small), ratio(large, small)]
 }
 
-pub(crate) fn shapes_of(sample: &Sample) -> Vec<Shape> {
+/// An edit that gives the sample's one owner its own shapes, after a `change`.
+pub(crate) fn reshaped(sample: &Sample, change: impl FnOnce(&mut [Shape])) -> Edit {
     let collider = open(&sample.text).owner(&sample.owners[0]).and_then(|owner| owner.collider());
-    collider.ok().flatten().expect("the sample has a collider").shapes().to_vec()
-}
-
-/// The sample's list, with the shape in the middle given a material.
-pub(crate) fn one_shape_changed(sample: &Sample) -> Edit {
-    let mut shapes = shapes_of(sample);
-    let middle = shapes.len() / 2;
-    shapes[middle] = shapes[middle].clone().with_material("ice");
+    let mut shapes = collider.ok().flatten().expect("the sample has a collider").shapes().to_vec();
+    change(&mut shapes);
     Edit::set(&sample.owners[0]).with_shapes(shapes)
 }
 
-pub(crate) fn one_shape() {
-    table(
-        "Open, one shape changed in a list of 100,000, new text out",
-        &["dhmap", "jsonc-parser, parse alone", "Peer / dhmap", "Lines changed"],
-    );
-    let sample = Sample::with_shapes(100_000);
-    let edits = [one_shape_changed(&sample)];
-    let (ours, theirs) = (time(|| edit(&sample.text, &edits)), time(|| peer::parse(&sample.text)));
-    let new = edit(&sample.text, &edits).0;
-    let changed = sample.text.lines().zip(new.lines()).filter(|(old, new)| old != new).count();
-    row(&[&seconds(ours), &seconds(theirs), &ratio(theirs, ours), &changed]);
+pub(crate) fn change_the_middle(shapes: &mut [Shape]) {
+    let middle = &mut shapes[shapes.len() / 2];
+    *middle = middle.clone().with_material("ice");
 }
 
-pub(crate) fn check() {
-    table(
-        "Open and `check` (10 MB)",
-        &["Form", "dhmap", "`Value`, parse alone", "`Value` / dhmap"],
-    );
-    for form in FORMS {
-        let sample = Sample::new(form, 10 * MB);
-        let plain = sample.plain();
-        let ours = time(|| assert_eq!(open(&sample.text).check(), []));
-        let theirs = time(|| value(&plain));
-        row(&[&form, &seconds(ours), &seconds(theirs), &ratio(theirs, ours)]);
-    }
+fn one_shape(count: usize) -> Vec<String> {
+    let sample = Sample::with_shapes(count);
+    let (text, edits) = (&sample.text, [reshaped(&sample, change_the_middle)]);
+    let (ours, theirs) = (time_on(text, |text| edit(text, &edits)), time(|| peer::parse(text)));
+    let new = edit(text.clone(), &edits).0;
+    let changed = text.lines().zip(new.lines()).filter(|(old, new)| old != new).count();
+    vec![seconds(ours), seconds(theirs), ratio(theirs, ours), changed.to_string()]
 }
 
-pub(crate) fn scaling() {
-    table("Ten times the work", &["Work", "Once", "Ten times", "Ratio"]);
-    let scale = |work: &str, time_at: &dyn Fn(usize) -> f64| {
-        let (once, tenfold) = (time_at(1), time_at(10));
-        row(&[&work, &seconds(once), &seconds(tenfold), &format!("{}×", figure(tenfold / once))]);
-    };
-    for form in FORMS {
-        scale(&format!("Open, one edit, new text out: 10 MB of {form}"), &|times| {
-            let sample = Sample::new(form, times * 10 * MB);
-            let edits = [sample.one_edit().edit()];
-            time(|| edit(&sample.text, &edits))
-        });
-    }
-    let records = Sample::new(Form::Records, 10 * MB);
-    scale("1,000 edits on an open map of 10 MB", &|times| {
-        let edits = edits(&records.edits(times * 1000));
-        time_with(
-            || edit(&records.text, &[records.one_edit().edit()]).1,
-            |mut map| (map.apply(&edits), map),
-        )
+fn check(form: Form) -> Vec<String> {
+    let sample = Sample::new(form, 10 * MB);
+    let plain = sample.plain();
+    let ours = time_on(&sample.text, |text| {
+        let map = open(text);
+        assert_eq!(map.check(), []);
+        map
     });
-    scale("Read 10 MB, 1,000 edits, print the diff", &|times| {
-        diff(&Sample::new(Form::Records, times * 10 * MB), times * 1000)
-    });
-    scale("10,000 shapes, fully reordered", &|times| {
-        let sample = Sample::with_shapes(times * 10_000);
-        let mut shapes = shapes_of(&sample);
-        fastrand::Rng::with_seed(2).shuffle(&mut shapes);
-        let edits = [Edit::set(&sample.owners[0]).with_shapes(shapes)];
-        time(|| edit(&sample.text, &edits))
-    });
-    scale("`check` of 10 MB with an error in every record", &|times| {
-        let sample = Sample::new(Form::Records, times * 10 * MB);
-        let text = sample
-            .text
-            .replace("\"material\": \"wood\"", "\"material\": \"wod\"")
-            .replace("\"size\"", "\"Size\"");
-        time(|| assert_eq!(open(&text).check().len(), sample.owners.len()))
-    });
-}
-
-fn diff(sample: &Sample, count: usize) -> f64 {
-    let file = tempfile::NamedTempFile::new().expect("a temporary file can be made");
-    std::fs::write(&file, &sample.text).expect("the sample can be written");
-    let (migration, edits) = (Migration::new([file.path()]), edits(&sample.edits(count)));
-    time(|| {
-        let mut diff = String::new();
-        let keep_diff = |event: Event<'_>| {
-            if let Event::Edited(report) = event {
-                diff = report.diff();
-            }
-        };
-        migration
-            .run_observed(|map, _| Ok(map.apply(&edits).map(drop)?), keep_diff)
-            .expect("the edits apply");
-        diff
-    })
+    let theirs = time(|| value(&plain));
+    vec![form.to_string(), seconds(ours), seconds(theirs), ratio(theirs, ours)]
 }

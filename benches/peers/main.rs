@@ -1,39 +1,72 @@
 //! dhmap side by side with its peers. It prints the tables of `docs/performance.md`.
 //!
-//! `cargo bench -- NAME…` runs only the tables named in `TABLES`.
+//! `cargo bench -- NAME…` prints only the tables with those names.
 
 mod library;
 mod maps;
 mod measure;
 mod peer;
 mod process;
+mod scaling;
 
-const TABLES: [(&str, fn()); 9] = [
-    ("one-edit", library::one_edit),
-    ("one-edit-100", library::one_edit_at_100_mb),
-    ("many-edits", library::many_edits),
-    ("one-more", library::one_more_edit),
-    ("one-shape", library::one_shape),
-    ("check", library::check),
-    ("scaling", library::scaling),
-    ("memory", process::memory),
-    ("migration", process::migration),
-];
+use std::process::Command;
+
+/// The first argument of this program when it runs to print one row.
+const AS_ROW: &str = "--row";
+
+/// Measures something, and gives the cells of its row.
+type Row = Box<dyn Fn() -> Vec<String>>;
+
+struct Table {
+    name: &'static str,
+    title: &'static str,
+    /// With ` | ` between them.
+    columns: &'static str,
+    rows: Vec<Row>,
+}
+
+fn rows<T: Copy + 'static>(
+    cases: impl IntoIterator<Item = T>,
+    cells: fn(T) -> Vec<String>,
+) -> Vec<Row> {
+    cases.into_iter().map(|case| -> Row { Box::new(move || cells(case)) }).collect()
+}
+
+fn tables() -> Vec<Table> {
+    library::tables().into_iter().chain([scaling::table()]).chain(process::tables()).collect()
+}
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    if arguments.first().is_some_and(|first| first == measure::AS_GAUGE) {
-        return measure::gauge();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [measure::AS_GAUGE, ..] => measure::gauge(),
+        [AS_ROW, table, row] => {
+            let [table, row] = [table, row].map(|index| index.parse::<usize>().expect("an index"));
+            println!("| {} |", tables()[table].rows[row]().join(" | "));
+        }
+        // `cargo test --all-targets` runs this too, without `--bench` and without optimisation.
+        arguments if arguments.contains(&"--bench") => print_tables(arguments),
+        _ => {}
     }
-    // `cargo test --all-targets` runs this too, without `--bench` and without optimisation.
-    if !arguments.iter().any(|argument| argument == "--bench") {
-        return;
-    }
-    let names: Vec<&String> =
-        arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    for (name, table) in TABLES {
-        if names.is_empty() || names.iter().any(|wanted| *wanted == name) {
-            table();
+}
+
+/// Each row runs in a process of its own, so that none pays for the heap that another left.
+fn print_tables(arguments: &[&str]) {
+    let wants_all = arguments.iter().all(|argument| argument.starts_with('-'));
+    for (index, table) in tables().into_iter().enumerate() {
+        if !wants_all && !arguments.contains(&table.name) {
+            continue;
+        }
+        let rule = "---|".repeat(table.columns.split(" | ").count());
+        println!("\n### {}\n\n| {} |\n|{rule}", table.title, table.columns);
+        for row in 0..table.rows.len() {
+            let mut command =
+                Command::new(std::env::current_exe().expect("this program has a path"));
+            command.args([AS_ROW, &index.to_string(), &row.to_string()]);
+            if table.name == scaling::NAME {
+                command.envs([scaling::FRESH_MEMORY]);
+            }
+            assert!(command.status().is_ok_and(|status| status.success()), "a row failed");
         }
     }
 }

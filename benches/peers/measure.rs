@@ -78,12 +78,3 @@ pub(crate) fn figure(number: f64) -> String {
     let decimals = usize::from(number < 10.0) + usize::from(number < 100.0);
     format!("{number:.decimals$}")
 }
-
-/// Prints a Markdown table's heading.
-pub(crate) fn table(title: &str, columns: &[&str]) {
-    println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
-}
-
-pub(crate) fn row(cells: &[&dyn std::fmt::Display]) {
-    println!("| {} |", cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" | "));
-}

@@ -2,71 +2,69 @@
 
 use std::fs;
 
-use dhmap::Edit;
-
-use crate::library::one_shape_changed;
-use crate::maps::{FORMS, FieldEdit, Form, KB, MB, Sample};
-use crate::measure::{figure, ratio, row, run_dhmap, seconds, table};
+use crate::library::{change_the_middle, edits, reshaped};
+use crate::maps::{FORMS, Form, KB, MB, Sample};
+use crate::measure::{figure, ratio, run_dhmap, seconds};
+use crate::{Table, rows};
 
 const MAPS: usize = 2000;
+
+pub(crate) fn tables() -> [Table; 2] {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    [
+        Table {
+            name: "memory",
+            title: "Peak memory of `dhmap apply` on 10 MB",
+            columns: "Form | Edits | Diff | `--write` | Larger / file",
+            rows: rows(FORMS.into_iter().flat_map(|form| [(form, false), (form, true)]), memory),
+        },
+        Table {
+            name: "migration",
+            title: "`renameMaterial` over 2,000 maps of 100 KB",
+            columns: "Threads | Diff | Its memory | `--write` | Its memory",
+            rows: rows([1, cores], migration),
+        },
+    ]
+}
 
 fn megabytes(bytes: f64) -> String {
     format!("{} MB", figure(bytes / MB as f64))
 }
 
-pub(crate) fn memory() {
-    table(
-        "Peak memory of `dhmap apply` (10 MB)",
-        &["Form", "Edits", "Diff", "`--write`", "Larger / file"],
-    );
+fn memory((form, is_heavy): (Form, bool)) -> Vec<String> {
+    let sample = Sample::new(form, 10 * MB);
+    let (name, edits) = match (form, is_heavy) {
+        (_, false) => ("one", vec![sample.one_edit().edit()]),
+        (Form::Shapes, true) => {
+            ("the whole list, one shape changed", vec![reshaped(&sample, change_the_middle)])
+        }
+        (_, true) => ("10,000", edits(&sample.edits(10_000))),
+    };
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
     let (map, script) = (folder.path().join("map.dh-map"), folder.path().join("edits.json"));
-    for form in FORMS {
-        let sample = Sample::new(form, 10 * MB);
-        let heavy: (&str, Vec<Edit>) = match form {
-            Form::Shapes => ("the whole list, one shape changed", vec![one_shape_changed(&sample)]),
-            _ => ("10,000", sample.edits(10_000).iter().map(FieldEdit::edit).collect()),
-        };
-        for (name, edits) in [("one", vec![sample.one_edit().edit()]), heavy] {
-            fs::write(&map, &sample.text).expect("the sample can be written");
-            fs::write(&script, serde_json::to_string(&edits).expect("edits serialize"))
-                .expect("the edits can be written");
-            let (_, diff) = run_dhmap(&[&"apply", &script, &map]);
-            let (_, write) = run_dhmap(&[&"apply", &script, &map, &"--write"]);
-            row(&[
-                &form,
-                &name,
-                &megabytes(diff),
-                &megabytes(write),
-                &ratio(diff.max(write), sample.text.len() as f64),
-            ]);
-        }
-    }
+    let edits = serde_json::to_string(&edits).expect("edits serialize");
+    fs::write(&map, &sample.text)
+        .and_then(|()| fs::write(&script, edits))
+        .expect("files can be written");
+
+    let (_, diff) = run_dhmap(&[&"apply", &script, &map]);
+    let (_, write) = run_dhmap(&[&"apply", &script, &map, &"--write"]);
+    let share = ratio(diff.max(write), sample.text.len() as f64);
+    vec![form.to_string(), name.to_owned(), megabytes(diff), megabytes(write), share]
 }
 
-pub(crate) fn migration() {
-    table(
-        "`renameMaterial` over 2,000 maps of 100 KB",
-        &["Threads", "Mode", "Time", "Peak memory"],
-    );
+fn migration(threads: usize) -> Vec<String> {
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
     let samples = FORMS.map(|form| Sample::new(form, 100 * KB));
-    let rename = r#"{ "op": "renameMaterial", "from": "wood", "to": "iron" }"#;
-    for threads in [1, std::thread::available_parallelism().map_or(1, usize::from)] {
-        for (index, sample) in samples.iter().cycle().take(MAPS).enumerate() {
-            fs::write(folder.path().join(format!("{index}.dh-map")), &sample.text)
-                .expect("the sample can be written");
-        }
-        for (mode, flag) in [("diff", "--color=never"), ("`--write`", "--write")] {
-            let (time, memory) = run_dhmap(&[
-                &"apply",
-                &"-e",
-                &rename,
-                &folder.path(),
-                &flag,
-                &format!("--jobs={threads}"),
-            ]);
-            row(&[&threads, &mode, &seconds(time), &megabytes(memory)]);
-        }
+    for (index, sample) in samples.iter().cycle().take(MAPS).enumerate() {
+        let path = folder.path().join(format!("{index}.dh-map"));
+        fs::write(path, &sample.text).expect("files can be written");
     }
+    let rename = r#"{ "op": "renameMaterial", "from": "wood", "to": "iron" }"#;
+    let cells = ["--color=never", "--write"].into_iter().flat_map(|mode| {
+        let jobs = format!("--jobs={threads}");
+        let (time, memory) = run_dhmap(&[&"apply", &"-e", &rename, &folder.path(), &mode, &jobs]);
+        [seconds(time), megabytes(memory)]
+    });
+    std::iter::once(threads.to_string()).chain(cells).collect()
 }

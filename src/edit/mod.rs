@@ -35,9 +35,10 @@ pub struct Edit {
     pub(crate) op: Op,
     pub(crate) scope: Scope,
     pub(crate) fields: Fields,
-    pub(crate) compiled: Option<Compiled>,
+    /// Boxed, like `rename`, since a batch can be very long and few edits have one.
+    pub(crate) compiled: Option<Box<Compiled>>,
     /// The two slots of a `renameMaterial`.
-    pub(crate) rename: Option<(String, String)>,
+    pub(crate) rename: Option<Box<(String, String)>>,
 }
 
 words! {
@@ -156,7 +157,8 @@ impl Edit {
         from: impl Into<String>,
         to: impl Into<String>,
     ) -> Self {
-        Self { rename: Some((from.into(), to.into())), ..Self::new(Op::RenameMaterial, target) }
+        let rename = Some(Box::new((from.into(), to.into())));
+        Self { rename, ..Self::new(Op::RenameMaterial, target) }
     }
 
     /// Takes out spelled defaults, a stray `wasTrigger` and the compiler's marks. The target
@@ -203,7 +205,7 @@ impl Edit {
     /// Gives the owner's collider in the compiled map. It wins over
     /// [`Map::with_compiled`](crate::Map::with_compiled).
     pub fn with_compiled(self, compiled: Compiled) -> Self {
-        Self { compiled: Some(compiled), ..self }
+        Self { compiled: Some(compiled.into()), ..self }
     }
 
     /// Refuses what the builder allows and the operation has no use for.

@@ -58,7 +58,7 @@ fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
             let slot = faults.required(member, node, key, name)?;
             faults.string(slot, &format!("`{key}`")).map(String::from)
         });
-        rename = Some((from?, to?));
+        rename = Some(Box::new((from?, to?)));
     } else {
         let state = change(a, |node| read::state(faults, node));
         let was_trigger = change(b, |node| read::was_trigger(faults, node));
@@ -71,7 +71,7 @@ fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
             shapes: shapes?,
         };
     }
-    let edit = Edit { op, scope: scope?, fields, compiled: compiled?, rename };
+    let edit = Edit { op, scope: scope?, fields, compiled: compiled?.map(Box::new), rename };
     faults.take(edit.validate().map_err(|found| found.at(node.span())))?;
     Some(edit)
 }

@@ -16,7 +16,7 @@ impl Serialize for Edit {
             }
             Scope::Where(filter) => map.serialize_entry("where", &**filter)?,
         }
-        if let Some((from, to)) = &self.rename {
+        if let Some((from, to)) = self.rename.as_deref() {
             map.serialize_entry("from", from)?;
             map.serialize_entry("to", to)?;
         }

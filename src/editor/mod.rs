@@ -228,7 +228,7 @@ impl Editor {
             return Err(conflict.unsettled().into());
         }
         let compiled = match &edit.compiled {
-            Some(compiled) => Some(compiled.clone()),
+            Some(compiled) => Some((**compiled).clone()),
             None => baseline::compiled(self.compiled.as_deref(), &owner)?,
         };
         let now = step.get(&held.address).unwrap_or(&held).after.clone();

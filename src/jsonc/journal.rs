@@ -127,7 +127,7 @@ impl Document {
         if self.journal.open > 0 {
             self.journal.steps.push(changes.clone());
         }
-        if !changes.warnings.is_empty() {
+        if changes.warnings.iter().any(|warning| warning.span().is_some()) {
             locate(&mut changes.warnings, &self.text_before(changes.edits.clone()));
         }
         Ok(changes)

@@ -27,7 +27,7 @@ pub(super) fn write(map: &mut Map, site: &Site<'_>, edit: &Edit) -> Result<(), E
         return Ok(());
     }
     found.iter().try_for_each(|(object, key)| map.document.node(*object).field(key).map(drop))?;
-    let change = edit.rename.as_ref().map_or(Change::Clear, |(_, to)| Change::Set(to.as_str()));
+    let change = edit.rename.as_deref().map_or(Change::Clear, |(_, to)| Change::Set(to.as_str()));
     change.value().map(|slot| map.check_slot(slot)).transpose()?;
 
     let id = component.id();
@@ -69,7 +69,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: &Edit) -> Vec<Target> {
     };
     let list = component.get(Field::Shapes.word());
     let shapes = list.into_iter().flat_map(Node::elements);
-    if let Some((from, to)) = &edit.rename {
+    if let Some((from, to)) = edit.rename.as_deref() {
         for object in std::iter::once(component).chain(shapes).filter(|_| from != to) {
             look(object, Field::Material.word(), &|slot| slot.is_str(from));
         }
