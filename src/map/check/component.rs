@@ -1,6 +1,6 @@
 //! The checks of one `dh.collider`.
 
-use crate::collider::{OwnerKind, Shape, State, read, rules};
+use crate::collider::{AUTO_MARK, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::jsonc::{Faults, Member, Node};
 use crate::map::Map;
@@ -46,12 +46,31 @@ fn shape(map: &Map, faults: &mut Faults, node: Node<'_>, kind: OwnerKind) -> Opt
     if let Some(slot) = node.get("material") {
         material(map, faults, slot);
     }
-    let (shape, mark) = read::shape(faults, node)?;
+    let Some((shape, mark)) = read::shape(faults, node) else {
+        if let Some(sizes) = readable_sizes(node) {
+            rules::errors(&sizes, |breach| faults.push(rules::placed(breach, node)));
+        }
+        faults.0.extend(node.member(AUTO_MARK).map(compiler_mark));
+        return None;
+    };
     let mut report = |breach| faults.push(rules::placed(breach, node));
     rules::errors(&shape, &mut report);
     rules::warning(&shape, kind).into_iter().for_each(report);
     faults.0.extend(mark.map(compiler_mark));
     Some(rules::is_one_box(std::slice::from_ref(&shape), kind))
+}
+
+/// A stand-in for a shape that cannot be decoded, with those of its sizes that can.
+fn readable_sizes(shape: Node<'_>) -> Option<Shape> {
+    let length = |key| shape.get(key).and_then(Node::as_f64).filter(|length| length.is_finite());
+    let [radius, half_height] = ["radius", "halfHeight"].map(|key| length(key).unwrap_or(1.0));
+    let half_extents = || read::vector(&mut Faults::default(), shape.get("halfExtents")?, "");
+    match ShapeKind::from_word(&shape.get_str("type")?)? {
+        ShapeKind::Box => Some(Shape::cuboid(ZERO, half_extents()?)),
+        ShapeKind::Sphere => Some(Shape::sphere(ZERO, radius)),
+        ShapeKind::Capsule => Some(Shape::capsule(ZERO, radius, half_height)),
+        _ => None,
+    }
 }
 
 fn material(map: &Map, faults: &mut Faults, node: Node<'_>) {

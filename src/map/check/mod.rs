@@ -155,10 +155,13 @@ impl<'a> Checker<'a> {
     fn record(&mut self, record: Record<'a>) {
         let (node, layout, kind) = (record.node, self.layout, record.kind());
         let connections = if kind.is_some() { &layout.connections_key } else { "" };
-        let size = if kind == Some(OwnerKind::Brush) { &layout.size_key } else { "" };
+        let (size, slot) = match kind {
+            Some(OwnerKind::Brush) => (&*layout.size_key, &*layout.material_key),
+            _ => ("", ""),
+        };
         let (id, name) = (&layout.id_key, &layout.name_key);
         let known =
-            [&layout.components_key, &layout.children_key, connections, size, TYPE, id, name];
+            [&layout.components_key, &layout.children_key, connections, size, slot, TYPE, id, name];
         let [components, children, connections, size, ..] = self.keys(node, known);
 
         if let Some(size) = size {
