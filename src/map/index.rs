@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
-use super::record::find_records;
+use super::record::{find_records, is_override};
 use super::{Map, Record};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted, suggestion};
 use crate::jsonc::{Node, NodeId};
@@ -183,6 +183,7 @@ impl Map {
         let candidates = self.parts(instance).map(|table| table.get(path)).into_iter().flatten();
         let has_path = move |entry: &Node<'_>| {
             entry.get(&self.layout.part_key).is_some_and(|own| own.is_str(path))
+                && is_override(*entry)
         };
         candidates.map(|id| self.document.node(id)).filter(has_path)
     }

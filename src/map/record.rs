@@ -73,7 +73,7 @@ impl<'a> Record<'a> {
 }
 
 /// Whether an entry of `children` is an override, and not a record of its own.
-fn is_override(entry: Node<'_>) -> bool {
+pub(super) fn is_override(entry: Node<'_>) -> bool {
     entry.is_object() && entry.get(TYPE).is_none()
 }
 
