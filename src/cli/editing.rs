@@ -91,6 +91,10 @@ impl Mode {
         more: &[(&str, Value)],
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
+        // The parser sees this conflict only if `--json` comes after the command.
+        if self.stdout && console.is_json {
+            return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
+        }
         let mut reporter = Reporter::new(self, console);
         let migration = migration.with_write(self.write).with_interrupt(reporter.interrupt.clone());
         if self.stdout {
