@@ -2,14 +2,24 @@
 
 mod case_file;
 mod cases;
+mod checks;
+#[cfg(feature = "cli")]
+mod command_line;
+mod document;
 #[cfg(feature = "cli")]
 mod draw;
 mod editor;
+mod edits;
 mod files;
+mod grammar;
 #[cfg(feature = "import")]
 mod import;
+mod layout;
+mod manual;
 mod migrations;
+mod owners;
 #[cfg(feature = "testing")]
 mod properties;
 mod sandbox;
+mod schemas;
 mod support;

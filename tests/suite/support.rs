@@ -29,3 +29,8 @@ pub(crate) fn run_in(folder: &std::path::Path, words: &str, input: &[u8]) -> (i3
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, err)
 }
+
+/// A file of the project.
+pub(crate) fn read(path: &str) -> String {
+    std::fs::read_to_string(root().join(path)).expect(path)
+}

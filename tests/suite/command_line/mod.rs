@@ -1,0 +1,84 @@
+//! The binary, run on single maps.
+
+mod diagnostics;
+mod editing;
+mod reading;
+mod terminal;
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+use crate::sandbox::process::{self, DHMAP, DISABLE};
+
+const MAP: &str = r#"{ "materials": { "wood": "w", "ice": "i" }, "objects": [
+  { "$type": "boxBrush", "id": "b1", "name": "gate", "size": [2, 4, 1], "components": [
+    { "$type": "dh.collider", "state":  "trigger" } // é
+  ] },
+  { "$type": "object", "name": "gull" }
+] }
+"#;
+
+fn disabled() -> String {
+    MAP.replace(r#""trigger""#, r#""off", "wasTrigger": true"#)
+}
+
+/// A folder to run in. It starts with `MAP` as `a.dh-map`.
+struct Folder(Sandbox);
+
+#[derive(Debug, PartialEq)]
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(Sandbox::new()).with("a.dh-map", MAP)
+    }
+
+    fn with(self, name: &str, text: &str) -> Self {
+        self.0.write(name, text);
+        self
+    }
+
+    fn map(&self) -> String {
+        self.0.text("a.dh-map")
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.0.command(DHMAP);
+        command.args(arguments);
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    fn feed(&self, input: &str, arguments: &[&str]) -> Run {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        Run::of(self.command(arguments).stdin(file))
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let run = process::Run::of(command);
+        Self { status: run.code.unwrap(), out: run.text().to_owned(), err: run.err }
+    }
+
+    /// The one value of a run with `--json`, which leaves standard error alone.
+    fn json(&self) -> Value {
+        assert_eq!(self.err, "");
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    fn transcript(&self) -> String {
+        format!("--- status {}\n--- stdout\n{}--- stderr\n{}", self.status, self.out, self.err)
+    }
+}

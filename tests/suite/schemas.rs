@@ -1,0 +1,119 @@
+//! The JSON Schemas in `grammar/` accept what the code accepts, and nothing else.
+
+use dhmap::{Document, Edit, Layout, Map, Severity};
+use serde_json::{Value, json};
+
+use crate::support::read;
+
+fn schema(name: &str) -> Value {
+    serde_json::from_str(&read(&format!("grammar/{name}.schema.json"))).unwrap()
+}
+
+/// Every word that means something as a value, and one that does not.
+const WORDS: &str = "solid off trigger box sphere capsule hull mesh auto default hulls object brush \
+    part set add disable enable remove renameMaterial tidy other";
+
+/// Each key with a value that is right for it, and one key that is unknown.
+fn members() -> Value {
+    json!({
+        "op": "set", "owner": "a", "part": "p", "where": {}, "compiled": {}, "from": "a", "to": "b",
+        "state": "off", "wasTrigger": true, "material": "m", "shapes": [], "generated": true,
+        "center": [0, 0, 0], "halfExtents": [1, 1, 1], "rotation": [0, 0, 0], "radius": 1,
+        "halfHeight": 1, "points": [], "node": "n", "method": "box", "auto": true, "other": 1,
+    })
+}
+
+/// Every value that is one slip away: something replaced, left out or added, at any depth.
+fn slips(value: &Value) -> Vec<Value> {
+    let mut found = vec![json!(null), json!(true), json!(0), json!(-0.5), json!([]), json!({})];
+    let words = WORDS.split(' ').rev().take(if value.is_string() { usize::MAX } else { 1 });
+    found.extend(words.map(Value::from));
+    let mut change = |change: &dyn Fn(&mut Value)| {
+        let mut copy = value.clone();
+        change(&mut copy);
+        found.push(copy);
+    };
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        change(&|copy| drop(copy.as_array_mut().unwrap().remove(index)));
+        change(&|copy| copy.as_array_mut().unwrap().push(item.clone()));
+        slips(item).iter().for_each(|slip| change(&|copy| copy[index] = slip.clone()));
+    }
+    if let Some(object) = value.as_object() {
+        for (key, member) in object {
+            change(&|copy| drop(copy.as_object_mut().unwrap().remove(key)));
+            slips(member).iter().for_each(|slip| change(&|copy| copy[key] = slip.clone()));
+        }
+        for (key, member) in members().as_object().unwrap() {
+            change(&|copy| copy[key] = member.clone());
+        }
+    }
+    found
+}
+
+fn assert_agreement(schema: &Value, samples: &[Value], code_accepts: impl Fn(&Value) -> bool) {
+    let validator = jsonschema::validator_for(schema).unwrap();
+    for sample in samples {
+        assert!(validator.is_valid(sample) && code_accepts(sample), "{sample}");
+        let verdicts = slips(sample).into_iter().map(|value| {
+            assert_eq!(validator.is_valid(&value), code_accepts(&value), "{value}");
+            validator.is_valid(&value)
+        });
+        let verdicts: Vec<bool> = verdicts.collect();
+        assert!(verdicts.contains(&true) && verdicts.contains(&false), "{sample}");
+    }
+}
+
+fn shapes() -> [Value; 6] {
+    [
+        json!({ "type": "box", "center": [1, 2, 3], "halfExtents": [1, 2, 3], "rotation": [1, 2, 3] }),
+        json!({ "type": "sphere", "radius": 1, "material": "m" }),
+        json!({ "type": "capsule", "radius": 1, "halfHeight": 1 }),
+        json!({ "type": "hull", "points": [[0, 0, 0]] }),
+        json!({ "type": "mesh", "node": "n" }),
+        json!({ "type": "auto", "method": "hulls" }),
+    ]
+}
+
+#[test]
+fn the_collider_schema_agrees_with_check() {
+    let mut samples =
+        shapes().map(|one| json!({ "$type": "dh.collider", "shapes": [one] })).to_vec();
+    samples.push(
+        json!({ "$type": "dh.collider", "state": "off", "wasTrigger": true, "material": "m" }),
+    );
+    assert_agreement(&schema("collider"), &samples, |component| {
+        let record = json!({ "$type": "object", "id": "a", "components": [component] });
+        let map = Map::parse(record.to_string()).unwrap();
+        map.check().iter().all(|found| found.severity() == Severity::Warning)
+            && map.owner("a").unwrap().collider().unwrap().is_some()
+    });
+}
+
+#[test]
+fn the_edits_schema_agrees_with_the_parser() {
+    let mut bundle = schema("edits");
+    bundle["$defs"]["bundled"] = schema("collider");
+    let [_, sphere, capsule, ..] = shapes();
+    let samples = [
+        json!({ "op": "set", "owner": "a", "state": "off", "wasTrigger": true, "material": "m" }),
+        json!([{ "op": "add", "owner": "a", "part": "p", "shapes": [capsule] }]),
+        json!({ "op": "remove", "owner": "a", "compiled": { "generated": true, "shapes": [sphere] } }),
+        json!({ "op": "disable", "where": { "kind": "part", "name": "a*", "part": "p*",
+            "state": "off", "material": "m", "shape": "box", "hasCollider": true } }),
+        json!({ "op": "renameMaterial", "from": "a", "to": "b" }),
+        json!({ "op": "tidy", "compiled": null }),
+    ];
+    assert_agreement(&bundle, &samples, |edits| Edit::parse_list(edits.to_string()).is_ok());
+
+    let example = Document::parse(read("examples/edits.jsonc")).unwrap().get("").unwrap().unwrap();
+    assert!(jsonschema::is_valid(&bundle, &example));
+}
+
+#[test]
+fn the_layout_schema_agrees_with_the_parser_and_has_its_defaults() {
+    let (schema, defaults) = (schema("layout"), json!(Layout::default()));
+    let stated = schema["properties"].as_object().unwrap().iter();
+    let stated: Value = stated.map(|(key, field)| (key, field["default"].clone())).collect();
+    assert_eq!(stated, defaults);
+    assert_agreement(&schema, &[defaults], |layout| Layout::parse(layout.to_string()).is_ok());
+}
