@@ -18,6 +18,6 @@ fn main() -> Result<(), dhmap::Error> {
         _ => {}
     })?;
     summary.diagnostics().iter().for_each(|warning| eprintln!("{warning}"));
-    eprintln!("{summary}");
+    eprintln!("{summary}; {} written", summary.written().len());
     Ok(())
 }

@@ -24,7 +24,8 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
     let unmatched = format!(r#"{{ "op": "remove", "where": {{ "material": "{ESCAPED}x" }} }}"#);
     let test = format!(r#"{{ "op": "test", "path": "/objects", "value": [/*{RAW}*/] }}"#);
     let (flag, glob, missing) = (format!("--{RAW}"), format!("{{{RAW}"), format!("{RAW}x"));
-    let commands: [&[&str]; 14] = [
+    let commands: [&[&str]; 15] = [
+        &["diff", &name, "plain"],
         &["show", &name],
         &["check", "."],
         &["check", &missing],
@@ -41,6 +42,7 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
         &["check", ".", "--include", &glob],
         &[&name],
     ];
+    sandbox.write("plain", GATE);
     for command in commands {
         for more in [&[][..], &["--json"]] {
             if more == ["--json"] && command.contains(&"--stdout") {

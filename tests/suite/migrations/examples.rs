@@ -113,6 +113,31 @@ fn the_comment_lines_directly_above_a_value_move_with_it() {
 }
 
 #[test]
+fn any_such_move_means_what_a_plain_one_does_and_loses_no_more_comments() {
+    let text = "{ // 0\n  // 1\n  \"a\": [ /* 2 */ 1, 2\n    // 3\n    , 3 // 4\n    /* 5\n */\n  ],\n\n  \
+                // 6\r\n  /* 7 */ \"b\": { // 8\n    // 9\n    \"c\": [] }, \"d\": {},\n  // 10\n  \"e\": [\n\t// 11\n\t4,\n] }";
+    let places =
+        "/a /a/0 /a/2 /a/3 /a/- /b /b/c /b/c/- /b/x /d /d/x /e /e/0 /e/1 /e/- /x".split(' ');
+    let pairs = places.clone().flat_map(|from| places.clone().map(move |to| (from, to)));
+    let mut moved = 0;
+    for (from, to) in pairs {
+        let [mut plain, mut carried] = [text; 2].map(|text| Document::parse(text).unwrap());
+        let outcomes = [plain.move_value(from, to), carried.move_with_comments(from, to)];
+        let [expected, found] = outcomes.map(|outcome| outcome.map_err(|error| error.code()));
+        assert_eq!(found.as_ref().err(), expected.as_ref().err(), "{from} to {to}");
+        let reopened = Document::parse(carried.text()).unwrap();
+        assert_eq!(reopened.get("").unwrap(), plain.get("").unwrap(), "{from} to {to}");
+        let Ok(changes) = found else { continue };
+        let dropped = changes.dropped_comments().len();
+        assert!(dropped <= expected.unwrap().dropped_comments().len(), "{from} to {to}");
+        let kept = carried.text().matches("//").count() + carried.text().matches("/*").count();
+        assert_eq!(kept + dropped, 12, "{from} to {to}");
+        moved += 1;
+    }
+    assert!(moved > 100);
+}
+
+#[test]
 fn a_member_goes_in_at_its_index_unless_it_is_there() {
     let mut document = Document::parse("{\n  // b\n  \"b\": 2\n}").unwrap();
     for (pointer, index, value) in [("/a", 0, 1), ("/d", 9, 4), ("/c", 2, 3), ("/b", 0, 5)] {
