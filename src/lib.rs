@@ -1,4 +1,54 @@
-//! Edits hand-written JSONC game maps and changes only the bytes that have to change.
+//! Edits hand-written JSONC game maps, and changes only the bytes that have to change.
+//!
+//! ```
+//! use dhmap::{Edit, Map, State};
+//!
+//! let mut map = Map::parse(
+//!     r#"{ "$type": "boxBrush", "name": "gate", "size": [3, 2.00, 1], "components": [
+//!   { "$type": "dh.collider", "state":   "off" }  // until the tide is in
+//! ] }"#,
+//! )?;
+//! map.apply([Edit::set("gate").with_state(State::Trigger)])?;
+//! assert_eq!(
+//!     map.text(),
+//!     r#"{ "$type": "boxBrush", "name": "gate", "size": [3, 2.00, 1], "components": [
+//!   { "$type": "dh.collider", "state":   "trigger" }  // until the tide is in
+//! ] }"#
+//! );
+//! # Ok::<(), dhmap::Error>(())
+//! ```
+//!
+//! # Where to start
+//!
+//! | To | Use |
+//! |---|---|
+//! | change colliders, or check a map | [`Map`] and [`Edit`] |
+//! | read a map from a file, and save it safely | [`MapFile`] |
+//! | keep a map open in a level editor, with marks, undo and merging | [`editor`] |
+//! | run a script over a folder of maps | [`migrate`] |
+//! | edit any JSONC by pointer or by JSON Patch | [`Document`] |
+//! | compare the colliders of two maps | [`diff`] |
+//! | walk a syntax tree that holds every byte | [`syntax`] |
+//! | bring in another engine's collision | `import` |
+//! | fuzz a round trip | `testing` |
+//!
+//! Every call that can fail returns an [`Error`], whose [`Code`] can be matched, and has then
+//! changed nothing. The library does not panic on input, does not print, and has no `unsafe`.
+//!
+//! # Features
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `cli` | the `dhmap` command | yes |
+//! | `import` | the module `import` | yes |
+//! | `testing` | the module `testing` | no |
+//!
+//! # Limits
+//!
+//! - The engine documents the collider and not the file around it, so some names are assumed.
+//!   [`Layout`] lists them, and replaces them.
+//! - A text is at most 1 GiB, nested at most 128 deep. One with a syntax error is never edited.
+//! - Padding is never adjusted: a value that grows pushes the rest of its line along.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -30,3 +80,7 @@ pub use editor::Editor;
 pub use file::{MapFile, read_text};
 pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
 pub use map::{Layout, Map, Owner};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

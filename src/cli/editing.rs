@@ -13,6 +13,7 @@ use super::json::{self, Listing};
 use super::{Stop, Verdict};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::jsonc::splice;
 use crate::map::Layout;
 use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
 
@@ -141,11 +142,11 @@ impl<'a> Reporter<'a> {
 
     fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
         for found in migration.find()? {
-            let Some((file, mut map)) = migration.open(&found)? else { continue };
+            let Some((file, map)) = migration.open(&found)? else { continue };
             let report =
-                edit_map(&file, &mut map, script).map_err(|error| error.in_file(&file.path))?;
+                edit_map(&file, map, script).map_err(|error| error.in_file(&file.path))?;
             self.console.diagnostics(report.diagnostics());
-            let text = map.text();
+            let text = splice::apply(&file.text, 0, report.changes().text_edits());
             self.console.file(&text, &file.encode(&text));
         }
         Ok(Verdict::Pass)

@@ -76,10 +76,10 @@ impl Migration {
         script: &Script<'_>,
         spool: &Spool,
     ) -> Result<(FileReport, Option<Pending>), Error> {
-        let Some((file, mut map)) = self.open(found)? else {
+        let Some((file, map)) = self.open(found)? else {
             return Ok((FileReport::new(&found.path, Status::Skipped), None));
         };
-        let report = edit_map(&file, &mut map, script)?;
+        let report = edit_map(&file, map, script)?;
         if !self.write || report.status != Status::Changed {
             return Ok((report, None));
         }
@@ -99,11 +99,11 @@ fn cut_short(when: &str) -> Diagnostic {
 /// Runs a script on the map of `file`, and sums up all that it did.
 pub(crate) fn edit_map(
     file: &TextFile,
-    map: &mut Map,
+    mut map: Map,
     script: &Script<'_>,
 ) -> Result<FileReport, Error> {
     let transaction = map.document.begin();
-    script(map, &file.path).map_err(|error| match error.downcast::<Error>() {
+    script(&mut map, &file.path).map_err(|error| match error.downcast::<Error>() {
         Ok(own) => *own,
         Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
     })?;
@@ -111,6 +111,8 @@ pub(crate) fn edit_map(
         true => map.document.end(transaction, Ok(()))?,
         false => Changes::between(&file.text, &map.text()),
     };
+    // The diff can then have the map's memory.
+    drop(map);
     Ok(FileReport {
         path: file.path.clone(),
         status: if changes.is_empty() { Status::Unchanged } else { Status::Changed },
