@@ -88,11 +88,9 @@ impl Editor {
     /// # Errors
     /// [`Code::Io`](crate::Code::Io) if the file exists, and those of [`save`](Self::save).
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<Saved, Error> {
-        let old = self.file.replace(TextFile::create(path.as_ref())?);
+        let old = self.file.replace(TextFile::to_be_created(path.as_ref()));
         let filled = if self.is_modified() { Ok(()) } else { store(&mut self.file, &self.map) };
-        filled.and_then(|()| self.write()).inspect_err(|_| {
-            std::mem::replace(&mut self.file, old).into_iter().for_each(TextFile::abandon);
-        })
+        filled.and_then(|()| self.write()).inspect_err(|_| self.file = old)
     }
 
     fn write(&mut self) -> Result<Saved, Error> {

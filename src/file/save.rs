@@ -112,7 +112,6 @@ impl Staged {
 }
 
 /// Makes a file that is whole or absent, whatever happens. One that is there by now is left alone.
-#[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::encoding::Encoding;
+use super::save::create;
 use super::{Fingerprint, Staged, flush_folder, writable};
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
@@ -28,6 +29,7 @@ pub(crate) struct TextFile {
     pub(crate) text: Arc<String>,
     pub(crate) fingerprint: Fingerprint,
     encoding: Encoding,
+    exists: bool,
 }
 
 impl TextFile {
@@ -35,16 +37,10 @@ impl TextFile {
         Self::decode(path, Self::read_bytes(path)?)
     }
 
-    /// Makes an empty file to be saved to. One that is there already is never overwritten.
-    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
-        File::create_new(path).map_err(|cause| Error::io("create", path, cause))?;
-        Self::decode(path, Vec::new())
-    }
-
-    /// Deletes a file that was created and could not be filled.
-    pub(crate) fn abandon(self) {
-        // The error to report is the one that left it empty.
-        std::fs::remove_file(self.path).ok();
+    /// A file that the first save creates. One that is there by then is never overwritten.
+    pub(crate) fn to_be_created(path: &Path) -> Self {
+        let (text, fingerprint) = Default::default();
+        Self { path: path.to_owned(), text, fingerprint, encoding: Encoding::Utf8, exists: false }
     }
 
     /// Reads a file that is to be saved, and fails unless it is as it was.
@@ -79,7 +75,13 @@ impl TextFile {
     pub(crate) fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let fingerprint = Fingerprint::of(&bytes);
         let (text, encoding) = Encoding::decode(bytes).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), text: Arc::new(text), fingerprint, encoding })
+        Ok(Self {
+            path: path.to_owned(),
+            text: Arc::new(text),
+            fingerprint,
+            encoding,
+            exists: true,
+        })
     }
 
     pub(crate) fn into_text(self) -> String {
@@ -110,7 +112,12 @@ impl TextFile {
         if text == *self.text {
             return Ok(false);
         }
-        flush_folder(&self.stage(&text)?.commit()?);
+        if self.exists {
+            flush_folder(&self.stage(&text)?.commit()?);
+        } else {
+            create(&self.path, text.as_bytes())?;
+            self.exists = true;
+        }
         self.fingerprint = Fingerprint::of(&self.encode(&text));
         self.text = Arc::new(text);
         Ok(true)

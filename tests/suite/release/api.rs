@@ -15,12 +15,15 @@ fn is_public(visibility: &Visibility) -> bool {
 }
 
 fn keep_promises(attributes: &mut Vec<Attribute>) {
-    attributes.retain(|own| ["derive", "non_exhaustive", "cfg"].iter().any(|name| own.path().is_ident(name)));
+    attributes.retain(|own| {
+        ["derive", "non_exhaustive", "cfg"].iter().any(|name| own.path().is_ident(name))
+    });
 }
 
 /// An item on one line, without its body.
 fn spell(item: Item) -> String {
-    let text = prettyplease::unparse(&syn::File { shebang: None, attrs: vec![], items: vec![item] });
+    let text =
+        prettyplease::unparse(&syn::File { shebang: None, attrs: vec![], items: vec![item] });
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     text.replace("( ", "(").replace(", )", ")").replace(", }", " }").replace(" {}", "")
 }
@@ -68,7 +71,9 @@ fn declared(item: Item, module: &str) -> Vec<String> {
             vec![format!("{module}: {}", spell(item.into()))]
         }
         // `words!` holds an enum whose discriminants are its words.
-        Item::Macro(item) if item.mac.path.is_ident("words") => declared(item.mac.parse_body().unwrap(), module),
+        Item::Macro(item) if item.mac.path.is_ident("words") => {
+            declared(item.mac.parse_body().unwrap(), module)
+        }
         _ => vec![],
     }
 }
@@ -83,7 +88,9 @@ fn implemented(mut block: ItemImpl, public_types: &BTreeSet<String>) -> Vec<Stri
         Some(_) => vec![spell(block.into())],
         None => {
             let public = items.into_iter().filter_map(|item| match item {
-                ImplItem::Fn(syn::ImplItemFn { vis, sig, .. }) if is_public(&vis) => Some(parse_quote!(pub #sig {})),
+                ImplItem::Fn(syn::ImplItemFn { vis, sig, .. }) if is_public(&vis) => {
+                    Some(parse_quote!(pub #sig {}))
+                }
                 ImplItem::Const(syn::ImplItemConst { vis, ident, ty, .. }) if is_public(&vis) => {
                     Some(parse_quote!(pub const #ident: #ty = _;))
                 }
@@ -100,9 +107,11 @@ fn listing(folder: &str) -> BTreeSet<String> {
     let paths = files(&root().join("src").join(folder), "rs");
     let parse = |path| syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap().items;
     let items: Vec<Item> = paths.iter().flat_map(parse).collect();
-    let mut lines: BTreeSet<String> = items.iter().flat_map(|item| declared(item.clone(), "(module)")).collect();
+    let mut lines: BTreeSet<String> =
+        items.iter().flat_map(|item| declared(item.clone(), "(module)")).collect();
 
-    let mut types: BTreeSet<String> = lines.iter().map(|line| line.split(':').next().unwrap().into()).collect();
+    let mut types: BTreeSet<String> =
+        lines.iter().map(|line| line.split(':').next().unwrap().into()).collect();
     // `Map` has methods in several folders, and the others come out of macros.
     types.extend(["Map", "Layout", "Code"].map(String::from));
     for item in items {
@@ -128,7 +137,8 @@ fn the_public_api_is_as_listed() {
 
 #[test]
 fn the_codes_and_the_layout_s_fields_are_as_listed() {
-    let codes = dhmap::Code::ALL.iter().map(|code| format!("{code:?} = {} {code}\n", code.severity()));
+    let codes =
+        dhmap::Code::ALL.iter().map(|code| format!("{code:?} = {} {code}\n", code.severity()));
     let codes: BTreeSet<String> = codes.collect();
     assert_eq!(codes.len(), dhmap::Code::ALL.len());
     snapshot("release", "codes", &codes.into_iter().collect::<String>());

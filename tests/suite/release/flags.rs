@@ -7,14 +7,18 @@ fn listed(command: &str, is_wanted: fn(&str) -> bool) -> Vec<String> {
     let (status, help, _) = run_in(&root(), format!("{command} -h").trim(), b"");
     assert_eq!(status, 0);
     let sections = help.split("\n\n").filter(|section| is_wanted(section));
-    let entries = sections.flat_map(|section| section.lines().skip(1)).filter(|line| !line.starts_with("       "));
+    let entries = sections
+        .flat_map(|section| section.lines().skip(1))
+        .filter(|line| !line.starts_with("       "));
     entries.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
 }
 
 fn describe(command: &str) -> String {
     let mut flags = listed(command, |section| !section.starts_with("Usage"));
     flags.retain(|flag| flag.starts_with('-'));
-    let mut inner = listed(command, |section| section.starts_with("Commands:"));
+    let mut inner = listed(command, |section| {
+        section.starts_with("Commands:") || section.starts_with("Formats:")
+    });
     inner.retain(|name| name != "help");
     let lines = flags.iter().map(|flag| format!("dhmap{command} {flag}\n"));
     lines.chain(inner.iter().map(|name| describe(&format!("{command} {name}")))).collect()

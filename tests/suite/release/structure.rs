@@ -23,7 +23,8 @@ fn code(folder: &str) -> String {
 fn the_page_lists_every_folder() {
     let entries = fs::read_dir(root().join("src")).unwrap().map(Result::unwrap);
     let present = entries.filter(|entry| entry.path().is_dir());
-    let mut present: Vec<_> = present.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    let mut present: Vec<_> =
+        present.map(|entry| entry.file_name().into_string().unwrap()).collect();
     let mut listed = folders();
     present.sort();
     listed.sort();
