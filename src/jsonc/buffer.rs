@@ -112,9 +112,10 @@ impl Buffer {
         0
     }
 
-    /// Where the line that holds `offset` ends, if it has a line ending.
-    pub(super) fn line_end(&self, mut offset: usize) -> Option<usize> {
-        for chunk in self.chunks(offset..self.len()) {
+    /// Where the first line ending in `range` starts.
+    pub(super) fn line_end(&self, range: Range<usize>) -> Option<usize> {
+        let mut offset = range.start;
+        for chunk in self.chunks(offset..self.floor(range.end)) {
             if let Some(at) = memchr::memchr2(b'\n', b'\r', chunk.as_bytes()) {
                 return Some(offset + at);
             }

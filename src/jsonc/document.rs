@@ -22,7 +22,8 @@ const WASTE_ALLOWED: usize = 1 << 20;
 /// Any JSON with comments and trailing commas, edited so that only the bytes that must change do.
 ///
 /// Values are addressed by JSON Pointer (RFC 6901). Each edit is all or nothing, and returns the
-/// [`Changes`] it made. Its cost follows what it changes, not the size of the document.
+/// [`Changes`] it made. Its cost follows what it changes and the members of the objects on
+/// its pointer's way, not the size of the document.
 ///
 /// ```
 /// use dhmap::Document;

@@ -68,10 +68,13 @@ impl Document {
         line.flat_map(str::chars).take_while(|c| matches!(c, ' ' | '\t')).collect()
     }
 
-    /// The ending of the line that holds `offset`, or else of the line before.
+    /// The ending of the line that holds `offset`, or of the line before if that one is far off.
     fn newline_at(&self, offset: usize) -> &'static str {
         let before = || self.buffer.line_start(offset).checked_sub(1);
-        let Some(at) = self.buffer.line_end(offset).or_else(before) else {
+        let until = |end: usize| self.buffer.line_end(offset..end);
+        // Each edit of a minified file would otherwise read to its end.
+        let near = until(offset + SAMPLE_BYTES);
+        let Some(at) = near.or_else(before).or_else(|| until(self.buffer.len())) else {
             return self.lost_newline.unwrap_or("\n");
         };
         let byte = |at: Option<usize>| self.buffer.byte(at?);

@@ -16,6 +16,7 @@
 //! ```
 
 mod fault;
+mod gap_list;
 mod kind;
 mod lexer;
 mod outline;

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::gap_list::GapList;
 use super::parser::{self, Sink};
 use super::{Kind, Tag};
 use crate::diagnostic::Diagnostic;
@@ -48,7 +49,7 @@ impl Entry {
 pub(crate) struct Outline {
     words: Vec<u32>,
     /// The items of long or edited containers. These take the place of the words after the header.
-    listed: HashMap<ValueId, Vec<Entry>>,
+    listed: HashMap<ValueId, GapList<Entry>>,
 }
 
 impl Outline {
@@ -72,7 +73,7 @@ impl Outline {
             return Err(errors);
         }
         for array in long {
-            self.entries_mut(array);
+            self.list(array);
         }
         Ok(id)
     }
@@ -104,36 +105,41 @@ impl Outline {
     #[inline(always)]
     pub(crate) fn entries(&self, id: ValueId, only: Option<Kind>) -> Entries<'_> {
         let kind = self.container(id).filter(|kind| only.is_none_or(|only| only == *kind));
-        let (mut unlisted, mut listed) = (0..0, [].iter());
+        let (mut rest, mut listed) = (0..0, None);
         if kind.is_some() {
             match self.word(id, 2) {
-                after if after & FLAG == 0 => unlisted = id.0 + HEADER..after,
-                _ => listed = self.listed(id).iter(),
+                after if after & FLAG == 0 => rest = id.0 + HEADER..after,
+                _ => rest.end = listed.insert(self.listed(id)).len() as u32,
             }
         }
-        Entries { words: &self.words, unlisted, is_keyed: kind == Some(Kind::Object), listed }
+        Entries { words: &self.words, listed, rest, is_keyed: kind == Some(Kind::Object) }
     }
 
     #[inline(never)]
-    fn listed(&self, id: ValueId) -> &[Entry] {
+    fn listed(&self, id: ValueId) -> &GapList<Entry> {
         &self.listed[&id]
     }
 
-    /// A container's items, to be changed along with its text.
-    pub(crate) fn entries_mut(&mut self, id: ValueId) -> &mut Vec<Entry> {
+    fn list(&mut self, id: ValueId) -> &mut GapList<Entry> {
         let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id, None).collect());
         self.words[id.0 as usize + 2] |= FLAG;
-        self.listed.entry(id).or_insert_with(|| unlisted.unwrap_or_default())
+        self.listed.entry(id).or_insert_with(|| GapList::new(unlisted.unwrap_or_default()))
+    }
+
+    /// Replaces some of a container's items, whose text has changed.
+    pub(crate) fn splice(&mut self, id: ValueId, old: Range<usize>, new: &[Entry]) {
+        self.list(id).splice(old, new);
     }
 }
 
-/// A container's items. They are all in `words` or all `listed`.
+/// A container's items.
 #[derive(Debug, Clone)]
 pub(crate) struct Entries<'a> {
     words: &'a [u32],
-    unlisted: Range<u32>,
+    listed: Option<&'a GapList<Entry>>,
+    /// What is left of `listed`, or else of `words`.
+    rest: Range<u32>,
     is_keyed: bool,
-    listed: std::slice::Iter<'a, Entry>,
 }
 
 impl Iterator for Entries<'_> {
@@ -141,36 +147,29 @@ impl Iterator for Entries<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry> {
-        if self.unlisted.is_empty() {
-            return self.listed.next().copied();
+        let first = self.rest.next()?;
+        if let Some(listed) = self.listed {
+            return Some(listed[first as usize]);
         }
-        let (word, first) = (|index: u32| self.words[index as usize], self.unlisted.start);
-        let entry = match self.is_keyed {
-            true => {
-                Entry { tag: Tag(word(first)), start: word(first + 1), value: ValueId(first + 2) }
-            }
-            false => Entry::new(word(first) & !FLAG, ValueId(first)),
-        };
-        let value = entry.value.0;
-        self.unlisted.start =
-            if word(value) & FLAG == 0 { value + 1 } else { word(value + 2) & !FLAG };
-        Some(entry)
+        let word = |index: u32| self.words[index as usize];
+        let value = if self.is_keyed { first + 2 } else { first };
+        let is_scalar = word(value) & FLAG == 0;
+        self.rest.start = if is_scalar { value + 1 } else { word(value + 2) & !FLAG };
+        Some(match self.is_keyed {
+            true => Entry { tag: Tag(word(first)), start: word(first + 1), value: ValueId(value) },
+            false => Entry::new(word(first) & !FLAG, ValueId(value)),
+        })
     }
 
     fn nth(&mut self, n: usize) -> Option<Entry> {
-        if self.unlisted.is_empty() {
-            self.listed.nth(n).copied()
-        } else {
-            std::iter::from_fn(|| self.next()).nth(n)
+        match self.listed {
+            Some(listed) => self.rest.nth(n).map(|index| listed[index as usize]),
+            None => std::iter::from_fn(|| self.next()).nth(n),
         }
     }
 
     fn count(self) -> usize {
-        if self.unlisted.is_empty() {
-            self.listed.len()
-        } else {
-            self.fold(0, |count, _| count + 1)
-        }
+        if self.listed.is_some() { self.rest.len() } else { self.fold(0, |count, _| count + 1) }
     }
 }
 

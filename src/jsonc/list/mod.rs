@@ -55,7 +55,11 @@ impl Document {
             self.splice(at..at, ",")?;
         }
         let id = self.outline_value(&value, start + key.len() as u32, slot.list.depth + 1)?;
-        self.outline.entries_mut(slot.list.value).insert(slot.index, Entry::new(start, id.value));
+        self.outline.splice(
+            slot.list.value,
+            slot.index..slot.index,
+            &[Entry::new(start, id.value)],
+        );
         List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
         Ok(id)
     }
@@ -81,7 +85,7 @@ impl Document {
         for (range, text) in remove::plan(self.node(slot.list), slot.index)?.into_iter().rev() {
             self.splice(range, &text)?;
         }
-        self.outline.entries_mut(slot.list.value).remove(slot.index);
+        self.outline.splice(slot.list.value, slot.index..slot.index + 1, &[]);
         List::read(self.node(slot.list), slot.index..=slot.index).map(drop)
     }
 
@@ -99,15 +103,10 @@ impl Document {
         let id = self.outline_value(&text, start, depth)?;
         match slot {
             None => self.root = id,
-            Some(slot) => {
-                let is_element = self.node(slot.list).is_array();
-                let entry = &mut self.outline.entries_mut(slot.list.value)[slot.index];
-                *entry = if is_element {
-                    Entry::new(start, id.value)
-                } else {
-                    Entry { value: id.value, ..*entry }
-                };
+            Some(slot) if self.node(slot.list).is_array() => {
+                self.update(slot, |_| Entry::new(start, id.value))
             }
+            Some(slot) => self.update(slot, |member| Entry { value: id.value, ..member }),
         }
         Ok(())
     }
@@ -126,7 +125,7 @@ impl Document {
             let id = self.outline_value(&stretch.text[value.clone()], start, list.depth + 1)?;
             entries.push(Entry::new(start, id.value));
         }
-        self.outline.entries_mut(list.value).splice(stretch.elements.clone(), entries);
+        self.outline.splice(list.value, stretch.elements.clone(), &entries);
         let first = stretch.elements.start;
         List::read(self.node(list), first..=first + stretch.values.len()).map(drop)
     }
@@ -136,8 +135,7 @@ impl Document {
         let old = self.node(slot.list).members().nth(slot.index).map(Member::key_span);
         if let Some(old) = old {
             let start = self.splice(old, &quote(key))?;
-            let entry = &mut self.outline.entries_mut(slot.list.value)[slot.index];
-            *entry = Entry::new(start, entry.value);
+            self.update(slot, |member| Entry::new(start, member.value));
         }
         Ok(())
     }
@@ -204,6 +202,11 @@ impl Document {
             self.indent_unit.take();
         }
         Ok(address)
+    }
+
+    fn update(&mut self, slot: Slot, change: impl FnOnce(Entry) -> Entry) {
+        let entry = self.node(slot.list).entries().nth(slot.index).map(change);
+        self.outline.splice(slot.list.value, slot.index..slot.index + 1, entry.as_slice());
     }
 
     /// Parses a value that has just been spliced in at `address`.
