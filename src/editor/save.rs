@@ -148,8 +148,14 @@ impl Editor {
             undone.iter().flat_map(|saved| &saved.owners).chain(marked).collect();
         let mut differences = Vec::new();
         for key in owners {
-            let (earlier, now) = (baseline::find_and_read(&map, key)?.1, self.find(key)?.1);
-            differences.extend(Some(earlier.leading_to(now.after)).filter(|diff| !diff.is_empty()));
+            let (owner, mut earlier) = baseline::find_and_read(&map, key)?;
+            let now = self.find(key)?.1.after;
+            // Only a `remove` gives a `dh.trigger` the default shape, so that was the way here.
+            if vet::trigger(&owner, earlier.before(), now.as_ref()).is_err() {
+                differences.push(earlier.leading_to(None));
+                earlier = earlier.between(None, None);
+            }
+            differences.extend(Some(earlier.leading_to(now)).filter(|diff| !diff.is_empty()));
         }
         let changes = write_into(&mut map, &differences)?;
         Ok(Rewritten {

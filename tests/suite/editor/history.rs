@@ -146,3 +146,20 @@ fn undo_and_redo_can_lead_back_to_a_fault_that_the_writer_would_refuse() {
     }
     assert_eq!(editor.text(), text);
 }
+
+#[test]
+fn steps_that_only_a_save_between_them_allowed_can_be_redone_in_one() {
+    let text = r#"{ "$type": "world", "name": "w", "children": [{ "path": "p", "components": [
+        { "$type": "dh.collider", "shapes": [] }, { "$type": "dh.trigger" } ] }] }"#;
+    let (mut editor, edits) =
+        (Editor::new(map(text)), [Edit::remove(("w", "p")), Edit::add(("w", "p"))]);
+    for edit in &edits {
+        editor.apply([edit]).unwrap();
+        save(&mut editor);
+    }
+    while editor.undo().is_some() {}
+    save(&mut editor);
+    while editor.redo().is_some() {}
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(text, edits));
+}

@@ -3,6 +3,7 @@
 use dhmap::editor::Side;
 use dhmap::{Code, Collider, Diagnostic, Edit, Editor, Map};
 use proptest::prelude::*;
+use serde_json::Value;
 
 use super::random::{self, Action, Mess, OWNERS, address};
 use super::{map, save};
@@ -24,15 +25,20 @@ fn save_what_is_shown(editor: &mut Editor) {
     assert_eq!(shown(editor), before);
 }
 
-/// The writer spells such a value out, and to an editor it is no change.
-fn hands_back_what_is_shown(editor: &Editor, owner: usize, edit: &Edit) -> bool {
+/// Whether it hands back a value that was only implied, or takes out a default. The writer spells
+/// that, and to an editor it is no change.
+fn changes_only_spelling(editor: &Editor, owner: usize, edit: &Edit) -> bool {
     let [stated, shown] =
         [editor.collider(address(owner)), editor.effective_collider(address(owner))]
             .map(|collider| serde_json::to_value(collider.unwrap()).unwrap());
     let edit = serde_json::to_value(edit).unwrap();
     let is_implied =
         |key| !edit[key].is_null() && edit[key] == shown[key] && edit[key] != stated[key];
-    edit["op"] == "set" && (is_implied("shapes") || is_implied("material"))
+    let default = serde_json::to_value(Collider::default()).unwrap();
+    let clears_default =
+        |key| edit.get(key).is_some_and(Value::is_null) && stated[key] == default[key];
+    (edit["op"] == "set" && (is_implied("shapes") || is_implied("material")))
+        || ["state", "wasTrigger", "shapes"].into_iter().any(clears_default)
 }
 
 fn settle_all(editor: &mut Editor, we_win: bool) {
@@ -88,7 +94,7 @@ proptest! {
         let codes = |found: &[Diagnostic]| found.iter().map(Diagnostic::code).collect::<Vec<_>>();
         for (owner, edit) in edits {
             let (mut map, mut editor) = (start.clone(), Editor::new(start.clone()));
-            if hands_back_what_is_shown(&editor, owner, &edit) {
+            if changes_only_spelling(&editor, owner, &edit) {
                 continue;
             }
             match (map.apply([&edit]), editor.apply([&edit])) {
