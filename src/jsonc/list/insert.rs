@@ -149,7 +149,11 @@ impl Site<'_> {
     /// L7: an item that brings end-of-line comments gets a line to itself even in a one-line list.
     fn breaking_the_line(&self) -> Placement {
         let outer = self.style_at(self.node.start());
-        let line = outer.deeper();
+        let neighbour = self.list.item(self.index.saturating_sub(1)).range.start;
+        let line = match self.node.document.buffer.spans_lines(self.node.start()..neighbour) {
+            true => self.style_at(neighbour),
+            false => outer.deeper(),
+        };
         let needs_comma = self.is_last() && !self.gap.has(Kind::Comma);
         let next_line = if self.is_last() { &outer } else { &line }.line_break();
         Placement {

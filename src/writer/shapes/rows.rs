@@ -265,9 +265,7 @@ impl Page {
             Some(newline) => newline.text().clone_into(&mut self.newline),
             None => rest = trim_end(rest),
         }
-        if has_comma || !trim_start(first).is_empty() {
-            self.copy(first);
-        }
+        self.copy(if has_comma { first } else { trim_end(first) });
         self.text.push_str(if has_comma { "," } else { "" });
         self.copy(rest);
         self.text.push_str(&self.newline);
