@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::model::items;
 use crate::syntax::{Element, Kind, Tree};
 
 /// A valid text.
@@ -25,6 +26,13 @@ pub(super) struct Spot {
     pub(super) span: Range<usize>,
     pub(super) kind: Kind,
     pub(super) items: Vec<Spot>,
+}
+
+/// A value, and where it is.
+pub(super) type Item<'a> = (&'a Spot, &'a Value);
+
+pub(super) fn inside((spot, value): Item<'_>) -> Vec<Item<'_>> {
+    spot.items.iter().zip(items(value).into_iter().map(|(_, item)| item)).collect()
 }
 
 impl Reading {

@@ -38,14 +38,18 @@ pub enum Invariant {
     Diff,
     /// No byte changes outside the edited owners, or outside the containers that a patch names.
     Locality,
-    /// A value that a collider edit leaves with the same meaning keeps its text.
+    /// A value keeps its text when a collider edit leaves its meaning, and when it is moved.
     KeptText,
     /// No comment vanishes unreported, and none is reported that stays or had to stay.
     Comments,
-    /// No comment ends up on the line of an item that it was not beside.
+    /// No comment ends up on another item's line, and one at the end of a line stays with its item.
     CommentLines,
     /// A text with one kind of line ending gains no other.
     LineEndings,
+    /// No blank line, and no space at the end of a line, is left behind.
+    NoLitter,
+    /// A list keeps its trailing comma, or its lack of one.
+    TrailingComma,
     /// A shape list that a collider edit writes has one shape a line.
     OneShapeALine,
     /// A collider edit that is run again changes nothing more.

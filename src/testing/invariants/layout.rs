@@ -1,16 +1,36 @@
-//! What must be true of the new text's layout.
+//! What must be true of the new text's comments and lines.
 
-use serde_json::Value;
+use std::collections::HashMap;
 
 use super::step::Step;
-use crate::testing::model::{Path, items, pointer, same, shapes};
-use crate::testing::reading::Spot;
+use crate::testing::model::{Path, patch};
 use crate::testing::{Invariant, Violation};
 
-/// A value, and where it is.
-type Item<'a> = (&'a Spot, &'a Value);
-
 impl Step<'_> {
+    /// L7: the old comments are the new ones and the reported ones. Only a copy makes more.
+    pub(super) fn comments_are_accounted_for(&self) -> Result<(), Violation> {
+        let mut balance = HashMap::<&str, isize>::new();
+        for (reading, weight) in [(self.before, 1), (self.after, -1)] {
+            for comment in &reading.comments {
+                *balance.entry(reading.slice(comment)).or_default() += weight;
+            }
+        }
+        for comment in self.changes.dropped_comments() {
+            let range = comment.offset()..comment.offset() + comment.text().len();
+            let was_there = self.before.comments.contains(&range)
+                && self.before.slice(&range) == comment.text();
+            self.demand(Invariant::Comments, was_there, || format!("{comment:?} was never there"))?;
+            *balance.entry(comment.text()).or_default() -= 1;
+        }
+        let may_copy = self.edit["op"] == "copy" || self.edit.is_null();
+        let wrong =
+            balance.into_iter().filter(|(_, lost)| *lost > 0 || *lost < 0 && !may_copy).min();
+        wrong.map_or(Ok(()), |(comment, lost)| {
+            let fate = if lost > 0 { "is gone, unreported" } else { "is there once too often" };
+            self.demand(Invariant::Comments, false, || format!("the comment {comment} {fate}"))
+        })
+    }
+
     /// L8.
     pub(super) fn line_endings(&self) -> Result<(), Violation> {
         let [before, after] = [self.before, self.after].map(|reading| {
@@ -21,6 +41,33 @@ impl Step<'_> {
         });
         let holds = before.len() != 1 || after.is_empty() || after == before;
         self.demand(Invariant::LineEndings, holds, || format!("{before:?} has become {after:?}"))
+    }
+
+    /// L6: lines that are blank or end in space grow no more numerous, but by a copy.
+    pub(super) fn no_litter(&self) -> Result<(), Violation> {
+        let [before, after] = [self.before, self.after].map(|reading| {
+            let text = reading.text.replace("\r\n", "\n");
+            let is_litter = |line: &&str| line.is_empty() || line.ends_with([' ', '\t']);
+            text.split(['\n', '\r']).filter(is_litter).count()
+        });
+        let holds = after <= before || self.edit["op"] == "copy" || self.edit.is_null();
+        self.demand(Invariant::NoLitter, holds, || {
+            format!("{before} such lines have become {after}")
+        })
+    }
+
+    /// L5: a moved value is there with its text, but for the indentation.
+    pub(super) fn moved_text(&self) -> Result<(), Violation> {
+        let from = self.before.root.at(&patch::steps(&self.edit["from"]));
+        let Some(from) = from.filter(|_| self.edit["op"] == "move") else { return Ok(()) };
+        let flush_left = |text: &str| {
+            String::from_iter(
+                text.split_inclusive(['\n', '\r']).map(|line| line.trim_start_matches([' ', '\t'])),
+            )
+        };
+        let was = self.before.slice(&from.span);
+        let holds = flush_left(&self.after.text).contains(&flush_left(was));
+        self.demand(Invariant::KeptText, holds, || format!("{was} has lost its text"))
     }
 
     /// W6.
@@ -40,61 +87,4 @@ impl Step<'_> {
         }
         Ok(())
     }
-
-    /// W5, W7 and L1: other members, components, overrides and shapes keep their text.
-    pub(super) fn kept_text(&self, written: &[Path]) -> Result<(), Violation> {
-        let (Some(old), Some(new)) = (&self.before.value, &self.after.value) else { return Ok(()) };
-        let lists = written.iter().filter_map(|path| new.pointer(&pointer(path)));
-        self.keeps((&self.before.root, old), (&self.after.root, new), &Vec::from_iter(lists))
-    }
-
-    fn keeps(&self, old: Item<'_>, new: Item<'_>, written: &[&Value]) -> Result<(), Violation> {
-        let (was, is) = (self.before.slice(&old.0.span), self.after.slice(&new.0.span));
-        if was == is || same(old.1, new.1) {
-            return self.demand(Invariant::KeptText, was == is, || format!("{was} is now {is}"));
-        }
-        let (olds, news) = (inside(old), inside(new));
-        if written.iter().any(|list| std::ptr::eq(*list, new.1)) {
-            let keepable = |(spot, shape): Item<'_>| {
-                shape.get("auto").is_none() && !self.before.breaks(spot.span.clone())
-            };
-            self.survivors_keep(&olds, &news, keepable, shapes::meaning)
-        } else if old.1.is_array() && olds.len() != news.len() {
-            self.survivors_keep(&olds, &news, |_| true, |value| Some(value.clone()))
-        } else {
-            olds.iter().enumerate().try_for_each(|(index, old)| {
-                let new = match &old.0.key {
-                    Some(_) => news.iter().find(|new| new.0.key == old.0.key),
-                    None => news.get(index),
-                };
-                new.map_or(Ok(()), |new| self.keeps(*old, *new, written))
-            })
-        }
-    }
-
-    /// An element that stood once, and whose meaning is still in the list, is there with its text.
-    fn survivors_keep(
-        &self,
-        olds: &[Item<'_>],
-        news: &[Item<'_>],
-        keepable: impl Fn(Item<'_>) -> bool,
-        meaning: impl Fn(&Value) -> Option<Value>,
-    ) -> Result<(), Violation> {
-        let [old_meanings, new_meanings] =
-            [olds, news].map(|list| Vec::from_iter(list.iter().map(|item| meaning(item.1))));
-        let texts: std::collections::HashSet<&str> =
-            news.iter().map(|new| self.after.slice(&new.0.span)).collect();
-        for (old, meant) in olds.iter().zip(&old_meanings).filter(|(old, _)| keepable(**old)) {
-            let was = self.before.slice(&old.0.span);
-            let holds = texts.contains(was)
-                || !new_meanings.contains(meant)
-                || old_meanings.iter().filter(|other| *other == meant).count() > 1;
-            self.demand(Invariant::KeptText, holds, || format!("{was} has lost its text"))?;
-        }
-        Ok(())
-    }
-}
-
-fn inside((spot, value): Item<'_>) -> Vec<Item<'_>> {
-    spot.items.iter().zip(items(value).into_iter().map(|(_, item)| item)).collect()
 }

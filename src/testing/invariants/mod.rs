@@ -1,7 +1,7 @@
 //! The checks. This file runs a case in every way that must come to the same.
 
-mod comments;
 mod layout;
+mod lists;
 mod report;
 mod step;
 #[cfg(test)]
@@ -52,7 +52,7 @@ pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Vio
             .map_err(|violation| violation.with_result(&outcome.text))?;
         match &outcome.report {
             Err(error) => first_refusal = first_refusal.or(Some((index, error.code()))),
-            Ok(changes) => dropped.extend(comments::dropped(changes)),
+            Ok(changes) => dropped.extend(dropped_texts(changes)),
         }
         if case.language == Language::Edits && outcome.report.is_ok() {
             let again = run(editor, &mut reopened, step)?;
@@ -69,9 +69,7 @@ pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Vio
     let last = latest.as_ref().unwrap_or(&first);
     let agrees = match &batch.report {
         Ok(changes) => {
-            first_refusal.is_none()
-                && batch.text == last.text
-                && comments::dropped(changes).eq(dropped)
+            first_refusal.is_none() && batch.text == last.text && dropped_texts(changes).eq(dropped)
         }
         Err(error) => {
             let index = error.diagnostics().first().and_then(|found| found.edit_index());
@@ -98,6 +96,10 @@ pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Vio
         })
         .map_err(|violation| violation.with_result(&last.text))?;
     Ok(summary)
+}
+
+fn dropped_texts(changes: &Changes) -> impl Iterator<Item = String> {
+    changes.dropped_comments().iter().map(|comment| comment.text().to_owned())
 }
 
 fn open(text: &str) -> Result<Map, Violation> {

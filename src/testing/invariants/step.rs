@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::{Outcome, report};
+use crate::syntax::Kind;
 use crate::testing::case::Language;
 use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
 use crate::testing::reading::Reading;
@@ -59,16 +60,18 @@ impl Step<'_> {
         let step = Step { script, edit, before, after: &after, changes };
         step.comments_are_accounted_for()?;
         step.line_endings()?;
+        step.no_litter()?;
         if let Some(forecast) = &forecast {
             step.meaning(language, forecast)?;
             step.locality(forecast)?;
-            step.comments_keep_their_lines(language, forecast)?;
+            step.lists(language, forecast)?;
         }
-        if language == Language::Edits {
+        if language == Language::Patch {
+            step.moved_text()?;
+        } else {
             step.stays_sound()?;
             if let Some(forecast @ Forecast { result: Ok(_), .. }) = &forecast {
                 step.one_shape_a_line(&forecast.written)?;
-                step.kept_text(&forecast.written)?;
             }
         }
         Ok(Some(after))
@@ -82,6 +85,16 @@ impl Step<'_> {
         explain: impl FnOnce() -> String,
     ) -> Result<(), Violation> {
         invariant.demand(holds, || format!("after {}, {}", self.script, explain()))
+    }
+
+    /// Whether it is an `add` that overwrites nothing.
+    pub(super) fn inserts(&self) -> bool {
+        let path = model::patch::steps(&self.edit["path"]);
+        let list = path.split_last().and_then(|(_, parent)| self.before.root.at(parent));
+        self.edit["op"] == "add"
+            && list.is_some_and(|list| {
+                list.kind == Kind::Array || self.before.root.at(&path).is_none()
+            })
     }
 
     fn meaning(&self, language: Language, forecast: &Forecast) -> Result<(), Violation> {

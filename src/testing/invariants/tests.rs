@@ -54,11 +54,15 @@ fn removal() -> Case {
     Case::patch(map, r#"[{ "op": "remove", "path": "/list/2" }]"#)
 }
 
+fn moving() -> Case {
+    Case::patch("[[], 1.50]", r#"[{ "op": "move", "from": "/1", "path": "/0/0" }]"#)
+}
+
 fn reshaping() -> Case {
     let map = r#"{ "$type": "world", "id": "w", "children": [
   { "path": "other", "scale": 1.50 },
   { "path": "p", "components": [{ "$type": "dh.collider", "shapes": [
-    { "radius": 2.00, "type": "sphere" }
+    { "radius": 2.00, "type": "sphere" } // ball
   ] }] }
 ] }"#;
     let edit = r#"{ "op": "set", "owner": "w", "part": "p", "state": "off",
@@ -78,9 +82,15 @@ fn a_wrong_text_is_caught() {
         (Invariant::Comments, removal(), "// two", "// two\r\n// two"),
         (Invariant::CommentLines, removal(), "\r\n  // two", " // two"),
         (Invariant::LineEndings, removal(), "2\r\n", "2\n"),
+        (Invariant::CommentLines, reshaping(), ", // ball\n", ",\n// ball\n"),
+        (Invariant::NoLitter, removal(), "2\r\n", "2 \r\n"),
+        (Invariant::NoLitter, removal(), "2\r\n", "2\r\n\r\n"),
+        (Invariant::TrailingComma, removal(), "2\r\n", "2,\r\n"),
+        (Invariant::TrailingComma, reshaping(), "\"off\"", "\"off\","),
+        (Invariant::KeptText, moving(), "1.50", "1.5"),
         (Invariant::KeptText, reshaping(), "1.50", "1.5"),
         (Invariant::KeptText, reshaping(), "2.00", "2"),
-        (Invariant::OneShapeALine, reshaping(), "},\n    {", "}, {"),
+        (Invariant::OneShapeALine, reshaping(), "}\n  ]", "}]"),
         (Invariant::OneShapeALine, reshaping(), "\"auto\" }", "\"auto\"\n}"),
     ] {
         assert_botch_breaks(invariant, &case, right, wrong);
