@@ -2,15 +2,7 @@
 
 use std::path::Path;
 
-use dhmap::testing::{Arbitrary, Case, Unstructured, Violation};
-
-/// Generates and checks a case. `first` is the byte that chooses between edits and a patch.
-pub fn generated(first: u8, data: &[u8]) {
-    let data = [&[first], data].concat();
-    if let Ok(case) = Case::arbitrary(&mut Unstructured::new(&data)) {
-        report(case.check());
-    }
-}
+use dhmap::testing::Violation;
 
 /// Stops the fuzzer at a violation. The input is saved as text too, since the bytes that generated
 /// it mean something else once a generator changes.

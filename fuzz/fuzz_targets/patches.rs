@@ -1,5 +1,0 @@
-//! Generated documents and patches.
-
-#![no_main]
-
-libfuzzer_sys::fuzz_target!(|data: &[u8]| dhmap_fuzz::generated(1, data));
