@@ -6,7 +6,7 @@ use std::error::Error;
 use std::fs;
 
 use dhmap::editor::Side;
-use dhmap::{Code, Edit, Editor, Shape};
+use dhmap::{Code, Edit, Editor};
 
 const HARBOR: &str = include_str!("harbor.dh-map");
 
@@ -51,8 +51,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             Event::Toggle(owner) => edit(&mut editor, Edit::disable(owner)),
             Event::Grab => editor.begin_group(),
             Event::Drag(radius) => {
-                let ball = Shape::sphere([0.0, 0.2, 0.0], radius);
-                edit(&mut editor, Edit::set("buoy").with_shapes([ball]));
+                let buoy = editor.effective_collider("buoy")?.ok_or("the buoy has no collider")?;
+                let shapes = buoy.shapes().iter().map(|shape| shape.clone().with_radius(radius));
+                edit(&mut editor, Edit::set("buoy").with_shapes(shapes));
             }
             Event::Release => editor.end_group(),
             Event::Undo => drop(editor.undo()),

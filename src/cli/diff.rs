@@ -34,6 +34,8 @@ pub(super) struct Diff {
 
 impl Diff {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        // An edits file has no room for anything else, so remarks and refusals are for a person.
+        let prints_edits = std::mem::take(&mut console.is_json);
         input::one_stdin(common.layout.iter().chain([&self.old, &self.new]))?;
         let layout = common.layout()?;
         let (old_file, old) = input::open_map(&self.old, layout.clone())?;
@@ -44,8 +46,7 @@ impl Diff {
         let lone = sides.into_iter().flat_map(|(records, path)| {
             records.iter().map(move |record| describe_lone(record, path))
         });
-        // An edits file has no room for anything else, so from here on remarks are for a person.
-        if std::mem::take(&mut console.is_json) {
+        if prints_edits {
             print_edits(&diff, old, console);
             lone.for_each(|line| console.say(&line));
         } else {

@@ -62,6 +62,10 @@ impl<'a> Source<'a> {
             Self::Text(text) => {
                 parse((*text).to_owned()).map_err(|error| error.in_file(Path::new("<-e>")))
             }
+            Self::File(path) if path.extension().is_some_and(|own| own == "dh-map") => {
+                let hint = "this is named like a map: the file of changes comes before the maps";
+                input::parse(path, parse).map_err(|error| error.map(|found| found.with_hint(hint)))
+            }
             Self::File(path) => input::parse(path, parse),
         }
     }

@@ -86,6 +86,7 @@ impl Walk {
     ) -> Result<Migration, Error> {
         let names =
             paths.iter().map(|path| if is_stdin(path) { Path::new(STDIN_NAME) } else { path });
+        let names: Vec<&Path> = names.collect();
         let mut migration =
             Migration::new(names).with_layout(layout).with_threads(self.jobs.unwrap_or(0));
         migration = self.include.iter().fold(migration, Migration::with_include);

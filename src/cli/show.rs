@@ -9,7 +9,7 @@ use super::console::{BOLD, Console, FAINT};
 use super::json::{self, Listing};
 use super::{Common, Stop, Verdict, input};
 use crate::collider::{Collider, OwnerKind, words};
-use crate::diagnostic::{locate, printable};
+use crate::diagnostic::{Error, locate, printable};
 use crate::edit::Filter;
 use crate::map::Owner;
 
@@ -17,6 +17,7 @@ const EXAMPLES: &str = r#"A collider is `stated` by a component, or `implied` by
 
 Examples:
   dhmap show harbor.dh-map
+  dhmap show harbor.dh-map --owner gate
   dhmap show harbor.dh-map --where '{ "kind": "brush", "state": "trigger" }' --json"#;
 
 #[derive(Debug, Args)]
@@ -24,6 +25,9 @@ Examples:
 pub(super) struct Show {
     /// The map; `-` is standard input
     map: PathBuf,
+    /// Show only the record with this id or name; may be repeated
+    #[arg(long)]
+    owner: Vec<String>,
     /// Show only the owners that this `where` object selects
     #[arg(long = "where", value_name = "JSON")]
     filter: Option<String>,
@@ -49,9 +53,15 @@ impl Show {
             .map_err(|error| error.in_file(Path::new("<--where>")))?;
         let filter = filter.unwrap_or_default();
         let (file, map) = input::open_map(&self.map, common.layout()?)?;
+        let named = self.owner.iter().map(|name| Ok(map.find_record(name)?.node.id()));
+        let named = named
+            .collect::<Result<Vec<_>, Error>>()
+            .map_err(|error| error.located(&file.text).in_file(&file.path))?;
+        let is_named =
+            |owner: &Owner<'_>| named.is_empty() || named.contains(&owner.record.node.id());
 
         let (mut faults, mut listing, mut shown) = (Vec::new(), Listing::new("owners"), 0);
-        for owner in map.owners().filter(|owner| owner.matches(&filter)) {
+        for owner in map.owners().filter(|owner| is_named(owner) && owner.matches(&filter)) {
             let (source, collider) = match owner.read_collider() {
                 Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
                 Ok(None) => (Source::Implied, owner.fill_in(None)),
@@ -77,7 +87,7 @@ impl Show {
             let faults = json::diagnostics(console.capped(&faults));
             listing.close(console, &[("diagnostics", faults)]);
         } else if shown == 0 {
-            console.say(if filter == Filter::new() {
+            console.say(if named.is_empty() && filter == Filter::new() {
                 "the map has no owners"
             } else {
                 "no owner matches"

@@ -17,6 +17,18 @@ use super::{Method, ShapeKind};
 /// let ramp = Shape::cuboid([0, 1, 0], [2.0, 0.3_f32, 4.0]).with_rotation([15, 0, 0]);
 /// assert_eq!(ramp, Shape::cuboid([0, 1, 0], [2.0, 0.3_f64, 4.0]).with_rotation([15, 0, 0]));
 /// ```
+///
+/// A gizmo changes one thing about a shape that is there, and keeps the rest. A method leaves a
+/// shape whose type has no such field as it is.
+///
+/// ```
+/// use dhmap::{Geometry, Shape};
+///
+/// let post = Shape::capsule([0.0, 0.2, 0.0], 0.3, 1).with_material("iron");
+/// let post = post.translated([0.0, 0.1, 0.0]).with_radius(0.5);
+/// assert!(matches!(post.geometry(), Geometry::Capsule { center: [0.0, 0.3, 0.0], .. }));
+/// assert_eq!(post.material(), Some("iron"));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Shape {
     geometry: Geometry,
@@ -118,7 +130,79 @@ impl Shape {
         Self::new(Geometry::Auto { method })
     }
 
-    /// Sets the rotation of a box or a capsule. Other shapes have none, and stay as they are.
+    /// Moves a box, a sphere, a capsule or a hull in its owner's frame.
+    ///
+    /// A sum is rounded to the engine's 32 bits, so 0.2 and 0.1 make 0.3. A coordinate that does not
+    /// move keeps all its digits.
+    #[must_use]
+    pub fn translated(mut self, offset: [impl Into<f64>; 3]) -> Self {
+        let offset = vector(offset);
+        let points = match &mut self.geometry {
+            Geometry::Box { center, .. }
+            | Geometry::Sphere { center, .. }
+            | Geometry::Capsule { center, .. } => std::slice::from_mut(center),
+            Geometry::Hull { points } => points.as_mut_slice(),
+            Geometry::Mesh { .. } | Geometry::Auto { .. } => &mut [],
+        };
+        for (coordinate, by) in points.iter_mut().flat_map(|point| point.iter_mut().zip(offset)) {
+            if by != 0.0 {
+                *coordinate = number((*coordinate + by) as f32);
+            }
+        }
+        self
+    }
+
+    /// Sets the middle of a box, a sphere or a capsule.
+    #[must_use]
+    pub fn with_center(mut self, point: [impl Into<f64>; 3]) -> Self {
+        if let Geometry::Box { center, .. }
+        | Geometry::Sphere { center, .. }
+        | Geometry::Capsule { center, .. } = &mut self.geometry
+        {
+            *center = vector(point);
+        }
+        self
+    }
+
+    /// Sets the half extents of a box.
+    #[must_use]
+    pub fn with_half_extents(mut self, meters: [impl Into<f64>; 3]) -> Self {
+        if let Geometry::Box { half_extents, .. } = &mut self.geometry {
+            *half_extents = vector(meters);
+        }
+        self
+    }
+
+    /// Sets the radius of a sphere or a capsule.
+    #[must_use]
+    pub fn with_radius(mut self, meters: impl Into<f64>) -> Self {
+        if let Geometry::Sphere { radius, .. } | Geometry::Capsule { radius, .. } =
+            &mut self.geometry
+        {
+            *radius = number(meters);
+        }
+        self
+    }
+
+    /// Sets the half height of a capsule.
+    #[must_use]
+    pub fn with_half_height(mut self, meters: impl Into<f64>) -> Self {
+        if let Geometry::Capsule { half_height, .. } = &mut self.geometry {
+            *half_height = number(meters);
+        }
+        self
+    }
+
+    /// Sets the points of a hull.
+    #[must_use]
+    pub fn with_points<N: Into<f64>>(mut self, corners: impl IntoIterator<Item = [N; 3]>) -> Self {
+        if let Geometry::Hull { points } = &mut self.geometry {
+            *points = corners.into_iter().map(vector).collect();
+        }
+        self
+    }
+
+    /// Sets the rotation of a box or a capsule.
     #[must_use]
     pub fn with_rotation(mut self, degrees: [impl Into<f64>; 3]) -> Self {
         if let Geometry::Box { rotation, .. } | Geometry::Capsule { rotation, .. } =
@@ -134,6 +218,12 @@ impl Shape {
     pub fn with_material(mut self, slot: impl Into<String>) -> Self {
         self.material = Some(slot.into());
         self
+    }
+
+    /// Lets the shape wear the collider's material.
+    #[must_use]
+    pub fn without_material(self) -> Self {
+        Self { material: None, ..self }
     }
 
     /// The shape's type and sizes.

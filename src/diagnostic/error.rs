@@ -7,6 +7,9 @@ use super::{Code, Diagnostic, locate};
 
 /// Why a call was refused. A refused call has changed nothing.
 ///
+/// `Display` gives a line for each diagnostic. If one file could not be read or written, `source`
+/// is the [`io::Error`].
+///
 /// ```
 /// use dhmap::{Code, Map};
 ///

@@ -19,7 +19,8 @@ pub(crate) use wording::{choices, listed, printable, quoted, suggestion};
 
 /// One error or warning.
 ///
-/// Its `Display` form is one line, with no control characters in it.
+/// Its `Display` form is one line, with no control characters in it. It starts with the file, and
+/// the line and column or else the owner.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -199,6 +200,10 @@ impl fmt::Display for Diagnostic {
         let prefix: Vec<String> = file.into_iter().chain(place).collect();
         if !prefix.is_empty() {
             write!(f, "{}: ", prefix.join(":"))?;
+        }
+        if self.location().is_none() {
+            let mut names = self.owner().into_iter().chain(self.part());
+            names.try_for_each(|name| write!(f, "{}: ", printable(name)))?;
         }
         write!(f, "{}[{}]: {}", self.severity(), self.code(), printable(self.message()))?;
         self.hint().map_or(Ok(()), |hint| write!(f, " ({})", printable(hint)))

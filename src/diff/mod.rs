@@ -56,6 +56,7 @@ impl Map {
     ///
     /// Records are matched by id, or by name where one of the two has no id. A record that neither
     /// tells apart is matched only with one that has the same colliders.
+    #[must_use]
     pub fn diff(&self, new: &Self) -> MapDiff {
         let Pairs { shared, only_in_old, only_in_new } = Pairs::of(self, new);
         let mut diff = MapDiff {

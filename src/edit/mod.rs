@@ -186,6 +186,9 @@ impl Edit {
     }
 
     /// Gives the whole list of shapes, for `set` and `add`.
+    ///
+    /// A brush or a part that gets its first component this way keeps its surface only if the edit
+    /// has a [material](Self::with_material) too, or its [compiled](Self::with_compiled) collider is known.
     pub fn with_shapes(mut self, shapes: impl IntoIterator<Item = Shape>) -> Self {
         self.fields.shapes = Change::Set(shapes.into_iter().collect());
         self

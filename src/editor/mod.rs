@@ -39,7 +39,8 @@ use crate::map::{Layout, Map, Owner};
 /// Holds collider edits against a baseline, the map as it was last read or saved.
 ///
 /// An edit, an undo and a query cost what the owners concerned do, whatever the size of the map.
-/// To that end their diagnostics name the owner, and no line.
+/// To that end their diagnostics name the owner, and no line. An [`Address`] that it returns has
+/// the owner's id if there is one, even where the edit gave its name.
 ///
 /// ```
 /// use dhmap::{Edit, Editor, Field, Map};

@@ -6,10 +6,10 @@
 /// use dhmap::import::{Importer, Mirror};
 ///
 /// let importer = Importer::new().with_mirror(Mirror::Z).with_material("Ice Lake", "ice");
-/// let collision = importer.unity("Assets/Scenes/Lake.unity".as_ref(), None)?;
+/// let collision = importer.unity("Assets/Scenes/Lake.unity", None)?;
 /// # Ok::<(), dhmap::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Importer {
     pub(super) name: String,

@@ -67,7 +67,7 @@ impl Faults {
                 Some(miscased) => self.push(key_case(miscased, key)),
                 None => self.push(
                     Diagnostic::new(Code::MissingField, format!("{} needs `{key}`", owner()))
-                        .with_hint(format!("add a `{key}` member"))
+                        .with_hint(format!("add the member `{key}`"))
                         .at(object.span()),
                 ),
             }

@@ -71,8 +71,15 @@ impl Map {
     /// Gives the map as the compiler left it, so that no edit needs a
     /// [`Compiled`] of its own. Owners are matched by id, or else by name.
     #[must_use]
-    pub fn with_compiled(self, compiled: impl Into<Arc<Map>>) -> Self {
-        Self { compiled: Some(compiled.into()), ..self }
+    pub fn with_compiled(mut self, compiled: impl Into<Arc<Map>>) -> Self {
+        self.set_compiled(compiled);
+        self
+    }
+
+    /// As [`with_compiled`](Self::with_compiled), for a map that a [`MapFile`](crate::MapFile) or a
+    /// migration lends.
+    pub fn set_compiled(&mut self, compiled: impl Into<Arc<Map>>) {
+        self.compiled = Some(compiled.into());
     }
 
     /// The names by which its owners are found.

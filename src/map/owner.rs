@@ -44,7 +44,8 @@ impl<'a> Owner<'a> {
         self.part.as_deref()
     }
 
-    /// How an edit names it: by id, or else by name. `None` if its record has neither.
+    /// How an edit names it: by id, or else by name. `None` if its record has neither, and then
+    /// only a [`Filter`](crate::Filter) reaches it.
     pub fn address(&self) -> Option<Address> {
         Some(Address::new(self.id().or_else(|| self.name())?, self.part()))
     }

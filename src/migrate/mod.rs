@@ -74,9 +74,16 @@ impl Migration {
     ///
     /// Folders are walked for `.dh-map`, `.jsonc` and `.json`, less hidden files and those that
     /// `.gitignore` names. A file found that way is skipped if it holds no record.
-    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+    ///
+    /// One path goes in a list too, as `[path]`. An iterator is not taken, since a bare `&Path` is
+    /// one, of its components, and the first of those can be the root of the disk:
+    ///
+    /// ```compile_fail,E0277
+    /// dhmap::migrate::Migration::new(std::path::Path::new("levels/harbor"));
+    /// ```
+    pub fn new<P: AsRef<Path>>(paths: impl AsRef<[P]>) -> Self {
         Self {
-            paths: paths.into_iter().map(Into::into).collect(),
+            paths: paths.as_ref().iter().map(|path| path.as_ref().to_owned()).collect(),
             include: Vec::new(),
             exclude: Vec::new(),
             inputs: Vec::new(),

@@ -38,7 +38,7 @@ words! {
 }
 
 /// What a script did to one file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FileReport {
     pub(super) path: PathBuf,
     pub(super) status: Status,
@@ -132,7 +132,7 @@ fn git_name(side: &str, path: &Path) -> String {
 }
 
 /// How a migration ended. `Display` gives its counts in one line.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Summary {
     /// By `Status`.
     pub(super) counts: [usize; 4],

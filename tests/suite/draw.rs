@@ -1,11 +1,10 @@
 //! `dhmap draw`, judged by measuring its pictures against their own scale bars.
 
-use std::fs;
-
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 
-use crate::support::{root, run_in};
+use crate::sandbox::Sandbox;
+use crate::support::read;
 
 const VIEWS: [&str; 4] = ["top", "isometric", "front", "side"];
 
@@ -25,7 +24,8 @@ fn ball(radius: f64) -> Value {
 }
 
 fn draw(records: &[Value], options: &str) -> (i32, String, String) {
-    run_in(&root(), &format!("draw - -o -{options}"), json!(records).to_string().as_bytes())
+    let words = format!("draw - -o -{options}");
+    Sandbox::new().feed(&json!(records).to_string(), words.split(' ')).into_parts()
 }
 
 fn points(path: Node<'_, '_>) -> Vec<[f64; 2]> {
@@ -197,23 +197,19 @@ fn no_scene_is_too_empty_or_too_thin_to_draw() {
 
 #[test]
 fn the_picture_in_the_docs_is_current_and_no_map_is_overwritten() {
-    let folder = tempfile::tempdir().unwrap();
-    let harbor = fs::read(root().join("examples/harbor.dh-map")).unwrap();
+    let (sandbox, harbor) = (Sandbox::new(), read("examples/harbor.dh-map"));
     for name in ["harbor.dh-map", "other.dh-map"] {
-        fs::write(folder.path().join(name), &harbor).unwrap();
-        assert_eq!(run_in(folder.path(), &format!("draw harbor.dh-map -o {name}"), b"").0, 2);
-        assert_eq!(fs::read(folder.path().join(name)).unwrap(), harbor);
+        sandbox.write(name, &harbor);
+        sandbox.dhmap(&["draw", "harbor.dh-map", "-o", name]).exits(2);
+        assert_eq!(sandbox.text(name), harbor);
     }
-    fs::write(folder.path().join("out.svg"), "<svg/>").unwrap();
-    let (status, out, _) = run_in(folder.path(), "draw harbor.dh-map -o out.svg --json", b"");
-    assert_eq!(status, 0);
+    sandbox.write("out.svg", "<svg/>");
     assert_eq!(
-        serde_json::from_str::<Value>(&out).unwrap(),
+        sandbox.dhmap(&["draw", "harbor.dh-map", "-o", "out.svg", "--json"]).exits(0).json(),
         json!({ "path": "out.svg", "drawn": 9, "leftOut": { "part": 3 }, "diagnostics": [] })
     );
     assert!(
-        fs::read(folder.path().join("out.svg")).unwrap()
-            == fs::read(root().join("docs/harbor.svg")).unwrap(),
+        sandbox.text("out.svg") == read("docs/harbor.svg"),
         "run `dhmap draw examples/harbor.dh-map -o docs/harbor.svg`"
     );
 }

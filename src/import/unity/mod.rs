@@ -32,7 +32,12 @@ impl Importer {
     /// # Errors
     /// A file is unreadable or damaged, a prefab contains itself, or a limit of this importer is
     /// broken. A prefab that is not found is one of the [warnings](Collision::warnings).
-    pub fn unity(&self, source: &Path, project: Option<&Path>) -> Result<Collision, Error> {
+    pub fn unity(
+        &self,
+        source: impl AsRef<Path>,
+        project: Option<&Path>,
+    ) -> Result<Collision, Error> {
+        let source = source.as_ref();
         let mut project = Project::new(source, project)?;
         let (scene, warnings) = Loader::load(source, &mut project)?;
         let mut list = ShapeList::new(self, "unity");

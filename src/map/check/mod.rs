@@ -32,6 +32,7 @@ impl Map {
     /// assert_eq!(found.hint(), Some("did you mean `solid`?"));
     /// # Ok::<(), dhmap::Error>(())
     /// ```
+    #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut checker = Checker {
             map: self,

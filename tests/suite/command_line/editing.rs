@@ -181,3 +181,12 @@ fn an_input_that_is_missing_or_broken_is_named() {
         }
     }
 }
+
+#[test]
+fn a_map_in_the_place_of_the_edits_is_called_one() {
+    let folder = Folder::new().with("edits.jsonc", DISABLE);
+    for command in ["apply", "patch"] {
+        let run = folder.run(&[command, "a.dh-map", "edits.jsonc", "--write"]);
+        assert!(run.status == 1 && run.err.contains("comes before the maps"), "{run:?}");
+    }
+}

@@ -5,7 +5,6 @@ mod editing;
 mod reading;
 mod terminal;
 
-use std::io::{Seek, Write};
 use std::process::Command;
 
 use serde_json::Value;
@@ -60,16 +59,20 @@ impl Folder {
     }
 
     fn feed(&self, input: &str, arguments: &[&str]) -> Run {
-        let mut file = tempfile::tempfile().unwrap();
-        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
-        Run::of(self.command(arguments).stdin(file))
+        self.0.feed(input, arguments).into()
+    }
+}
+
+impl From<process::Run> for Run {
+    fn from(run: process::Run) -> Self {
+        let (status, out, err) = run.into_parts();
+        Self { status, out, err }
     }
 }
 
 impl Run {
     fn of(command: &mut Command) -> Self {
-        let run = process::Run::of(command);
-        Self { status: run.code.unwrap(), out: run.text().to_owned(), err: run.err }
+        process::Run::of(command).into()
     }
 
     /// The one value of a run with `--json`, which leaves standard error alone.

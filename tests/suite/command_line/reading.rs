@@ -41,6 +41,17 @@ fn show_where_previews_a_selection() {
 }
 
 #[test]
+fn show_owner_takes_ids_and_names_as_draw_does() {
+    let show = |options: &[&str]| Folder::new().run(&[&["show", "a.dh-map"], options].concat());
+    assert_eq!(show(&["--owner", "gull"]).out, "gull (object)  no collider\n");
+    assert_eq!(show(&["--owner", "gull", "--owner", "B1"]), show(&[]));
+    let neither = show(&["--owner", "gull", "--where", r#"{ "kind": "brush" }"#]);
+    assert_eq!((neither.out.as_str(), neither.err.as_str()), ("", "no owner matches\n"));
+    let unknown = show(&["--owner", "gat"]);
+    assert!(unknown.status == 1 && unknown.err.contains("did you mean `gate`?"), "{unknown:?}");
+}
+
+#[test]
 fn show_goes_on_past_a_collider_that_it_cannot_read() {
     let run = Folder::new().feed(&MAP.replace("trigger", "triger"), &["show", "-"]);
     assert_eq!(

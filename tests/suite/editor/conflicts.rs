@@ -54,8 +54,8 @@ fn a_field_changed_both_ways_carries_base_ours_and_theirs() {
         );
         assert_eq!(
             editor.save().unwrap_err().to_string(),
-            "error[conflict]: the edit of `quay` is in conflict: `material` changed both here and \
-             in the file (settle it for one side first)"
+            "quay: error[conflict]: the edit of `quay` is in conflict: `material` changed both \
+             here and in the file (settle it for one side first)"
         );
         assert_eq!(editor.apply([quay_in("iron")]).unwrap_err().code(), Code::Conflict);
         editor.apply([Edit::disable("pier")]).unwrap();

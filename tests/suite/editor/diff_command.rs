@@ -65,8 +65,11 @@ fn what_the_edits_cannot_carry_is_said_on_standard_error() {
 
 #[test]
 fn bad_input_is_refused_with_its_name() {
-    let (status, out, err) = diff("{ ]", &[]);
-    assert!(status == 1 && out.is_empty() && err.contains("new:1:3"), "{err}");
+    // With `--json`, standard output goes to an edits file or to `apply`, where nobody reads it.
+    for options in [&[][..], &["--json"]] {
+        let (status, out, err) = diff("{ ]", options);
+        assert!(status == 1 && out.is_empty() && err.contains("new:1:3"), "{err}");
+    }
     assert_eq!(dhmap(&[("-", HARBOR)], &["diff", "-", "-"]).0, 2);
     assert_eq!(dhmap(&[("-", HARBOR), ("new", HARBOR)], &["diff", "-", "new", "--exit-code"]).0, 0);
 }

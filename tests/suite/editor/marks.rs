@@ -186,3 +186,9 @@ fn a_long_list_is_not_shown_stale_after_a_save_or_a_reload() {
     editor.reload(applied(HARBOR, [long(4.0)])).unwrap();
     assert_eq!(first(&editor), Some(ball(4.0)));
 }
+
+#[test]
+fn a_refusal_has_no_line_and_so_prints_its_owner() {
+    let error = harbor().apply([Edit::set(CRANE).with_shapes([ball(0.0)])]).unwrap_err();
+    assert!(error.to_string().starts_with("world: Dock/Crane: error[bad-size]: "), "{error}");
+}

@@ -5,6 +5,7 @@ mod conflicts;
 mod diff;
 #[cfg(feature = "cli")]
 mod diff_command;
+mod gizmo;
 mod history;
 mod marks;
 mod model;
@@ -95,18 +96,11 @@ fn save(editor: &mut Editor) -> Saved {
 /// Runs the binary in a folder that holds `files`. Returns its exit status, output and remarks.
 #[cfg(feature = "cli")]
 fn dhmap(files: &[(&str, &str)], arguments: &[&str]) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        std::fs::write(folder.path().join(name), text).unwrap();
+    let (sandbox, mut input) = (crate::sandbox::Sandbox::new(), "");
+    for &(name, text) in files {
+        if name == "-" { input = text } else { sandbox.write(name, text) }
     }
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_dhmap"));
-    if let Ok(input) = std::fs::File::open(folder.path().join("-")) {
-        command.stdin(input);
-    }
-    let output =
-        command.current_dir(&folder).arg("--color=never").args(arguments).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, err)
+    sandbox.feed(input, arguments).into_parts()
 }
 
 #[test]

@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 use super::ground::Ground;
 use super::scene::{HEADER, Project, RIGIDBODY, component, crate_at, guid};
 use super::{objects, shapes, written};
-use crate::support::{root, run_in, snapshot};
+use crate::support::{root, snapshot};
 
 const POST: &str = r#"[{ "shape": "sphere", "radius": 1, "isStatic": true }]"#;
 
 impl Project {
     fn run(&self, words: &str) -> (i32, String, String) {
-        run_in(&self.path(""), &format!("import {words}"), POST.as_bytes())
+        self.0.feed(POST, format!("import {words}").split(' ')).into_parts()
     }
 
     /// The map that a command prints.

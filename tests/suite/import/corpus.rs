@@ -40,7 +40,7 @@ fn corpus(folder: &str, name: &str) -> PathBuf {
 #[ignore = "needs DHMAP_CORPUS"]
 fn every_unity_collider_is_accounted_for() {
     for (name, colliders, outcomes) in SCENES {
-        let collision = Importer::new().unity(&corpus("unity", name), None).unwrap();
+        let collision = Importer::new().unity(corpus("unity", name), None).unwrap();
         assert_eq!((collision.entries().len(), tally(&collision)), (colliders, outcomes), "{name}");
         assert!(collision.warnings().iter().all(|it| it.code() == Code::UnreadPrefab), "{name}");
         assert_eq!(bodies(&written(&collision)).len(), outcomes[0] + outcomes[1]);
@@ -115,8 +115,7 @@ fn real_boxes_and_capsules_stand_where_their_transforms_put_them() {
 fn moving_any_real_collider_changes_one_line() {
     let (text, project) =
         (fs::read_to_string(corpus("unity", SCENES[4].0)).unwrap(), Project::new());
-    let import =
-        |text: &str| Importer::new().unity(&project.write("a.prefab", text), None).unwrap();
+    let import = |text: &str| Importer::new().unity(project.write("a.prefab", text), None).unwrap();
     let (before, key) = (written(&import(&text)).text(), "m_Center: {x: ");
     assert_eq!(text.matches(key).count(), 18);
     for (at, _) in text.match_indices(key) {

@@ -1,13 +1,12 @@
 //! Writes small Unity files, laid out as Unity lays them out.
 
-use std::fs;
 use std::path::PathBuf;
 
 use dhmap::Error;
 use dhmap::import::{Collision, Importer};
-use tempfile::TempDir;
 
 use super::physics::{Rotation, Vector};
+use crate::sandbox::Sandbox;
 
 pub(super) const HEADER: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
 pub(super) const BOX: u32 = 65;
@@ -76,22 +75,20 @@ pub(super) fn guid(number: u32) -> String {
     format!("{number:029}e10")
 }
 
-pub(super) struct Project(TempDir);
+pub(super) struct Project(pub(super) Sandbox);
 
 impl Project {
     pub(super) fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(Sandbox::new())
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path(name)
     }
 
     pub(super) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.path(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, bytes).unwrap();
-        path
+        self.0.write(name, bytes);
+        self.path(name)
     }
 
     /// Writes an asset, and a `.meta` with the guid of this number.
@@ -104,7 +101,7 @@ impl Project {
     }
 
     pub(super) fn import_with(&self, importer: &Importer, scene: &str) -> Result<Collision, Error> {
-        importer.unity(&self.write("Assets/Scenes/Main.unity", format!("{HEADER}{scene}")), None)
+        importer.unity(self.write("Assets/Scenes/Main.unity", format!("{HEADER}{scene}")), None)
     }
 
     pub(super) fn import(&self, scene: &str) -> Result<Collision, Error> {

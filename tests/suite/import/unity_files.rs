@@ -129,7 +129,7 @@ fn a_scene_reads_the_same_however_it_was_saved() {
     ];
     let project = Project::new();
     for bytes in forms {
-        let map = written(&Importer::new().unity(&project.write("a.unity", bytes), None).unwrap());
+        let map = written(&Importer::new().unity(project.write("a.unity", bytes), None).unwrap());
         assert_eq!(objects(&map), ["collision-trigger-Tor ü: trigger 1"]);
         assert_eq!(shapes(&map), [Shape::cuboid([2, 0, 0], [0.5; 3])]);
     }
@@ -159,10 +159,10 @@ fn damage_is_named_with_its_place() {
     ];
     let project = Project::new();
     for (text, words) in damaged {
-        assert_refused(Importer::new().unity(&project.write("a.unity", text), None), words);
+        assert_refused(Importer::new().unity(project.write("a.unity", text), None), words);
     }
     for end in (0..scene.len()).step_by(5) {
-        if let Ok(collision) = Importer::new().unity(&project.write("a.unity", &scene[..end]), None)
+        if let Ok(collision) = Importer::new().unity(project.write("a.unity", &scene[..end]), None)
         {
             written(&collision);
         }

@@ -74,6 +74,10 @@ fn declared(item: Item, module: &str) -> Vec<String> {
         Item::Macro(item) if item.mac.path.is_ident("words") => {
             declared(item.mac.parse_body().unwrap(), module)
         }
+        Item::Macro(item) if item.mac.path.is_ident("kinds") => {
+            let variants = item.mac.tokens;
+            declared(parse_quote!(pub enum Kind { #variants }), module)
+        }
         _ => vec![],
     }
 }

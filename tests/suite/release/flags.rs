@@ -1,12 +1,13 @@
 //! Lists every command's flags, so that one that goes away shows as a changed snapshot.
 
-use crate::support::{root, run_in, snapshot};
+use crate::sandbox::Sandbox;
+use crate::support::snapshot;
 
 /// The first column of the lines under the headings of a command's help that `is_wanted`.
 fn listed(command: &str, is_wanted: fn(&str) -> bool) -> Vec<String> {
-    let (status, help, _) = run_in(&root(), format!("{command} -h").trim(), b"");
-    assert_eq!(status, 0);
-    let sections = help.split("\n\n").filter(|section| is_wanted(section));
+    let words: Vec<_> = command.split_whitespace().chain(["-h"]).collect();
+    let help = Sandbox::new().dhmap(&words).exits(0);
+    let sections = help.text().split("\n\n").filter(|section| is_wanted(section));
     let entries = sections
         .flat_map(|section| section.lines().skip(1))
         .filter(|line| !line.starts_with("       "));

@@ -14,7 +14,10 @@ fn the_first_command_prints_the_diff_that_is_shown() {
     let readme = read("README.md");
     let commands = block(&readme, "sh");
     let words = commands.lines().next().unwrap().strip_prefix("cargo run -- ").unwrap();
-    let (status, diff, _) = crate::support::run_in(&root(), words, b"");
+    let sandbox = crate::sandbox::Sandbox::new();
+    let words: Vec<_> = words.split(' ').collect();
+    words[1..].iter().for_each(|path| sandbox.write(path, read(path)));
+    let (status, diff, _) = sandbox.dhmap(&words).into_parts();
     assert_eq!(status, 0);
     assert!(diff.contains(&block(&readme, "diff")), "{diff}");
 }

@@ -1,6 +1,7 @@
 //! Runs real processes in a sandbox.
 
 use std::ffi::OsStr;
+use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -42,6 +43,11 @@ impl Run {
         str::from_utf8(&self.out).unwrap()
     }
 
+    /// The exit status, standard output and standard error.
+    pub(crate) fn into_parts(self) -> (i32, String, String) {
+        (self.code.unwrap(), String::from_utf8(self.out).unwrap(), self.err)
+    }
+
     pub(crate) fn json(&self) -> Value {
         serde_json::from_slice(&self.out).unwrap()
     }
@@ -64,6 +70,17 @@ impl Sandbox {
 
     pub(crate) fn dhmap(&self, arguments: &[&str]) -> Run {
         Run::of(self.command(DHMAP).args(arguments))
+    }
+
+    /// `dhmap` with `input` on its standard input.
+    pub(crate) fn feed(
+        &self,
+        input: &str,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Run {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        Run::of(self.command(DHMAP).args(arguments).stdin(file))
     }
 
     /// `dhmap apply` with [`DISABLE`].
