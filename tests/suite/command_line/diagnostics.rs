@@ -1,17 +1,33 @@
-//! Each code of the text, the checks and the edits, as the command line draws it.
+//! Each code as the command line draws it, or as it prints if only the library gives it.
+
+use std::sync::Arc;
 
 use dhmap::Code::{self, *};
-use dhmap::Severity;
+use dhmap::migrate::Migration;
+use dhmap::{Edit, Editor, Error, Map, MapFile, Severity, Shape};
 
-use super::{Folder, MAP, Run};
-use crate::support::snapshot;
+use super::{DISABLE, Folder, MAP, Run};
+use crate::support::{root, snapshot};
 
 #[track_caller]
 fn assert_draws(code: Code, run: Run) {
+    assert_eq!(run.err.matches("= help: ").count(), 1, "{}", run.err);
+    assert_reports(code, run);
+}
+
+/// As [`assert_draws`], where there may be no advice to give.
+#[track_caller]
+fn assert_reports(code: Code, run: Run) {
     assert_eq!(run.status, i32::from(code.severity() == Severity::Error), "{run:?}");
     assert!(run.err.starts_with(&format!("{}[{code}]: ", code.severity())), "{}", run.err);
-    assert_eq!(run.err.matches("= help: ").count(), 1, "{}", run.err);
     snapshot("diagnostics", code.as_str(), &run.err);
+}
+
+#[track_caller]
+fn assert_prints(code: Code, error: Error, folder: &Folder) {
+    assert_eq!(error.code(), code, "{error}");
+    let path = folder.0.path("a.dh-map").display().to_string();
+    snapshot("diagnostics", code.as_str(), &error.to_string().replace(&path, "a.dh-map"));
 }
 
 fn check(text: &str) -> Run {
@@ -113,4 +129,89 @@ fn what_a_collider_edit_can_meet() {
     // An override that is addressed by `$type` is a record, and so is not found again.
     let folder = Folder::new().with("a.dh-map", world).with("layout", r#"{ "partKey": "$type" }"#);
     assert_draws(ReadBack, folder.run(&["apply", "-e", mesh, "a.dh-map", "--layout", "layout"]));
+}
+
+/// The message ends in the system's own words.
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_missing() {
+    assert_reports(Io, Folder::new().run(&["check", "b.dh-map"]));
+}
+
+#[test]
+fn what_a_file_can_meet() {
+    let folder = Folder::new();
+    folder.0.write("b.dh-map", b"{ \"name\": \"caf\xe9\" }");
+    assert_draws(Encoding, folder.run(&["check", "b.dh-map"]));
+
+    let mut file = MapFile::open(folder.0.path("a.dh-map")).unwrap();
+    file.map_mut().apply([Edit::disable("gate")]).unwrap();
+    folder.0.write("a.dh-map", MAP.replace("gull", "tern"));
+    assert_prints(ChangedOnDisk, file.save().unwrap_err(), &folder);
+
+    folder.0.make_read_only("a.dh-map");
+    assert_draws(ReadOnly, folder.run(&["apply", "-e", DISABLE, "a.dh-map", "--write"]));
+}
+
+#[test]
+fn what_a_migration_can_meet() {
+    let folder = Folder::new();
+    let migration = Migration::new([folder.0.path("a.dh-map")]).with_write(true);
+    let refusal = migration.run(|_, _| Err("the map has no spawn point".into()));
+    assert_prints(Script, refusal.unwrap_err(), &folder);
+    let stopped = migration.with_interrupt(Arc::new(true.into())).run(|_, _| Ok(()));
+    assert_prints(Interrupted, stopped.unwrap_err(), &folder);
+}
+
+#[test]
+fn what_an_editor_or_a_diff_can_meet() {
+    let folder = Folder::new().with("b.dh-map", &with(r#""state": "soild""#));
+    assert_reports(NotCompared, folder.run(&["diff", "a.dh-map", "b.dh-map"]));
+
+    let dock = Map::parse(r#"{ "$type": "world", "name": "dock" }"#).unwrap();
+    let mesh = Edit::set(("dock", "Crane")).with_shapes([Shape::mesh(None)]);
+    assert_prints(CookedMesh, Editor::new(dock).apply([mesh]).unwrap_err(), &folder);
+
+    let mut editor = Editor::open(folder.0.path("a.dh-map")).unwrap();
+    editor.apply([Edit::set("gate").with_material("ice")]).unwrap();
+    folder.0.write("a.dh-map", with(r#""state": "trigger", "material": "wood""#));
+    assert_prints(Conflict, editor.save().unwrap_err(), &folder);
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn what_an_import_can_meet() {
+    let ledge = r#"[{ "name": "ledge", "shape": "box", "halfExtents": [2, 1, 1], "rounding": 0.1, "isStatic": true }]"#;
+    let scene = |document| format!("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- {document}\n");
+    let instance = scene(
+        "!u!1001 &1\nPrefabInstance:\n  m_SourcePrefab: {fileID: 100100000, guid: 5d4c3b2a1f0e9d8c7b6a5f4e3d2c1b0a, type: 3}",
+    );
+    let cut_off =
+        scene("!u!1 &1\nGameObject:\n  m_Component:\n  - component: {fileID: 2}\n  m_Name: Crate");
+    let imports = [
+        (BadSource, "unity", ledge, "--name=dock"),
+        (TooManyShapes, "zero", ledge, "--exact --max-shapes=10"),
+        (Inexact, "zero", ledge, "--strict"),
+        (NameTaken, "zero", ledge, "--exact --name=gull"),
+        (UnusedMaterial, "zero", ledge, "--exact --material=Ice=ice"),
+        (UnreadPrefab, "unity", &instance, "--name=dock"),
+        (IncompleteSource, "unity", &cut_off, "--name=dock"),
+    ];
+    for (code, format, source, options) in imports {
+        let words = format!("import {format} source a.dh-map {options}");
+        let mut run =
+            Folder::new().with("source", source).run(&words.split(' ').collect::<Vec<_>>());
+        // The import's counts may come first.
+        run.err.drain(..run.err.find(&format!("{}[", code.severity())).unwrap_or(0));
+        assert_reports(code, run);
+    }
+}
+
+#[test]
+fn every_code_has_a_snapshot() {
+    for code in Code::ALL {
+        let path = root().join(format!("snapshots/diagnostics/{code}.snap"));
+        let shown = std::fs::read_to_string(path).unwrap_or_default();
+        assert!(shown.contains(&format!("{}[{code}]: ", code.severity())), "{code} has none");
+    }
 }
