@@ -115,7 +115,7 @@ impl Document {
             rewind(&changes.edits, error.diagnostics_mut());
             // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
             if !changes.edits.is_empty() {
-                self.reload(self.text_before(changes.edits))?;
+                self.reload(self.text_before(&changes.edits))?;
             }
             return Err(error.located(&self.buffer.text()));
         }
@@ -128,7 +128,7 @@ impl Document {
             self.journal.steps.push(changes.clone());
         }
         if changes.warnings.iter().any(|warning| warning.span().is_some()) {
-            locate(&mut changes.warnings, &self.text_before(changes.edits.clone()));
+            locate(&mut changes.warnings, &self.text_before(&changes.edits));
         }
         Ok(changes)
     }
@@ -146,8 +146,16 @@ impl Document {
         splice::apply(&now, first.start, &splice::reverse(edits.to_vec())) == now
     }
 
-    fn text_before(&self, edits: Vec<TextEdit>) -> String {
-        splice::apply(&self.buffer.text(), 0, &splice::reverse(edits))
+    /// The text that `edits` made this one of, in one copy.
+    fn text_before(&self, edits: &[TextEdit]) -> String {
+        let (mut text, mut copied) = (String::with_capacity(self.buffer.len()), 0);
+        for edit in edits {
+            let written = copied + edit.start - text.len();
+            text.extend(self.buffer.chunks(copied..written).chain([&*edit.old]));
+            copied = written + edit.new.len();
+        }
+        text.extend(self.buffer.chunks(copied..self.buffer.len()));
+        text
     }
 
     /// Adds a warning, whose span counts in the text as it is now, to the open transaction.
