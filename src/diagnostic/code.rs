@@ -135,6 +135,8 @@ codes! {
     ReadBack = Error "read-back",
     /// An `auto` shape was put back without its `method`, which a compiled map does not keep.
     UnknownMethod = Warning "unknown-method",
+    /// A brush got shapes and no material, so its collision stops wearing the brush's own.
+    LostMaterial = Warning "lost-material",
     /// A `mesh` shape was added or moved, so the map has to be compiled again.
     NeedsRebuild = Warning "needs-rebuild",
     /// A comment went with the value that held it.

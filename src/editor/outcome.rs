@@ -5,7 +5,7 @@ use crate::collider::{Collider, Compiled, Field, OwnerKind, Shape, State, Word, 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::{Change, Edit, Op};
 use crate::map::Owner;
-use crate::writer::{DEFAULT_HALF_EXTENT, needs_shapes, unknown_method};
+use crate::writer::{DEFAULT_HALF_EXTENT, lost_material, needs_shapes, unknown_method};
 
 /// An owner that is about to be edited. Each `None` is a missing component.
 pub(super) struct Subject<'a> {
@@ -26,6 +26,15 @@ impl Subject<'_> {
             Op::Remove => self.removed(&mut warnings),
             _ => self.changed(edit)?,
         };
+        let has_only_shapes =
+            |after: &Collider| after.material().is_none() && after.shapes() != [Shape::DEFAULT];
+        if self.now.is_none()
+            && edit.op != Op::Remove
+            && edit.fields.material.is_keep()
+            && after.as_ref().is_some_and(has_only_shapes)
+        {
+            warnings.extend(lost_material(self.owner));
+        }
         warnings.extend(vet::change(self.owner, self.base, self.now, after.as_ref())?);
         Ok((after, warnings))
     }

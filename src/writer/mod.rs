@@ -15,7 +15,7 @@ mod site;
 use std::borrow::Borrow;
 
 use plan::Plan;
-pub(crate) use request::{DEFAULT_HALF_EXTENT, needs_shapes, unknown_method};
+pub(crate) use request::{DEFAULT_HALF_EXTENT, lost_material, needs_shapes, unknown_method};
 use site::Site;
 
 use crate::collider::{COLLIDER, OwnerKind};

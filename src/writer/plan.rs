@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::request::{Request, Stated};
+use super::request::{Request, Stated, lost_material};
 use super::shapes::Window;
 use crate::collider::{
     Compiled, Field, GENERATED_MARK, OwnerKind, Shape, State, TRIGGER, Word, read, rules,
@@ -65,6 +65,8 @@ impl<'a> Plan<'a> {
             && stated.node(Field::Material)?.is_none()
         {
             plan.material = Change::Set(slot.to_owned());
+        } else if takes_surface && component.is_none() {
+            plan.warnings.extend(lost_material(owner));
         }
 
         // W10 and W14

@@ -144,6 +144,14 @@ pub(crate) fn unknown_method() -> Diagnostic {
     .with_hint("a compiled map does not keep it: set it again if it was not the default")
 }
 
+/// For a brush whose first component has shapes and no material. W9 needs a compiled map to help.
+pub(crate) fn lost_material(owner: &Owner<'_>) -> Option<Diagnostic> {
+    let slot = quoted(&owner.brush_material()?);
+    let message = format!("the brush's collision no longer wears its material {slot}");
+    let hint = "to keep it, give the edit that `material`, or the compiled map";
+    Some(Diagnostic::new(Code::LostMaterial, message).with_hint(hint))
+}
+
 pub(crate) fn needs_shapes(owner: &Owner<'_>) -> Diagnostic {
     let name = owner.record.label().map_or("the object".to_owned(), |label| quoted(&label));
     Diagnostic::new(

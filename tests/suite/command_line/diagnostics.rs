@@ -121,6 +121,11 @@ fn what_a_collider_edit_can_meet() {
         (NeedsShapes, MAP, r#"{ "op": "disable", "owner": "gull" }"#),
         (BadEdit, MAP, r#"{ "op": "disable", "where": { "name": "gate[" } }"#),
         (UnknownMethod, &with(r#""shapes": []"#), marked),
+        (
+            LostMaterial,
+            r#"{ "$type": "boxBrush", "name": "pier", "material": "wood" }"#,
+            r#"{ "op": "set", "owner": "pier", "shapes": [] }"#,
+        ),
         (NeedsRebuild, world, mesh),
         (NoMatch, MAP, r#"{ "op": "disable", "where": { "kind": "part" } }"#),
     ];
