@@ -103,3 +103,50 @@ impl Serialize for Plan<'_> {
         map.end()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::collider::{Shape, State};
+    use crate::diagnostic::Code;
+
+    const BRUSH: &str = r#"{ "$type": "boxBrush", "components": [{
+        "$type": "dh.collider", "state": "off", "wasTrigger": true, "material": "ice",
+        "shapes": [{ "type": "auto" }]
+    }] }"#;
+
+    fn brush() -> (Map, Site<'static>) {
+        let map = Map::parse(BRUSH).unwrap();
+        let site = Site::find(&map, map.document.root().id(), None).unwrap();
+        (map, site)
+    }
+
+    fn with_shapes(shapes: Vec<Shape>) -> Plan<'static> {
+        Plan { shapes: Change::Set(shapes.into()), leaves_component: true, ..Plan::default() }
+    }
+
+    #[test]
+    fn a_text_that_differs_from_the_plan_in_any_field_does_not_read_back() {
+        let (map, site) = brush();
+        let agrees = |plan| says(site.component(&map).unwrap(), &plan).unwrap();
+        assert!(agrees(Plan {
+            state: Change::Set(State::Off),
+            ..with_shapes(vec![Shape::DEFAULT])
+        }));
+        assert!(!agrees(Plan { state: Change::Set(State::Trigger), ..Plan::default() }));
+        assert!(!agrees(Plan { was_trigger: Change::Set(false), ..Plan::default() }));
+        assert!(!agrees(Plan { material: Change::Set("wood".into()), ..Plan::default() }));
+        assert!(!agrees(Plan { material: Change::Clear, ..Plan::default() }));
+        assert!(!agrees(with_shapes(vec![Shape::sphere([0; 3], 1)])));
+        assert!(!agrees(with_shapes(Vec::new())));
+    }
+
+    #[test]
+    fn a_write_that_misses_a_shape_is_refused() {
+        let (mut map, site) = brush();
+        let list = site.component(&map).unwrap().get("shapes").unwrap();
+        let window = Some(shapes::Window::between(list, &[Shape::DEFAULT]));
+        let plan = Plan { window, ..with_shapes(vec![Shape::DEFAULT; 2]) };
+        assert_eq!(write(&mut map, &site, &plan).unwrap_err().code(), Code::ReadBack);
+    }
+}

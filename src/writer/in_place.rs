@@ -38,15 +38,25 @@ pub(super) fn write(map: &mut Map, site: &Site<'_>, edit: &Edit) -> Result<(), E
     }
     let before = meaning(component).filter(|_| change == Change::Clear);
     found.iter().try_for_each(|(object, key)| put(&mut map.document, *object, key, change))?;
+    Ok(read_back(map.document.node(id), &found, change, before)?)
+}
 
-    let says = |(object, key): &Target| match (map.document.node(*object).get(key), change) {
+/// Fails unless each target is as `change` says, and the component means what it did `before`.
+fn read_back(
+    component: Node<'_>,
+    targets: &[Target],
+    change: Change<&str>,
+    before: Option<Collider>,
+) -> Result<(), Diagnostic> {
+    let document = component.document();
+    let says = |(object, key): &Target| match (document.node(*object).get(key), change) {
         (Some(node), Change::Set(slot)) => node.is_str(slot),
         (node, _) => node.is_none() && change == Change::Clear,
     };
-    if found.iter().all(says) && (before.is_none() || before == meaning(map.document.node(id))) {
+    if targets.iter().all(says) && (before.is_none() || before == meaning(component)) {
         return Ok(());
     }
-    Err(Diagnostic::read_back("a member differs from the one asked for").into())
+    Err(Diagnostic::read_back("a member differs from the one asked for"))
 }
 
 fn meaning(component: Node<'_>) -> Option<Collider> {
@@ -102,4 +112,27 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: &Edit) -> Vec<Target> {
 fn is_default_list(list: Node<'_>) -> bool {
     let only = list.elements().next().filter(|_| list.len() == 1);
     only.and_then(read::sound_shape).is_some_and(|(shape, _)| shape == Shape::DEFAULT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jsonc::Document;
+
+    #[test]
+    fn a_wrong_member_or_a_changed_meaning_does_not_read_back() {
+        let [icy, bare] = [r#", "material": "ice""#, ""]
+            .map(|rest| Document::parse(format!(r#"{{ "$type": "dh.collider"{rest} }}"#)).unwrap());
+        let passes = |after: &Document, change, before: Option<&Document>| {
+            let (targets, before) =
+                ([(after.root().id(), "material")], before.and_then(|old| meaning(old.root())));
+            read_back(after.root(), &targets, change, before).is_ok()
+        };
+        assert!(passes(&icy, Change::Set("ice"), None));
+        assert!(!passes(&icy, Change::Set("wood"), None));
+        assert!(!passes(&bare, Change::Set("ice"), None));
+        assert!(passes(&bare, Change::Clear, Some(&bare)));
+        assert!(!passes(&icy, Change::Clear, None));
+        assert!(!passes(&bare, Change::Clear, Some(&icy)));
+    }
 }

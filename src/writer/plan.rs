@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
         let is_left_alone = !plan.changes_fields() && edit.op != Op::Remove;
         let may_be_bare = component.is_some()
             && (is_authored || is_left_alone || owner.kind == OwnerKind::Object);
-        plan.leaves_component = is_insisted_on || may_be_bare || plan.members_after(stated)? > 0;
+        plan.leaves_component = is_insisted_on || may_be_bare || plan.leaves_members(stated);
 
         plan.check(owner, stated, edit.op)?;
         if let (Change::Set(_), Some(window)) = (&plan.shapes, &mut plan.window) {
@@ -157,18 +157,11 @@ impl<'a> Plan<'a> {
         self.clears_mark || self.fates().iter().any(|(_, fate)| !fate.is_keep())
     }
 
-    /// How many members the component will have beside `$type`.
-    fn members_after(&self, stated: Stated<'_>) -> Result<usize, Diagnostic> {
-        let mut count =
-            stated.0.map_or(0, |component| component.len() - 1) - usize::from(self.clears_mark);
-        for (field, fate) in self.fates() {
-            match fate {
-                Change::Clear => count -= 1,
-                Change::Set(()) if stated.node(field)?.is_none() => count += 1,
-                _ => {}
-            }
-        }
-        Ok(count)
+    /// Whether the component will have a member beside `$type`.
+    fn leaves_members(&self, stated: Stated<'_>) -> bool {
+        let count = |wanted| self.fates().iter().filter(|(_, fate)| *fate == wanted).count();
+        let cleared = count(Change::Clear) + usize::from(self.clears_mark);
+        count(Change::Set(())) > 0 || stated.0.is_some_and(|node| node.len() > 1 + cleared)
     }
 
     /// Holds what will be written to the rules of `check`.

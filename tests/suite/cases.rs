@@ -81,6 +81,7 @@ impl Case {
 
         let mut dropped: Vec<_> = changes.dropped_comments().iter().collect();
         dropped.sort_by_key(|comment| comment.offset());
+        assert!(dropped.is_sorted_by(|a, b| a.offset() < b.offset()), "two have one place");
         for comment in &dropped {
             assert!(before[comment.offset()..].starts_with(comment.text()), "{comment:?}");
         }

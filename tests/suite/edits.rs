@@ -149,9 +149,11 @@ fn l8_a_new_shape_takes_the_line_ending_beside_it() {
 fn no_shape_is_written_deeper_than_a_file_may_nest() {
     let record = r#"{ "$type": "object", "id": "a", "components": [{ "$type": "dh.collider", "shapes": [] }] }"#;
     let save = |arrays: usize| {
-        let mut map = Map::parse(["[".repeat(arrays), record.into(), "]".repeat(arrays)].concat())?;
-        map.apply([Edit::set("a").with_shapes([Shape::sphere([0; 3], 1)])])?;
-        Map::parse(map.text())
+        let mut map =
+            Map::parse(["[".repeat(arrays), record.into(), "]".repeat(arrays)].concat()).unwrap();
+        let outcome = map.apply([Edit::set("a").with_shapes([Shape::sphere([0; 3], 1)])]);
+        Map::parse(map.text()).expect("the map opens again");
+        outcome
     };
     assert_eq!(
         [122, 123].map(|arrays| save(arrays).err().map(|error| error.code())),

@@ -6,6 +6,8 @@
 mod above;
 mod insert;
 mod remove;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::ops::Range;
