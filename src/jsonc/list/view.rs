@@ -10,6 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::jsonc::Node;
 use crate::syntax::{Element, Kind, Spelling, Tree};
 
+/// Stands in for a value of any kind.
+const STUB: &str = "\"\"";
+
 /// A comma, a colon, space or a comment.
 #[derive(Debug, Clone)]
 pub(crate) struct Token {
@@ -114,10 +117,9 @@ impl List {
         let (open, close) = if node.is_object() { ('{', '}') } else { ('[', ']') };
         let (mut folded, mut values, mut copied) = (String::from(open), Vec::new(), start);
         while let Some(entry) = next.filter(|_| first_item + values.len() <= *wanted.end()) {
-            let value = node.child(entry);
-            let span = value.span();
+            let span = node.child(entry).span();
             folded.extend(buffer.chunks(copied..span.start));
-            folded.push_str(stub(value.kind()));
+            folded.push_str(STUB);
             copied = span.end;
             values.push(span);
             next = entries.next();
@@ -178,14 +180,6 @@ impl List {
 
     pub(crate) fn gaps(&self) -> &[Gap] {
         &self.gaps
-    }
-}
-
-fn stub(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Object => "{}",
-        Kind::Array => "[]",
-        _ => "\"\"",
     }
 }
 

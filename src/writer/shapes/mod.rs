@@ -101,8 +101,9 @@ pub(super) fn rewrite(
             rows.push(*origin, &spelled_anew()?, &[]);
             continue;
         };
+        let comments = || node.comments().into_iter().map(|(_, text)| text).collect::<Vec<_>>();
         match was {
-            Some(_) if spans_lines(*node) => rows.push(*origin, &spelled_anew()?, &node.comments()),
+            Some(_) if spans_lines(*node) => rows.push(*origin, &spelled_anew()?, &comments()),
             Some(was) if was == shape && node.get(AUTO_MARK).is_none() => {
                 rows.push(*origin, &node.text(), &[])
             }
@@ -110,7 +111,7 @@ pub(super) fn rewrite(
                 let (text, dropped) = update::update(*node, was, shape)?;
                 rows.push(*origin, &text, &dropped);
             }
-            None => rows.push(*origin, &spelled_anew()?, &node.comments()),
+            None => rows.push(*origin, &spelled_anew()?, &comments()),
         }
     }
     let (stretch, dropped) = rows.close();
@@ -148,4 +149,20 @@ fn align(old: &[Old<'_>], new: &[Shape]) -> Vec<Origin> {
             .filter_map(|&to| Some((by_kind.get_mut(&new[to].kind())?.pop_front()?, to)))
             .collect()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A wider window gives the same bytes, so no case can tell that it costs more.
+    #[test]
+    fn the_window_of_a_tidy_list_holds_only_the_changed_shape() {
+        let line = |radius| format!(r#"  {{ "type": "sphere", "radius": {radius} }}"#);
+        let list = Document::parse(format!("[\n{}\n]", [1, 2, 3].map(line).join(",\n"))).unwrap();
+        let shapes = [1, 9, 3].map(|radius| Shape::sphere([0; 3], radius));
+        let mut window = Window::between(list.root(), &shapes);
+        window.widen(list.root());
+        assert_eq!((window.old, window.new), (1..2, 1..2));
+    }
 }

@@ -139,7 +139,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Writes a shape, with `freed` comments from inside it on lines above.
-    pub(super) fn push(&mut self, origin: Origin, text: &str, freed: &[Comment]) {
+    pub(super) fn push(&mut self, origin: Origin, text: &str, freed: &[String]) {
         match origin {
             Origin::Kept(old) | Origin::Paired(old) if old >= self.passed => self.pass(old + 1),
             _ => {
@@ -240,12 +240,12 @@ impl Page {
         self.text.extend([&self.indent, comment, &self.newline]);
     }
 
-    fn start_line(&mut self, before: Parts<'_>, freed: &[Comment]) {
+    fn start_line(&mut self, before: Parts<'_>, freed: &[String]) {
         if let Some(indent) = before.indent() {
             indent.clone_into(&mut self.indent);
         }
         self.lines(before.above);
-        freed.iter().for_each(|(_, comment)| self.comment_line(comment));
+        freed.iter().for_each(|comment| self.comment_line(comment));
         self.text.push_str(&self.indent);
         self.lines(trim_start(before.lead));
     }

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::rows::Comment;
 use crate::collider::{AUTO_MARK, Shape, number, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::Change;
@@ -15,7 +14,7 @@ pub(super) fn update(
     node: Node<'_>,
     old: &Shape,
     new: &Shape,
-) -> Result<(String, Vec<Comment>), Error> {
+) -> Result<(String, Vec<String>), Error> {
     let (before, after) = (literal(old)?, literal(new)?);
     let mut scratch = Document::parse(node.text())?;
     let shape = scratch.root().id();
@@ -44,10 +43,7 @@ pub(super) fn update(
         }
     }
     let changes = scratch.end(transaction, Ok(()))?;
-    let lost = changes
-        .dropped_comments()
-        .iter()
-        .map(|comment| (node.start() + comment.offset(), comment.text().to_owned()));
+    let lost = changes.dropped_comments().iter().map(|comment| comment.text().to_owned());
     Ok((scratch.text(), lost.collect()))
 }
 
@@ -65,7 +61,7 @@ fn as_spelled(old: Node<'_>, wanted: Node<'_>) -> Vec<[f64; 3]> {
 /// As `assign`, but each coordinate is compared where it stands, and as a collider's number (L9).
 fn assign_numbers(document: &mut Document, slot: Slot, wanted: Node<'_>) -> Result<(), Diagnostic> {
     let old = document.value_at(Some(slot))?;
-    if old.is_array() && wanted.is_array() && old.len() == wanted.len() {
+    if old.is_array() && old.len() == wanted.len() {
         let list = old.id();
         let mut items = wanted.items().enumerate();
         items.try_for_each(|(index, wanted)| assign_numbers(document, Slot { list, index }, wanted))
