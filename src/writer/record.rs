@@ -108,3 +108,18 @@ fn slot_of(target: Node<'_>) -> Option<Slot> {
         list = item;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Code;
+
+    #[test]
+    fn a_new_object_that_is_no_record_is_not_mistaken_for_another() {
+        let mut map =
+            Map::parse(r#"{ "$type": "object", "name": "a", "components": [0] }"#).unwrap();
+        let component = map.document.root().get("components").unwrap().item(0).map(Node::id);
+        let error = map.create_objects(&[("a", "b".to_owned())], component).unwrap_err();
+        assert_eq!(error.code(), Code::ReadBack);
+    }
+}
