@@ -160,3 +160,32 @@ fn no_shape_is_written_deeper_than_a_file_may_nest() {
         [None, Some(Code::TooDeep)]
     );
 }
+
+#[test]
+fn thousands_of_shuffled_shapes_keep_their_lines_and_comments() {
+    let radius = |index: u32| if index.is_multiple_of(10) { 1 } else { index + 1 };
+    let text = |order: &[u32]| {
+        let line = |&index| {
+            let (radius, comment) = (radius(index), format!("  // #{index}"));
+            let comment = if radius == 1 { "" } else { &comment };
+            format!("  {{ \"type\": \"sphere\",  \"radius\": {radius}.0 }},{comment}\n")
+        };
+        let lines: String = order.iter().map(line).collect();
+        let head = r#"{ "$type": "object", "name": "it", "components": [{ "$type": "dh.collider""#;
+        format!("{head}, \"shapes\": [\n{lines}] }}] }}\n")
+    };
+    let mut order: Vec<u32> = (0..3000).collect();
+    let old = text(&order);
+    fastrand::Rng::with_seed(7).shuffle(&mut order);
+
+    let mut map = Map::parse(&old).unwrap();
+    let shapes = order.iter().map(|&index| Shape::sphere([0; 3], radius(index)));
+    let changes = map.apply([Edit::set("it").with_shapes(shapes)]).unwrap();
+    assert_eq!(map.text(), text(&order));
+
+    let mut replayed = old;
+    for edit in changes.text_edits().iter().rev() {
+        replayed.replace_range(edit.range(), edit.new_text());
+    }
+    assert_eq!(replayed, map.text());
+}

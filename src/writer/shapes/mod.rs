@@ -3,6 +3,7 @@
 mod rows;
 mod update;
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -49,7 +50,7 @@ impl Window {
             if !is_in_order(&list.document().buffer.slice(gap_start..span.start)) {
                 (start, end) = (start.min(index), end.max(index));
             }
-            if item.is_some_and(|item| spans_lines(item) || item.get(AUTO_MARK).is_some()) {
+            if item.is_some_and(|item| !is_plain_line(item)) {
                 (start, end) = (start.min(index), end.max(index + 1));
             }
             gap_start = span.end;
@@ -67,6 +68,11 @@ fn spans_lines(node: Node<'_>) -> bool {
     node.document().buffer.spans_lines(node.span())
 }
 
+/// Whether a shape is on one line, and has no compiler's mark.
+fn is_plain_line(shape: Node<'_>) -> bool {
+    !spans_lines(shape) && shape.get(AUTO_MARK).is_none()
+}
+
 /// Whether a list that was written holds these shapes. What lies outside `window` was compared
 /// before, and has no new text.
 pub(super) fn says(list: Node<'_>, shapes: &[Shape], window: Option<&Window>) -> bool {
@@ -80,6 +86,8 @@ struct Old<'a> {
     node: Node<'a>,
     /// `None` if it has a fault, which keeps it from being equal to any.
     shape: Option<Shape>,
+    /// Its text, if that can be copied as it is. Found here, while the list is read in order.
+    line: Option<Cow<'a, str>>,
 }
 
 pub(super) fn rewrite(
@@ -97,21 +105,18 @@ pub(super) fn rewrite(
     let mut rows = Rows::open(node, window.old.clone(), &origins, shapes.len())?;
     for (origin, shape) in origins.iter().zip(new) {
         let spelled_anew = || Ok::<_, Error>(render(literal(shape)?.root(), &Style::default())?);
-        let Some(Old { node, shape: was }) = origin.old().map(|index| &old[index]) else {
+        let Some(Old { node, shape: was, line }) = origin.old().map(|index| &old[index]) else {
             rows.push(*origin, &spelled_anew()?, &[]);
             continue;
         };
         let comments = || node.comments().into_iter().map(|(_, text)| text).collect::<Vec<_>>();
-        match was {
-            Some(_) if spans_lines(*node) => rows.push(*origin, &spelled_anew()?, &comments()),
-            Some(was) if was == shape && node.get(AUTO_MARK).is_none() => {
-                rows.push(*origin, &node.text(), &[])
-            }
-            Some(was) => {
+        match (was, line) {
+            (Some(was), Some(line)) if was == shape => rows.push(*origin, line, &[]),
+            (Some(was), _) if !spans_lines(*node) => {
                 let (text, dropped) = update::update(*node, was, shape)?;
                 rows.push(*origin, &text, &dropped);
             }
-            None => rows.push(*origin, &spelled_anew()?, &comments()),
+            _ => rows.push(*origin, &spelled_anew()?, &comments()),
         }
     }
     let (stretch, dropped) = rows.close();
@@ -127,7 +132,8 @@ fn read_old(node: Node<'_>) -> Result<Old<'_>, Error> {
     let shape = read::shape(&mut faults, node).filter(|_| faults.0.is_empty());
     faults.0.retain(|found| matches!(found.code(), Code::RepeatedKey | Code::KeyCase));
     Error::unless_clean(faults.finish())?;
-    Ok(Old { node, shape: shape.map(|(shape, _)| shape) })
+    let line = is_plain_line(node).then(|| node.text());
+    Ok(Old { node, shape: shape.map(|(shape, _)| shape), line })
 }
 
 /// W7: equal shapes first, then leftovers of one type between the same neighbours, in order.
