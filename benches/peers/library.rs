@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::maps::{FORMS, FieldEdit, Form, KB, MB, Sample};
-use crate::measure::{ratio, seconds, time, time_with};
+use crate::measure::{in_turns, ratio, seconds, time, time_with};
 use crate::{Table, peer, rows};
 
 pub(crate) fn tables() -> [Table; 6] {
@@ -78,31 +78,40 @@ fn value(plain: &str) -> Value {
     serde_json::from_str(plain).expect("the sample is JSON")
 }
 
-/// dhmap's time and the peer's for the same edits.
-fn race(sample: &Sample, fields: &[FieldEdit]) -> (f64, f64) {
-    let (text, edits) = (&sample.text, edits(fields));
-    let times = (time_on(text, |text| edit(text, &edits)), time(|| peer::edit(text, fields)));
-    let (ours, theirs) = (edit(text.clone(), &edits).0, peer::edit(text, fields).0);
+/// A turn of dhmap's and one of the peer's, at the same edits.
+fn rivals(text: &str, fields: &[FieldEdit]) -> (impl Fn() -> f64, impl Fn() -> f64) {
+    let edits = edits(fields);
+    (move || time_on(text, |text| edit(text, &edits)), move || time(|| peer::edit(text, fields)))
+}
+
+fn assert_rivals_agree(text: &str, fields: &[FieldEdit]) {
+    let (ours, theirs) = (edit(text.to_owned(), &edits(fields)).0, peer::edit(text, fields).0);
     peer::assert_same_meaning(&ours, &theirs, text);
-    times
 }
 
 fn one_edit(((size, bytes), form): ((&str, usize), Form)) -> Vec<String> {
     let sample = Sample::new(form, bytes);
     let plain = sample.plain();
-    let floor = time(|| serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON"));
-    let (ours, theirs) = race(&sample, &[sample.one_edit()]);
-    let round_trip = time(|| {
+    let fields = [sample.one_edit()];
+    let (ours, theirs) = rivals(&sample.text, &fields);
+    let validate = || serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON");
+    let reprint = || {
         let value = value(&plain);
         (serde_json::to_string_pretty(&value), value)
-    });
+    };
+    let [floor, ours, theirs, round_trip] =
+        in_turns([&|| time(validate), &ours, &theirs, &|| time(reprint)]);
+    assert_rivals_agree(&sample.text, &fields);
     let [a, b, c, d] = [ours, theirs, round_trip, floor].map(seconds);
     vec![size.to_owned(), form.to_string(), a, b, c, d, ratio(theirs, ours), ratio(ours, floor)]
 }
 
 fn many_edits(form: Form) -> Vec<String> {
     let sample = Sample::new(form, 10 * MB);
-    let (ours, theirs) = race(&sample, &sample.edits(10_000));
+    let fields = sample.edits(10_000);
+    let (ours, theirs) = rivals(&sample.text, &fields);
+    let [ours, theirs] = in_turns([&ours, &theirs]);
+    assert_rivals_agree(&sample.text, &fields);
     vec![form.to_string(), seconds(ours), seconds(theirs), ratio(theirs, ours)]
 }
 
@@ -122,9 +131,9 @@ fn next_edit(sample: &Sample) -> f64 {
 }
 
 fn one_more_edit(form: Form) -> Vec<String> {
-    let sample = Sample::new(form, 10 * MB);
-    let opening = time_on(&sample.text, open);
-    let (small, large) = (next_edit(&sample), next_edit(&Sample::new(form, 100 * MB)));
+    let [small, large] = [10, 100].map(|size| Sample::new(form, size * MB));
+    let [opening, small, large] =
+        in_turns([&|| time_on(&small.text, open), &|| next_edit(&small), &|| next_edit(&large)]);
     let [a, b, c] = [opening, small, large].map(seconds);
     vec![form.to_string(), a, b, c, format!("1/{:.0}", opening / small), ratio(large, small)]
 }
@@ -145,7 +154,8 @@ pub(crate) fn change_the_middle(shapes: &mut [Shape]) {
 fn one_shape(count: usize) -> Vec<String> {
     let sample = Sample::with_shapes(count);
     let (text, edits) = (&sample.text, [reshaped(&sample, change_the_middle)]);
-    let (ours, theirs) = (time_on(text, |text| edit(text, &edits)), time(|| peer::parse(text)));
+    let ours = || time_on(text, |text| edit(text, &edits));
+    let [ours, theirs] = in_turns([&ours, &|| time(|| peer::parse(text))]);
     let new = edit(text.clone(), &edits).0;
     let changed = text.lines().zip(new.lines()).filter(|(old, new)| old != new).count();
     vec![seconds(ours), seconds(theirs), ratio(theirs, ours), changed.to_string()]
@@ -154,11 +164,11 @@ fn one_shape(count: usize) -> Vec<String> {
 fn check(form: Form) -> Vec<String> {
     let sample = Sample::new(form, 10 * MB);
     let plain = sample.plain();
-    let ours = time_on(&sample.text, |text| {
+    let checked = |text| {
         let map = open(text);
         assert_eq!(map.check(), []);
         map
-    });
-    let theirs = time(|| value(&plain));
+    };
+    let [ours, theirs] = in_turns([&|| time_on(&sample.text, checked), &|| time(|| value(&plain))]);
     vec![form.to_string(), seconds(ours), seconds(theirs), ratio(theirs, ours)]
 }

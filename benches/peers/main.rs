@@ -50,7 +50,7 @@ fn main() {
     }
 }
 
-/// Each row runs in a process of its own, so that none pays for the heap that another left.
+/// Each row runs in a process of its own, which it can start again for each turn.
 fn print_tables(arguments: &[&str]) {
     let wants_all = arguments.iter().all(|argument| argument.starts_with('-'));
     for (index, table) in tables().into_iter().enumerate() {

@@ -8,33 +8,62 @@ use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
-/// Work is repeated for about this long, and at least `FEWEST_RUNS` times unless it is very slow.
-const BUDGET: Duration = Duration::from_millis(1500);
-const PATIENCE: Duration = Duration::from_secs(8);
-const FEWEST_RUNS: usize = 7;
+/// In one turn, work is repeated for about this long.
+const TURN: Duration = Duration::from_millis(800);
+/// The first runs pay for fresh memory, so slow work is repeated too.
+const FEWEST_RUNS: usize = 3;
+const ROUNDS: usize = 5;
+/// No round starts after this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Holds a contender's index while this program runs for one turn.
+const WHOSE_TURN: &str = "DHMAP_BENCH_TURN";
 
 /// The first argument of this program when it runs only to measure another.
 pub(crate) const AS_GAUGE: &str = "--gauge";
 
-/// The median time of `work`, in seconds. Dropping its result is not timed.
+/// The least time of each contender. They take turns, so that a slow spell of the machine falls on
+/// all of them. Such a spell only ever adds time, which is why the least counts.
+///
+/// For each turn the row is started again in a new process, which ends here, so that no contender
+/// gains or loses by the heap that another left. A row can therefore call this only once.
+pub(crate) fn in_turns<const N: usize>(contenders: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    if let Ok(index) = std::env::var(WHOSE_TURN) {
+        print!("{}", contenders[index.parse::<usize>().expect("an index")]());
+        std::process::exit(0);
+    }
+    let (began, mut least) = (Instant::now(), [f64::INFINITY; N]);
+    for _ in (0..ROUNDS).take_while(|_| began.elapsed() < PATIENCE) {
+        for (index, least) in least.iter_mut().enumerate() {
+            *least = least.min(turn(index));
+        }
+    }
+    least
+}
+
+fn turn(contender: usize) -> f64 {
+    let mut command = Command::new(std::env::current_exe().expect("the benchmark knows its path"));
+    command.args(std::env::args_os().skip(1)).env(WHOSE_TURN, contender.to_string());
+    let output = command.stderr(Stdio::inherit()).output().expect("a turn starts");
+    String::from_utf8_lossy(&output.stdout).parse().expect("a turn prints its time")
+}
+
+/// The least time of `work` in one turn, in seconds. Dropping its result is not timed.
 pub(crate) fn time<R>(mut work: impl FnMut() -> R) -> f64 {
     time_with(|| (), |()| work())
 }
 
 /// As [`time`], with a `setup` before each run that is not timed either.
 pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut(S) -> R) -> f64 {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while times.is_empty()
-        || began.elapsed() < if times.len() < FEWEST_RUNS { PATIENCE } else { BUDGET }
-    {
+    let (began, mut least) = (Instant::now(), Duration::MAX);
+    for _ in (0..).take_while(|&runs| runs < FEWEST_RUNS || began.elapsed() < TURN) {
         let input = setup();
         let start = Instant::now();
         let result = black_box(work(black_box(input)));
-        times.push(start.elapsed());
+        least = least.min(start.elapsed());
         drop(result);
     }
-    times.sort();
-    times[times.len() / 2].as_secs_f64()
+    least.as_secs_f64()
 }
 
 /// Runs `dhmap`, and returns its time in seconds and its peak resident memory in bytes.

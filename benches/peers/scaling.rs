@@ -4,7 +4,7 @@ use dhmap::migrate::{Event, Migration};
 
 use crate::library::{edit, edits, open, reshaped, time_on};
 use crate::maps::{Form, MB, Sample};
-use crate::measure::{ratio, seconds, time, time_with};
+use crate::measure::{in_turns, ratio, seconds, time, time_with};
 use crate::{Table, rows};
 
 pub(crate) const NAME: &str = "scaling";
@@ -28,7 +28,7 @@ const WORKS: [Work; 7] = [
 
 pub(crate) fn table() -> Table {
     let cells = |(work, time_at): Work| {
-        let (once, tenfold) = (time_at(1), time_at(10));
+        let [once, tenfold] = in_turns([&|| time_at(1), &|| time_at(10)]);
         vec![work.to_owned(), seconds(once), seconds(tenfold), ratio(tenfold, once)]
     };
     let columns = "Work | Once | Ten times | Ratio";
