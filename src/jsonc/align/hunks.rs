@@ -156,6 +156,23 @@ mod tests {
     }
 
     #[test]
+    fn a_reversed_list_is_cut_at_an_anchor_however_many_items_are_gone() {
+        let new: Vec<u64> = (0..2000).rev().collect();
+        for gone in [0, 5000] {
+            let old: Vec<u64> = (0..2000 + gone).collect();
+            let cut = between_anchors(&old, &new, &whole(&old, &new)).unwrap();
+            assert_eq!(taken_out(&old, &new, &cut), old.len() - 1);
+        }
+    }
+
+    #[test]
+    fn only_a_list_of_many_repeats_goes_to_myers() {
+        let [distinct, repeats] = [100, 2].map(|kinds| Vec::from_iter((0..100).map(|n| n % kinds)));
+        assert_eq!(algorithm_for(&distinct, &distinct), Algorithm::Hunt);
+        assert_eq!(algorithm_for(&repeats, &repeats), Algorithm::Myers);
+    }
+
+    #[test]
     fn an_anchor_that_crossed_many_repeats_is_not_kept_in_their_place() {
         let (first, second): (Vec<u64>, Vec<u64>) = ((10..1020).collect(), (2000..4000).collect());
         let repeats = [0; 3000];
