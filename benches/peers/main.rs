@@ -9,8 +9,6 @@ mod peer;
 mod process;
 mod scaling;
 
-use std::process::Command;
-
 /// The first argument of this program when it runs to print one row.
 const AS_ROW: &str = "--row";
 
@@ -60,8 +58,7 @@ fn print_tables(arguments: &[&str]) {
         let rule = "---|".repeat(table.columns.split(" | ").count());
         println!("\n### {}\n\n| {} |\n|{rule}", table.title, table.columns);
         for row in 0..table.rows.len() {
-            let mut command =
-                Command::new(std::env::current_exe().expect("this program has a path"));
+            let mut command = measure::this_program();
             command.args([AS_ROW, &index.to_string(), &row.to_string()]);
             if table.name == scaling::NAME {
                 command.envs([scaling::FRESH_MEMORY]);

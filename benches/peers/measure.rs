@@ -41,8 +41,12 @@ pub(crate) fn in_turns<const N: usize>(contenders: [&dyn Fn() -> f64; N]) -> [f6
     least
 }
 
+pub(crate) fn this_program() -> Command {
+    Command::new(std::env::current_exe().expect("the benchmark knows its path"))
+}
+
 fn turn(contender: usize) -> f64 {
-    let mut command = Command::new(std::env::current_exe().expect("the benchmark knows its path"));
+    let mut command = this_program();
     command.args(std::env::args_os().skip(1)).env(WHOSE_TURN, contender.to_string());
     let output = command.stderr(Stdio::inherit()).output().expect("a turn starts");
     String::from_utf8_lossy(&output.stdout).parse().expect("a turn prints its time")
@@ -70,9 +74,7 @@ pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut
 ///
 /// A child's peak starts from its parent's, so a fresh copy of this program stands between.
 pub(crate) fn run_dhmap(arguments: &[&dyn AsRef<OsStr>]) -> (f64, f64) {
-    let this = std::env::current_exe().expect("the benchmark knows its path");
-    let output =
-        Command::new(this).arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
+    let output = this_program().arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
     let report = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> =
         report.split_whitespace().filter_map(|number| number.parse().ok()).collect();

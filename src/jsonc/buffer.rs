@@ -115,7 +115,7 @@ impl Buffer {
     /// Where the first line ending in `range` starts.
     pub(super) fn line_end(&self, range: Range<usize>) -> Option<usize> {
         let mut offset = range.start;
-        for chunk in self.chunks(offset..self.floor(range.end)) {
+        for chunk in self.chunks(range) {
             if let Some(at) = memchr::memchr2(b'\n', b'\r', chunk.as_bytes()) {
                 return Some(offset + at);
             }
@@ -125,7 +125,7 @@ impl Buffer {
     }
 
     pub(crate) fn spans_lines(&self, range: Range<usize>) -> bool {
-        self.chunks(range).any(|chunk| memchr::memchr2(b'\n', b'\r', chunk.as_bytes()).is_some())
+        self.line_end(range).is_some()
     }
 
     pub(super) fn byte(&self, offset: usize) -> Option<u8> {

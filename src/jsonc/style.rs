@@ -71,7 +71,7 @@ impl Document {
     /// The ending of the line that holds `offset`, or of the line before if that one is far off.
     fn newline_at(&self, offset: usize) -> &'static str {
         let before = || self.buffer.line_start(offset).checked_sub(1);
-        let until = |end: usize| self.buffer.line_end(offset..end);
+        let until = |end: usize| self.buffer.line_end(offset..self.buffer.floor(end));
         // Each edit of a minified file would otherwise read to its end.
         let near = until(offset + SAMPLE_BYTES);
         let Some(at) = near.or_else(before).or_else(|| until(self.buffer.len())) else {

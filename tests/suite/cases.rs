@@ -6,7 +6,7 @@ use std::panic::catch_unwind;
 use dhmap::{Changes, Edit, Error, Map, Patch};
 
 use crate::case_file::{Case, Trial, read_all};
-use crate::support::snapshot;
+use crate::support::{replayed, snapshot};
 
 type Form = fn(&str) -> String;
 
@@ -67,12 +67,7 @@ impl Case {
     }
 
     fn check_report(&self, changes: &Changes, before: &str, saved: &str) {
-        let mut replayed = before.to_owned();
-        for edit in changes.text_edits().iter().rev() {
-            assert_eq!(&before[edit.range()], edit.old_text());
-            replayed.replace_range(edit.range(), edit.new_text());
-        }
-        assert_eq!(replayed, saved);
+        assert_eq!(replayed(before, changes.text_edits()), saved);
         assert_eq!(changes.is_empty(), before == saved);
 
         let warnings: Vec<_> =

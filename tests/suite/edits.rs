@@ -2,6 +2,8 @@
 
 use dhmap::{Code, Collider, Compiled, Edit, Field, Filter, Map, Method, Shape, State};
 
+use crate::support::replayed;
+
 /// The form in which the engine documents an object's collision.
 const RECORD: &str = r#"{
   "$type": "object", "id": "9d4e7a10-0000-4000-8000-0000000000e2", "name": "collision",
@@ -182,10 +184,5 @@ fn thousands_of_shuffled_shapes_keep_their_lines_and_comments() {
     let shapes = order.iter().map(|&index| Shape::sphere([0; 3], radius(index)));
     let changes = map.apply([Edit::set("it").with_shapes(shapes)]).unwrap();
     assert_eq!(map.text(), text(&order));
-
-    let mut replayed = old;
-    for edit in changes.text_edits().iter().rev() {
-        replayed.replace_range(edit.range(), edit.new_text());
-    }
-    assert_eq!(replayed, map.text());
+    assert_eq!(replayed(&old, changes.text_edits()), map.text());
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use dhmap::TextEdit;
+
 /// Asserts a snapshot under `snapshots/<folder>/`, named after what it shows.
 pub(crate) fn snapshot(folder: &str, name: &str, text: &str) {
     let name: Vec<_> =
@@ -15,6 +17,16 @@ pub(crate) fn snapshot(folder: &str, name: &str, text: &str) {
 
 pub(crate) fn root() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// What a host makes of `before` with these edits, each of which must quote its old text.
+pub(crate) fn replayed(before: &str, edits: &[TextEdit]) -> String {
+    let mut text = before.to_owned();
+    for edit in edits.iter().rev() {
+        assert_eq!([&before[edit.range()], &text[edit.range()]], [edit.old_text(); 2]);
+        text.replace_range(edit.range(), edit.new_text());
+    }
+    text
 }
 
 /// A file of the project.

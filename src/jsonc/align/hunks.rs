@@ -19,6 +19,11 @@ pub(crate) struct Hunk {
 }
 
 impl Hunk {
+    /// The one stretch that holds every difference.
+    fn whole(old: &[u64], new: &[u64]) -> Self {
+        Self { old: 0..old.len(), new: 0..new.len() }.trimmed(old, new)
+    }
+
     fn slices<'a>(&self, old: &'a [u64], new: &'a [u64]) -> (&'a [u64], &'a [u64]) {
         (&old[self.old.clone()], &new[self.new.clone()])
     }
@@ -36,7 +41,7 @@ impl Hunk {
 
 /// Where two lists of keys differ.
 pub(crate) fn hunks(old: &[u64], new: &[u64]) -> Vec<Hunk> {
-    let whole = Hunk { old: 0..old.len(), new: 0..new.len() }.trimmed(old, new);
+    let whole = Hunk::whole(old, new);
     between_anchors(old, new, &whole).unwrap_or_else(|| closest(old, new, whole))
 }
 
@@ -124,10 +129,6 @@ mod tests {
         hunks.iter().map(|hunk| hunk.old.len()).sum()
     }
 
-    fn whole(old: &[u64], new: &[u64]) -> Hunk {
-        Hunk { old: 0..old.len(), new: 0..new.len() }.trimmed(old, new)
-    }
-
     #[test]
     fn a_much_reordered_list_is_cut_at_anchors_and_loses_little_by_it() {
         for seed in 0..8 {
@@ -139,8 +140,8 @@ mod tests {
             new.retain(|key| key % 97 != 0);
             new.insert(3000, 7000);
 
-            let cut = between_anchors(&old, &new, &whole(&old, &new)).unwrap();
-            let fewest = taken_out(&old, &new, &closest(&old, &new, whole(&old, &new)));
+            let cut = between_anchors(&old, &new, &Hunk::whole(&old, &new)).unwrap();
+            let fewest = taken_out(&old, &new, &closest(&old, &new, Hunk::whole(&old, &new)));
             assert!((fewest..fewest + fewest / 20).contains(&taken_out(&old, &new, &cut)));
             assert_eq!(hunks(&old, &new), cut);
         }
@@ -151,7 +152,7 @@ mod tests {
         let old: Vec<u64> = (0..5000).collect();
         let mut new = old.clone();
         new.rotate_left(FEW_MOVES);
-        assert_eq!(between_anchors(&old, &new, &whole(&old, &new)), None);
+        assert_eq!(between_anchors(&old, &new, &Hunk::whole(&old, &new)), None);
         assert_eq!(taken_out(&old, &new, &hunks(&old, &new)), FEW_MOVES);
     }
 
@@ -160,7 +161,7 @@ mod tests {
         let new: Vec<u64> = (0..2000).rev().collect();
         for gone in [0, 5000] {
             let old: Vec<u64> = (0..2000 + gone).collect();
-            let cut = between_anchors(&old, &new, &whole(&old, &new)).unwrap();
+            let cut = between_anchors(&old, &new, &Hunk::whole(&old, &new)).unwrap();
             assert_eq!(taken_out(&old, &new, &cut), old.len() - 1);
         }
     }
@@ -179,7 +180,7 @@ mod tests {
         let old = [&first[..], &second, &[1], &repeats, &[2]].concat();
         let new = [&second[..], &first, &repeats, &[1], &[3]].concat();
         assert_eq!(Anchors::of(&old, &new).moved, first.len());
-        assert_eq!(between_anchors(&old, &new, &whole(&old, &new)), None);
+        assert_eq!(between_anchors(&old, &new, &Hunk::whole(&old, &new)), None);
         assert!(taken_out(&old, &new, &hunks(&old, &new)) < repeats.len());
     }
 }

@@ -7,6 +7,10 @@ use crate::testing::model::{Path, patch};
 use crate::testing::{Invariant, Violation};
 
 impl Step<'_> {
+    fn may_copy(&self) -> bool {
+        self.edit["op"] == "copy" || self.edit.is_null()
+    }
+
     /// L7: the old comments are the new ones and the reported ones. Only a copy makes more.
     pub(super) fn comments_are_accounted_for(&self) -> Result<(), Violation> {
         let mut balance = HashMap::<&str, isize>::new();
@@ -22,9 +26,10 @@ impl Step<'_> {
             self.demand(Invariant::Comments, was_there, || format!("{comment:?} was never there"))?;
             *balance.entry(comment.text()).or_default() -= 1;
         }
-        let may_copy = self.edit["op"] == "copy" || self.edit.is_null();
-        let wrong =
-            balance.into_iter().filter(|(_, lost)| *lost > 0 || *lost < 0 && !may_copy).min();
+        let wrong = balance
+            .into_iter()
+            .filter(|(_, lost)| *lost > 0 || *lost < 0 && !self.may_copy())
+            .min();
         wrong.map_or(Ok(()), |(comment, lost)| {
             let fate = if lost > 0 { "is gone, unreported" } else { "is there once too often" };
             self.demand(Invariant::Comments, false, || format!("the comment {comment} {fate}"))
@@ -50,7 +55,7 @@ impl Step<'_> {
             let is_litter = |line: &&str| line.is_empty() || line.ends_with([' ', '\t']);
             text.split(['\n', '\r']).filter(is_litter).count()
         });
-        let holds = after <= before || self.edit["op"] == "copy" || self.edit.is_null();
+        let holds = after <= before || self.may_copy();
         self.demand(Invariant::NoLitter, holds, || {
             format!("{before} such lines have become {after}")
         })

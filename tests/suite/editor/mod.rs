@@ -16,6 +16,8 @@ mod saves;
 use dhmap::editor::{Position, Saved};
 use dhmap::{Address, Collider, Edit, Editor, Field, Map, Shape};
 
+use crate::support::replayed;
+
 const HARBOR: &str = include_str!("../../../examples/harbor.dh-map");
 
 /// What the compiler makes of the harbor's parts, and of its pier.
@@ -71,12 +73,7 @@ fn marked(editor: &Editor, owner: impl Into<Address>) -> Option<Vec<Field>> {
 fn save(editor: &mut Editor) -> Saved {
     let old = editor.text();
     let saved = editor.save().unwrap();
-    let mut by_bytes = old.clone();
-    for edit in saved.text_edits().iter().rev() {
-        assert_eq!(&by_bytes[edit.range()], edit.old_text());
-        by_bytes.replace_range(edit.range(), edit.new_text());
-    }
-    assert_eq!(by_bytes, editor.text());
+    assert_eq!(replayed(&old, saved.text_edits()), editor.text());
 
     let without_mark = |text: &str| text.trim_start_matches('\u{feff}').encode_utf16().collect();
     let mut units: Vec<u16> = without_mark(&old);
