@@ -182,3 +182,15 @@ fn findings_and_seeds_replay() {
         }
     }
 }
+
+#[test]
+fn a_shape_with_a_malformed_mark_is_not_copied_into_an_edit() {
+    let map = r#"{ "$type": "boxBrush", "id": "b", "components": [
+        { "$type": "dh.collider", "shapes": [{ "type": "sphere", "radius": 1, "auto": "1" }] }
+    ] }"#;
+    for_all(30, bytes(), |bytes| {
+        let case = Case::arbitrary_edits(map, &mut Unstructured::new(&bytes));
+        assert!(Edit::parse_list(case.script()).is_ok(), "{case}");
+        Ok(())
+    });
+}

@@ -27,7 +27,9 @@ pub(super) fn edit(root: &Value, dice: &mut Dice<'_, '_>) -> Value {
     let mut edit = json!({ "op": op });
     let owner = owner(root, op, dice);
     let stated = owner.as_ref().and_then(Owner::collider).unwrap_or(&Value::Null);
-    let is_sound = |shape: &&Value| shapes::meaning(shape).is_some();
+    let is_sound = |shape: &&Value| {
+        shapes::meaning(shape).is_some() && shape.get("auto").is_none_or(Value::is_boolean)
+    };
     let shapes: Vec<Value> = elements(&stated["shapes"]).iter().filter(is_sound).cloned().collect();
 
     if owner.is_none() || dice.one_in(6) {
