@@ -184,9 +184,11 @@ fn findings_and_seeds_replay() {
 }
 
 #[test]
-fn a_shape_with_a_malformed_mark_is_not_copied_into_an_edit() {
+fn a_shape_with_a_malformed_mark_or_method_is_not_copied_into_an_edit() {
     let map = r#"{ "$type": "boxBrush", "id": "b", "components": [
-        { "$type": "dh.collider", "shapes": [{ "type": "sphere", "radius": 1, "auto": "1" }] }
+        { "$type": "dh.collider", "shapes": [
+            { "type": "sphere", "radius": 1, "auto": "1" }, { "type": "auto", "method": "1" }
+        ] }
     ] }"#;
     for_all(30, bytes(), |bytes| {
         let case = Case::arbitrary_edits(map, &mut Unstructured::new(&bytes));

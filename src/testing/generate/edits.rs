@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Dice;
 use super::maps::{self, NAMES, PARTS, SHAPE_TYPES, STATES, slot};
+use crate::collider::{Method, Word};
 use crate::testing::model::owners::{Owner, owners, records};
 use crate::testing::model::{elements, shapes};
 
@@ -27,9 +28,6 @@ pub(super) fn edit(root: &Value, dice: &mut Dice<'_, '_>) -> Value {
     let mut edit = json!({ "op": op });
     let owner = owner(root, op, dice);
     let stated = owner.as_ref().and_then(Owner::collider).unwrap_or(&Value::Null);
-    let is_sound = |shape: &&Value| {
-        shapes::meaning(shape).is_some() && shape.get("auto").is_none_or(Value::is_boolean)
-    };
     let shapes: Vec<Value> = elements(&stated["shapes"]).iter().filter(is_sound).cloned().collect();
 
     if owner.is_none() || dice.one_in(6) {
@@ -65,6 +63,15 @@ pub(super) fn edit(root: &Value, dice: &mut Dice<'_, '_>) -> Value {
         }
     }
     edit
+}
+
+/// Whether an edits file can hold it. A map's shape may have been damaged on purpose.
+fn is_sound(shape: &&Value) -> bool {
+    shapes::meaning(shape).is_some()
+        && shape.get("auto").is_none_or(Value::is_boolean)
+        && shape
+            .get("method")
+            .is_none_or(|method| method.as_str().and_then(Method::from_word).is_some())
 }
 
 /// An owner of the map, or a part that may have no override yet.
