@@ -183,6 +183,26 @@ codes! {
     IncompleteSource = Warning "incomplete-source",
     /// No imported shape has a material that was given a slot.
     UnusedMaterial = Warning "unused-material",
+
+    // A code's position is its discriminant, which programs can see, so new ones go last.
+    /// Two `.meta` files of a Unity project have one guid.
+    DuplicateGuid = Warning "duplicate-guid",
+    /// A map that a failed run had saved could not be put back.
+    NotRestored = Error "not-restored",
+    /// A `$type` or a key is nearly a known one, and so means nothing to the engine.
+    NearMiss = Warning "near-miss",
+    /// A brush's own material is not one of the map's slots.
+    UnknownBrushMaterial = Warning "unknown-brush-material",
+    /// A record's position, rotation or scale cannot be read.
+    BadTransform = Warning "bad-transform",
+    /// A connection names a record that the map does not have.
+    UnknownTarget = Warning "unknown-target",
+    /// A map's overrides do not have the key that addresses a part.
+    MissingPartKey = Warning "missing-part-key",
+    /// A patch gave a record that it touched an error of `check`.
+    BrokenRecord = Warning "broken-record",
+    /// Three versions could not be merged by meaning, so their lines were merged.
+    LineMerge = Warning "line-merge",
 }
 
 impl fmt::Display for Code {
