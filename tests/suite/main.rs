@@ -20,6 +20,7 @@ mod migrations;
 mod owners;
 #[cfg(feature = "testing")]
 mod properties;
+mod records;
 mod release;
 mod sandbox;
 mod schemas;

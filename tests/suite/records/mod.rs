@@ -1,0 +1,1 @@
+//! Records: reading them, and the edits that add, move and remove them.
