@@ -79,7 +79,7 @@ pub use edit::{Address, Edit, Filter, Target};
 pub use editor::Editor;
 pub use file::{MapFile, read_text};
 pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
-pub use map::{Layout, Map, Owner};
+pub use map::{Layout, Map, Owner, Record};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

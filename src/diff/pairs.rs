@@ -84,7 +84,7 @@ fn counterpart<'a>(old: &Map, record: Record<'_>, new: &'a Map) -> Option<Record
         };
         is_same.then(|| other.node.id())
     };
-    let other = new.record(by_id.or_else(by_name)?);
+    let other = new.record_of(by_id.or_else(by_name)?);
     (record.kind().is_some() == other.kind().is_some()).then_some(other)
 }
 

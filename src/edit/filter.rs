@@ -27,6 +27,7 @@ use crate::jsonc::{Document, Faults, Member, Node};
 #[must_use]
 pub struct Filter {
     pub(crate) kind: Option<OwnerKind>,
+    pub(crate) type_name: Option<Pattern>,
     pub(crate) name: Option<Pattern>,
     pub(crate) part: Option<Pattern>,
     pub(crate) state: Option<State>,
@@ -63,6 +64,14 @@ impl Filter {
         Ok(Self { name: Some(Pattern::new(glob)?), ..self })
     }
 
+    /// Only records whose `$type` matches a glob. A part has the type of its instance.
+    ///
+    /// # Errors
+    /// [`Code::BadEdit`] for a malformed glob.
+    pub fn with_type(self, glob: &str) -> Result<Self, Error> {
+        Ok(Self { type_name: Some(Pattern::new(glob)?), ..self })
+    }
+
     /// Only parts whose path matches a glob. A `*` also matches `/`.
     ///
     /// # Errors
@@ -91,12 +100,20 @@ impl Filter {
         Self { has_collider: Some(has_collider), ..self }
     }
 
+    /// Whether it has a condition that only an owner can meet: any but `type` and `name`.
+    pub(crate) fn asks_for_owners(&self) -> bool {
+        let Self { type_name: _, name: _, kind, part, state, material, shape, has_collider } = self;
+        let of_collider = state.is_some() || material.is_some() || shape.is_some();
+        of_collider || kind.is_some() || part.is_some() || has_collider.is_some()
+    }
+
     pub(super) fn read(faults: &mut Faults, node: Node<'_>) -> Option<Self> {
-        let keys = ["kind", "name", "part", "state", "material", "shape", "hasCollider"];
+        let keys = ["kind", "name", "part", "state", "material", "shape", "hasCollider", "type"];
         let members = faults.object(node, "`where`")?.members();
-        let [kind, name, part, state, slot, shape, has] =
+        let [kind, name, part, state, slot, shape, has, type_name] =
             faults.members(members, keys, || "`where`".to_owned());
         let kind = or_default(kind, |node| word(faults, node, "`kind`").map(Some));
+        let type_name = Pattern::read(faults, type_name, "`type`");
         let name = Pattern::read(faults, name, "`name`");
         let part = Pattern::read(faults, part, "`part`");
         let state = or_default(state, |node| word(faults, node, "`state`").map(Some));
@@ -105,6 +122,7 @@ impl Filter {
         let has = or_default(has, |node| faults.boolean(node, "`hasCollider`").map(Some));
         Some(Self {
             kind: kind?,
+            type_name: type_name?,
             name: name?,
             part: part?,
             state: state?,
@@ -134,6 +152,7 @@ impl Serialize for Filter {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         optional(&mut map, "kind", self.kind)?;
+        optional(&mut map, "type", self.type_name.as_ref().map(Pattern::text))?;
         optional(&mut map, "name", self.name.as_ref().map(Pattern::text))?;
         optional(&mut map, "part", self.part.as_ref().map(Pattern::text))?;
         optional(&mut map, "state", self.state)?;

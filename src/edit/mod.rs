@@ -8,6 +8,7 @@ mod spell;
 pub(crate) use address::Scope;
 pub use address::{Address, Target};
 pub use filter::Filter;
+pub(crate) use filter::Pattern;
 
 use crate::collider::{Compiled, Field, Shape, State, words};
 use crate::diagnostic::{Code, Diagnostic};

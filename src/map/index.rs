@@ -84,15 +84,15 @@ pub(crate) fn fold_case(id: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 impl Map {
-    pub(crate) fn record(&self, id: NodeId) -> Record<'_> {
-        Record { node: self.document.node(id), layout: &self.layout }
+    pub(crate) fn record_of(&self, id: NodeId) -> Record<'_> {
+        Record { node: self.document.node(id), layout: &self.layout, map: self }
     }
 
-    /// Every record, in the order of the text.
-    pub(crate) fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+    /// Every record, of any type, in the order of the text.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
         let records =
             self.index.records.get_or_init(|| find_records(self.document.root(), &self.layout));
-        records.iter().map(|id| self.record(*id))
+        records.iter().map(|id| self.record_of(*id))
     }
 
     fn ids(&self) -> &Table {
@@ -105,7 +105,7 @@ impl Map {
 
     /// The records whose id an earlier one has.
     pub(super) fn repeated_ids(&self) -> impl Iterator<Item = Record<'_>> {
-        self.ids().latecomers().map(|node| self.record(node)).filter(|record| {
+        self.ids().latecomers().map(|node| self.record_of(node)).filter(|record| {
             let first =
                 |id: Cow<'_, str>| self.records_with_id(&id).next().map(|first| first.node.id());
             record.id().and_then(first) != Some(record.node.id())
@@ -115,7 +115,7 @@ impl Map {
     /// The records with this id, in any letter case.
     pub(crate) fn records_with_id<'a>(&'a self, id: &'a str) -> impl Iterator<Item = Record<'a>> {
         let id = fold_case(id.into());
-        let candidates = self.ids().get(&id).map(|node| self.record(node));
+        let candidates = self.ids().get(&id).map(|node| self.record_of(node));
         candidates.filter(move |record| record.id().is_some_and(|other| fold_case(other) == id))
     }
 
@@ -124,7 +124,7 @@ impl Map {
             let names = self.records().filter_map(|record| Some((record.name()?, record.node)));
             Table::of(self.records().len(), names)
         });
-        let candidates = table.get(name).map(|node| self.record(node));
+        let candidates = table.get(name).map(|node| self.record_of(node));
         candidates.filter(move |record| record.name().is_some_and(|other| other == name))
     }
 
@@ -135,7 +135,7 @@ impl Map {
             record.node.field(&self.layout.id_key)?;
             return with_id
                 .next()
-                .map_or(Ok(self.record(record.node.id())), |second| Err(duplicate_id(second)));
+                .map_or(Ok(self.record_of(record.node.id())), |second| Err(duplicate_id(second)));
         }
         let mut named = self.records_named(wanted);
         let Some(record) = named.next() else { return Err(self.unknown_owner(wanted)) };
@@ -149,7 +149,7 @@ impl Map {
                 .at(place));
         }
         record.node.field(&self.layout.name_key)?;
-        Ok(self.record(record.node.id()))
+        Ok(self.record_of(record.node.id()))
     }
 
     fn unknown_owner(&self, wanted: &str) -> Diagnostic {

@@ -80,6 +80,8 @@ layout! {
     components_key "componentsKey" = "components",
     /// An owner's wiring of outputs to inputs.
     connections_key "connectionsKey" = "connections",
+    /// The name of the record that a connection leads to.
+    target_key "targetKey" = "target",
     /// An instance's list of overrides.
     children_key "childrenKey" = "children",
     /// The path of the part that an override addresses.

@@ -17,12 +17,12 @@ pub use layout::Layout;
 pub use owner::Owner;
 use owner::duplicate_override;
 use owner::list_field;
-pub(crate) use record::Record;
+pub use record::Record;
 
 use crate::collider::{Compiled, OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Address;
-use crate::jsonc::{Document, Node};
+use crate::jsonc::{Changes, Document, Node, Patch};
 
 /// An open map. [`apply`](Self::apply) edits its colliders, and [`check`](Self::check) finds its faults.
 ///
@@ -104,6 +104,14 @@ impl Map {
         &mut self.document
     }
 
+    /// Applies a JSON Patch to the whole map, as [`Document::patch`] does.
+    ///
+    /// # Errors
+    /// Those of `Document::patch`.
+    pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
+        self.document_mut().patch(patch)
+    }
+
     /// Every plain object and brush, and every part that has an override, in the order of their
     /// records in the text.
     pub fn owners(&self) -> impl Iterator<Item = Owner<'_>> {
@@ -159,7 +167,7 @@ impl Map {
         Ok(self.part_owner(record, path.to_owned().into(), entry))
     }
 
-    fn record_owner<'a>(&'a self, record: Record<'a>) -> Option<Owner<'a>> {
+    pub(crate) fn record_owner<'a>(&'a self, record: Record<'a>) -> Option<Owner<'a>> {
         Some(Owner {
             map: self,
             kind: record.kind()?,

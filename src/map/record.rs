@@ -1,35 +1,63 @@
 //! Finds records by structure, and tells their kinds apart.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
 
-use super::Layout;
+use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Node, NodeId};
 
-/// An object with a string `$type` that is the root, or an element of an array outside `components`.
+/// An object with a string `$type` that is the root, or an element of an array outside
+/// `components`: an object, a brush, an instance, a sound or anything else that a map places.
+///
+/// ```
+/// use dhmap::Map;
+///
+/// let text = r#"{ "objects": [{ "$type": "sound", "name": "bell", "gain": 1 }] }"#;
+/// let map = Map::parse(text)?;
+/// let bell = map.record_at(text.find("gain").unwrap()).unwrap();
+/// assert_eq!((&*bell.type_name(), &*bell.pointer()), ("sound", "/objects/0"));
+/// assert_eq!(map.record("bell")?.range(), bell.range());
+/// # Ok::<(), dhmap::Error>(())
+/// ```
 #[derive(Clone, Copy)]
-pub(crate) struct Record<'a> {
+pub struct Record<'a> {
     pub(crate) node: Node<'a>,
     pub(crate) layout: &'a Layout,
+    pub(crate) map: &'a Map,
 }
 
 impl<'a> Record<'a> {
-    pub(crate) fn id(self) -> Option<Cow<'a, str>> {
+    /// Its id.
+    pub fn id(self) -> Option<Cow<'a, str>> {
         self.node.get_str(&self.layout.id_key)
     }
 
-    pub(crate) fn name(self) -> Option<Cow<'a, str>> {
+    /// Its name.
+    pub fn name(self) -> Option<Cow<'a, str>> {
         self.node.get_str(&self.layout.name_key)
+    }
+
+    /// Its `$type`.
+    pub fn type_name(self) -> Cow<'a, str> {
+        self.node.get_str(TYPE).unwrap_or_default()
+    }
+
+    /// The JSON Pointer to it, for use with the map's [`Document`](crate::Document).
+    pub fn pointer(self) -> String {
+        self.node.pointer()
+    }
+
+    /// Its bytes in the map's text, from brace to brace.
+    pub fn range(self) -> Range<usize> {
+        self.node.span()
     }
 
     /// What a person would call it.
     pub(crate) fn label(self) -> Option<Cow<'a, str>> {
         self.name().or_else(|| self.id())
-    }
-
-    pub(crate) fn type_name(self) -> Cow<'a, str> {
-        self.node.get_str(TYPE).unwrap_or_default()
     }
 
     /// The kind of owner that the record itself is, whether or not it has parts too.
@@ -70,6 +98,56 @@ impl<'a> Record<'a> {
             .filter(|entry| is_override(*entry));
         entries.filter_map(move |entry| Some((entry.get_str(&self.layout.part_key)?, entry)))
     }
+}
+
+impl fmt::Debug for Record<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut record = f.debug_struct("Record");
+        record.field("type", &self.type_name()).field("id", &self.id());
+        record.field("name", &self.name()).finish()
+    }
+}
+
+impl Map {
+    /// The record with this id, in any letter case, or else with this name.
+    ///
+    /// # Errors
+    /// [`Code::UnknownOwner`], or an error that says why more than one record could be meant.
+    pub fn record(&self, id_or_name: &str) -> Result<Record<'_>, Error> {
+        self.find_record(id_or_name).map_err(|found| self.document.placed(found.into()))
+    }
+
+    /// The innermost record whose [`range`](Record::range) holds a byte of the text.
+    pub fn record_at(&self, offset: usize) -> Option<Record<'_>> {
+        self.records_around(offset).last()
+    }
+
+    /// The records that hold a byte of the text, from the outside in.
+    pub(crate) fn records_around(&self, offset: usize) -> impl Iterator<Item = Record<'_>> {
+        let holds = move |(node, _): &(Node<'_>, bool)| node.span().contains(&offset);
+        let root = Some((self.document.root(), true)).filter(holds);
+        let path = std::iter::successors(root, move |&(list, _)| {
+            let index = index_at(list, offset);
+            let member = list.members().nth(index);
+            let is_inside = member.is_some_and(|member| member.is(&self.layout.components_key));
+            Some((list.item(index)?, list.is_array())).filter(|item| !is_inside && holds(item))
+        });
+        path.filter(|&(node, may_be_record)| may_be_record && node.get_str(TYPE).is_some())
+            .map(|(node, _)| self.record_of(node.id()))
+    }
+}
+
+/// The index of the last item that starts at or before `offset`, or else 0.
+fn index_at(list: Node<'_>, offset: usize) -> usize {
+    let (mut low, mut high) = (0, list.len());
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        match list.item(middle).is_some_and(|item| item.start() <= offset) {
+            true => low = middle,
+            false => high = middle,
+        }
+    }
+    low
 }
 
 /// Whether an entry of `children` is an override, and not a record of its own.

@@ -1,21 +1,35 @@
-//! Which owners a [`Filter`] selects.
+//! Which records and owners a [`Filter`] selects.
 //!
 //! Only the fields that the filter asks about are looked at, so a fault in any other does not hide
 //! an owner from the edit that would mend it.
 
-use super::Owner;
+use super::{Owner, Record};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, State, Word};
-use crate::edit::Filter;
+use crate::edit::{Filter, Pattern};
 use crate::jsonc::Node;
+
+impl Record<'_> {
+    /// Whether it meets all of a filter's conditions. Any record can meet `type` and `name`, and
+    /// only a plain object or a brush the others.
+    pub fn matches(self, filter: &Filter) -> bool {
+        match filter.asks_for_owners() {
+            true => self.map.record_owner(self).is_some_and(|owner| owner.matches(filter)),
+            false => self.has_type_and_name(filter),
+        }
+    }
+
+    fn has_type_and_name(self, filter: &Filter) -> bool {
+        let is_named = |glob: &Pattern| self.name().is_some_and(|name| glob.matches(&name));
+        filter.type_name.as_ref().is_none_or(|glob| glob.matches(&self.type_name()))
+            && filter.name.as_ref().is_none_or(is_named)
+    }
+}
 
 impl Owner<'_> {
     /// Whether it meets all of a filter's conditions.
     pub fn matches(&self, filter: &Filter) -> bool {
         filter.kind.is_none_or(|kind| kind == self.kind)
-            && filter
-                .name
-                .as_ref()
-                .is_none_or(|glob| self.name().is_some_and(|name| glob.matches(&name)))
+            && self.record.has_type_and_name(filter)
             && filter
                 .part
                 .as_ref()

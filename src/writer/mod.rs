@@ -138,7 +138,7 @@ impl Map {
             fields::write(self, &site, &plan)
         });
         outcome.map_err(|error| {
-            let record = self.record(record);
+            let record = self.record_of(record);
             let span = self.owner_in(record, part).map_or(record.node.span(), |owner| owner.span());
             error.map(|found| found.or_at(span.clone()).of_owner(record.label().as_deref(), part))
         })

@@ -81,7 +81,7 @@ impl Map {
             None => {}
         }
         let is_scenery = |node: Node<'_>| {
-            let record = self.record(node.id());
+            let record = self.record_of(node.id());
             record.kind().is_some() || record.is_instance()
         };
         let holds_scenery = |member: &Member<'_>| {

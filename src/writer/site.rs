@@ -24,7 +24,7 @@ impl<'a> Site<'a> {
         record: NodeId,
         part: Option<&'a str>,
     ) -> Result<Self, Diagnostic> {
-        let owner = map.owner_in(map.record(record), part)?;
+        let owner = map.owner_in(map.record_of(record), part)?;
         let (holder, components, component) =
             (owner.holder, owner.components()?, owner.component()?);
         let [holder, components, component] =
@@ -45,7 +45,7 @@ impl<'a> Site<'a> {
         Owner {
             map,
             kind: self.kind,
-            record: map.record(self.record),
+            record: map.record_of(self.record),
             part: self.part.map(Into::into),
             holder,
         }
@@ -84,7 +84,7 @@ impl<'a> Site<'a> {
     }
 
     fn add_override(&self, map: &mut Map, entry: &impl Serialize) -> Result<NodeId, Error> {
-        if let Some(children) = map.record(self.record).children().map(Node::id) {
+        if let Some(children) = map.record_of(self.record).children().map(Node::id) {
             return Ok(map.document.push_item(
                 children,
                 None,
@@ -104,7 +104,7 @@ impl<'a> Site<'a> {
             [self.holder, self.components, self.component].map(|id| Some(map.document.node(id?)));
         let [Some(holder), Some(components), Some(component)] = nodes else { return Ok(()) };
         let emptied_override =
-            map.record(self.record).children().zip(self.part).filter(|_| holder.len() == 2);
+            map.record_of(self.record).children().zip(self.part).filter(|_| holder.len() == 2);
         let (list, item, path) = match emptied_override {
             _ if components.len() > 1 => (components, component, None),
             Some((children, path)) => (children, holder, Some(path)),

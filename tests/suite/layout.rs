@@ -35,8 +35,9 @@ fn a_renamed_map_behaves_the_same_under_its_layout_and_otherwise_not() {
         panic!("a layout is an object")
     };
     // Only importing and drawing use these.
-    let is_for_imports =
-        |field: &str| ["objectsKey", "positionKey", "rotationKey", "scaleKey"].contains(&field);
+    let is_for_imports = |field: &str| {
+        ["targetKey", "objectsKey", "positionKey", "rotationKey", "scaleKey"].contains(&field)
+    };
 
     for (field, default) in defaults.into_iter().filter(|(field, _)| !is_for_imports(field)) {
         let map = if field == "inheritsKey" { &inheriting } else { MAP };

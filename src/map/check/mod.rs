@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
         let first_finding = self.faults.0.len();
         let (record, part) = match (place, node.get(TYPE)) {
             (Place::Element | Place::Child(_), Some(name)) if name.as_str().is_some() => {
-                let record = self.map.record(node.id());
+                let record = self.map.record_of(node.id());
                 self.record(record);
                 (record, None)
             }

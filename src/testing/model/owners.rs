@@ -126,6 +126,7 @@ impl<'a> Owner<'a> {
         match (condition, wanted.as_str().unwrap_or_default()) {
             ("kind", kind) => kind == self.kind.word(),
             ("name", _) => fits(self.record.value["name"].as_str()),
+            ("type", _) => fits(self.record.value["$type"].as_str()),
             ("part", _) => fits(self.part),
             ("hasCollider", _) => *wanted == stated.is_some(),
             _ if self.kind == Kind::Object && stated.is_none() => false,
@@ -144,7 +145,7 @@ pub(super) fn targets<'a>(root: &'a Value, edit: &'a Value) -> Result<Vec<Owner<
     }
     let mut selected = owners(root);
     for (condition, wanted) in items(&edit["where"]) {
-        let glob = wanted.as_str().filter(|_| condition == "name" || condition == "part");
+        let glob = wanted.as_str().filter(|_| matches!(&*condition, "type" | "name" | "part"));
         let glob = glob.map(|glob| {
             GlobBuilder::new(glob).backslash_escape(true).build().and_then(|it| GlobSet::new([it]))
         });

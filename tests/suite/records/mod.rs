@@ -1,1 +1,3 @@
-//! Records: reading them, and the edits that add, move and remove them.
+//! Records of any type: finding them, and editing them whole.
+
+mod reading;
