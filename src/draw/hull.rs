@@ -2,9 +2,14 @@
 //!
 //! Points are added one at a time, each in place of the faces that it sees. What a point sees is
 //! decided in integers, so points in one plane or line, which maps are full of, cannot tear the hull.
+//! The order is shuffled, and each face knows the points to come that see it, so that a cloud of any
+//! form is expected to take n log n steps (Clarkson and Shor).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use glam::DVec3;
 
 /// Steps from the middle of a cloud to its edge. A volume then takes at most 114 bits.
@@ -19,15 +24,57 @@ type Face = [usize; 3];
 
 /// The edges at which the hull bends. A flat cloud has none.
 pub(super) fn edges(points: &[DVec3]) -> Vec<[DVec3; 2]> {
-    let grid = on_grid(points);
+    let (grid, mut seen) = (on_grid(points), HashSet::default());
+    let distinct = (0..grid.len()).filter(|&index| seen.insert(grid[index])).collect();
+    let mut hull = Surface::around(&grid, distinct);
+    // A point that came early may have ended up inside an edge, which it would cut in two.
+    let corners = hull.corners();
+    if corners.len() < hull.vertex_count() {
+        hull = Surface::around(&grid, corners);
+    }
     let direction = |face| DVec3::from(normal(&grid, face).map(|part| part as f64)).normalize();
-    let faces = faces(&grid).unwrap_or_default();
-    let beside: BTreeMap<_, _> =
-        faces.iter().flat_map(|&face| sides(face).map(|side| (side, direction(face)))).collect();
-    let bends = beside.iter().filter(|&(&(from, to), left)| {
-        from < to && beside.get(&(to, from)).is_none_or(|right| left.distance(*right) > LEAST_BEND)
+    let bends = hull.folds().filter(|&([from, to, left], right)| {
+        from < to && direction([from, to, left]).distance(direction([to, from, right])) > LEAST_BEND
     });
-    bends.map(|(&(from, to), _)| [points[from], points[to]]).collect()
+    bends.map(|([from, to, _], _)| [points[from], points[to]]).collect()
+}
+
+/// A hull as triangles.
+struct Surface<'a> {
+    grid: &'a [Point],
+    /// The third corner of the face to the left of each side.
+    apexes: BTreeMap<(usize, usize), usize>,
+}
+
+impl<'a> Surface<'a> {
+    fn around(grid: &'a [Point], mut order: Vec<usize>) -> Self {
+        order.sort_by_cached_key(|&index| FixedState::default().hash_one(index as u64));
+        let shuffled: Vec<Point> = order.iter().map(|&index| grid[index]).collect();
+        let faces = faces(&shuffled).unwrap_or_default().into_iter();
+        let apexes = faces
+            .map(|face| face.map(|at| order[at]))
+            .flat_map(|[a, b, c]| [((a, b), c), ((b, c), a), ((c, a), b)]);
+        Self { grid, apexes: apexes.collect() }
+    }
+
+    /// For each side, the face that starts with it, and the third corner of the face across it.
+    fn folds(&self) -> impl Iterator<Item = (Face, usize)> {
+        let across = |from, to| self.apexes.get(&(to, from)).copied();
+        let sides = self.apexes.iter();
+        sides.filter_map(move |(&(from, to), &left)| Some(([from, to, left], across(from, to)?)))
+    }
+
+    /// By Euler's formula.
+    fn vertex_count(&self) -> usize {
+        self.apexes.len() / 6 + 2
+    }
+
+    /// The points at which three planes or more meet.
+    fn corners(&self) -> Vec<usize> {
+        let bends = self.folds().filter(|&([a, b, c], across)| sees(self.grid, [a, c, b])(across));
+        let starts: Vec<usize> = bends.map(|([from, ..], _)| from).collect();
+        starts.chunk_by(usize::eq).filter(|same| same.len() >= 3).map(|same| same[0]).collect()
+    }
 }
 
 fn on_grid(points: &[DVec3]) -> Vec<Point> {
@@ -38,28 +85,80 @@ fn on_grid(points: &[DVec3]) -> Vec<Point> {
     points.iter().map(|point| steps(point).map(|at| at.clamp(-GRID, GRID) as i128)).collect()
 }
 
+/// A hull while it grows. Faces are known by their index.
+struct Growing<'a> {
+    grid: &'a [Point],
+    /// Each face, and in order the points to come that see it. One that is gone has none.
+    faces: Vec<(Face, Vec<usize>)>,
+    left_of: HashMap<(usize, usize), usize>,
+    /// For each point, the faces that it is the first to see, and so will replace.
+    replaced_by: Vec<Vec<usize>>,
+}
+
+/// `None` for a flat cloud. No point may be there twice.
 fn faces(grid: &[Point]) -> Option<Vec<Face>> {
-    // From the outside in, so that most inner points are passed over at once.
-    let mut order: Vec<usize> = (0..grid.len()).collect();
-    order.sort_by_key(|&index| -dot(grid[index], grid[index]));
-    let find = |is_wanted: &dyn Fn(usize) -> bool| order.iter().copied().find(|&at| is_wanted(at));
-    let a = *order.first()?;
-    let b = find(&|b| grid[b] != grid[a])?;
-    let c = find(&|c| normal(grid, [a, b, c]) != [0; 3])?;
-    let with_normal = |face: Face| (face, normal(grid, face));
-    let height = |(face, normal): &(Face, Point), point: usize| {
-        dot(*normal, difference(grid[point], grid[face[0]]))
-    };
-    // Both sides of a triangle. A point off its plane sees one of them, and makes a tetrahedron.
-    let mut faces = vec![with_normal([a, b, c]), with_normal([a, c, b])];
-    let d = find(&|d| height(&faces[0], d) != 0)?;
-    for point in std::iter::once(d).chain(order) {
-        let seen = faces.extract_if(.., |face| height(face, point) > 0);
-        let seen: BTreeSet<_> = seen.flat_map(|(face, _)| sides(face)).collect();
-        let horizon = seen.iter().filter(|&&(from, to)| !seen.contains(&(to, from)));
-        faces.extend(horizon.map(|&(from, to)| with_normal([from, to, point])));
+    let all = || 0..grid.len();
+    let c = all().skip(2).find(|&c| normal(grid, [0, 1, c]) != [0; 3])?;
+    let ([a, b, c], d) = [[0, 1, c], [1, 0, c]]
+        .into_iter()
+        .find_map(|face| Some((face, all().find(|&d| sees(grid, face)(d))?)))?;
+
+    let replaced_by = vec![Vec::new(); grid.len()];
+    let mut hull = Growing { grid, faces: Vec::new(), left_of: HashMap::default(), replaced_by };
+    for face in [[b, a, c], [a, b, d], [b, c, d], [c, a, d]] {
+        hull.add_face(face, all().collect());
     }
-    Some(faces.into_iter().map(|(face, _)| face).collect())
+    all().for_each(|point| hull.add_point(point));
+    let left: HashSet<usize> = hull.left_of.into_values().collect();
+    Some(left.into_iter().map(|index| hull.faces[index].0).collect())
+}
+
+impl Growing<'_> {
+    fn add_face(&mut self, face: Face, mut watchers: Vec<usize>) {
+        let (index, is_seen_by) = (self.faces.len(), sees(self.grid, face));
+        watchers.retain(|&point| is_seen_by(point));
+        if let Some(&first) = watchers.first() {
+            self.replaced_by[first].push(index);
+        }
+        self.left_of.extend(sides(face).map(|side| (side, index)));
+        self.faces.push((face, watchers));
+    }
+
+    fn add_point(&mut self, point: usize) {
+        let seen = std::mem::take(&mut self.replaced_by[point]);
+        let mut fan = Vec::new();
+        for (face, watchers) in seen.iter().map(|&index| &self.faces[index]) {
+            for (from, to) in sides(*face) {
+                let (_, beyond) = &self.faces[self.left_of[&(to, from)]];
+                if beyond.first() != Some(&point) {
+                    // Whoever sees the new face saw one of the two that met at its base.
+                    fan.push(([from, to, point], union(watchers, beyond)));
+                }
+            }
+        }
+        for index in seen {
+            let (face, _) = std::mem::take(&mut self.faces[index]);
+            for side in sides(face) {
+                self.left_of.remove(&side);
+            }
+        }
+        fan.into_iter().for_each(|(face, watchers)| self.add_face(face, watchers));
+    }
+}
+
+/// Of two sorted lists. The stable sort merges them in one pass.
+fn union(a: &[usize], b: &[usize]) -> Vec<usize> {
+    let mut both = [a, b].concat();
+    both.sort();
+    both.dedup();
+    both
+}
+
+/// Tells whether a point is outside the plane of a face.
+fn sees(grid: &[Point], face: Face) -> impl Fn(usize) -> bool {
+    let normal = normal(grid, face);
+    let level = dot(normal, grid[face[0]]);
+    move |point| dot(normal, grid[point]) > level
 }
 
 fn sides([a, b, c]: Face) -> [(usize, usize); 3] {
@@ -81,6 +180,8 @@ fn dot(a: Point, b: Point) -> i128 {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
@@ -89,6 +190,17 @@ mod tests {
         let edges = edges(&lattice.collect::<Vec<_>>().repeat(2));
         assert_eq!(edges.len(), 12);
         assert!(edges.iter().all(|[from, to]| from.distance(*to) == 4.0));
+    }
+
+    #[test]
+    fn a_cone_has_its_rim_and_its_slopes_and_a_flat_cloud_has_nothing() {
+        let rim = (0..500).map(|at| (f64::from(at) * std::f64::consts::TAU / 500.0).sin_cos());
+        let mut cloud: Vec<DVec3> = rim.map(|(x, z)| DVec3::new(x, 0.0, z)).collect();
+        for count in [0, 1, 2, 3, 500] {
+            assert!(edges(&cloud[..count]).is_empty());
+        }
+        cloud.extend([DVec3::ZERO, DVec3::Y]);
+        assert_eq!(edges(&cloud).len(), 1000);
     }
 
     #[test]
