@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::input::{self, Walk};
-use super::json::{self, Listing};
+use super::listing::Listing;
 use super::{Common, Stop, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::migrate::{Found, Migration, no_maps};
@@ -88,10 +88,7 @@ fn check(migration: &Migration, file: &Found) -> Option<Vec<Diagnostic>> {
 fn report(found: &[Diagnostic], listing: &mut Listing, console: &mut Console) {
     console.diagnostics(found);
     if console.is_json {
-        console
-            .capped(found)
-            .into_iter()
-            .for_each(|found| listing.push(console, &json::diagnostic(found)));
+        console.capped(found).into_iter().for_each(|found| listing.push(console, found));
     }
 }
 

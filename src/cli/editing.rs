@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::console::Console;
 use super::input::{self, is_stdin};
-use super::json::{self, Listing};
-use super::{Stop, Verdict};
+use super::json;
+use super::listing::Listing;
+use super::{Stop, Verdict, signals};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::splice;
@@ -160,15 +161,16 @@ impl<'a> Reporter<'a> {
             Event::Found(files) => return self.console.start_progress("editing", files),
             Event::Edited(report) => self.edited(report),
             Event::Saving(files) => {
-                // Ends the run between two files. Without a handler every file is still whole.
-                let interrupt = self.interrupt.clone();
-                ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed)).ok();
+                signals::defer_interrupts(self.interrupt.clone());
                 return self.console.start_progress("saving", files);
             }
             Event::Written(path) => self.console.say(&format!("wrote {}", path.display())),
             Event::NotWritten(error) => {
                 self.console.diagnostics(error.diagnostics());
                 self.unsaved.extend_from_slice(error.diagnostics());
+            }
+            Event::PutBack(path) => {
+                return self.console.say(&format!("put back {}", path.display()));
             }
         }
         self.console.advance();
@@ -182,7 +184,7 @@ impl<'a> Reporter<'a> {
                 "path": report.path().to_string_lossy(),
                 "status": report.status(),
                 "diff": report.diff(),
-                "textEdits": json::text_edits(report.changes()),
+                "textEdits": report.changes().text_edits(),
                 "droppedComments": dropped,
                 "diagnostics": json::diagnostics(self.console.capped(report.diagnostics())),
             });

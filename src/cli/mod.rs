@@ -10,8 +10,10 @@ mod editing;
 mod import;
 mod input;
 mod json;
+mod listing;
 mod patch;
 mod show;
+mod signals;
 mod snippet;
 
 use std::path::PathBuf;
@@ -126,6 +128,7 @@ fn parse_arguments() -> Cli {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
+    signals::survive_the_file_size_limit();
     let Cli { command, common } = parse_arguments();
     let mut console = Console::new(&common);
     let outcome = match command {

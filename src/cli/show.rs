@@ -6,7 +6,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{BOLD, Console, FAINT};
-use super::json::{self, Listing};
+use super::json;
+use super::listing::Listing;
 use super::{Common, Stop, Verdict, input};
 use crate::collider::{Collider, OwnerKind, words};
 use crate::diagnostic::{Error, locate, printable};

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 /// Longer text is cut when it is quoted, and gets no suggestion.
 const LONGEST_QUOTE: usize = 80;
 
-/// Whether a terminal would obey `c`, and not show it.
+/// Whether a terminal would obey `c`, and not show it: a control character, one that sets the
+/// direction or the shaping of text, a line or paragraph separator, or an annotation mark.
 pub(crate) fn is_command(c: char) -> bool {
-    (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\t')
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}' | '\u{fff9}'..='\u{fffb}')
 }
 
 /// `text` with control and direction characters spelled as escapes.

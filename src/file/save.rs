@@ -27,6 +27,8 @@ pub(crate) struct Staged {
     target: PathBuf,
     temporary: TempPath,
     expected: Fingerprint,
+    /// Of the new bytes.
+    pub(crate) fingerprint: Fingerprint,
 }
 
 /// Opens a file that may be replaced. A rename asks only the folder's leave, so the file's own
@@ -67,7 +69,8 @@ impl Staged {
             .and_then(|()| copy_access(&old, file))
             .and_then(|()| file.sync_all())
             .map_err(|cause| Error::io("write", path, cause))?;
-        Ok(Self { path: path.to_owned(), temporary: new.into_temp_path(), target, expected })
+        let (temporary, fingerprint) = (new.into_temp_path(), Fingerprint::of(bytes));
+        Ok(Self { path: path.to_owned(), temporary, target, expected, fingerprint })
     }
 
     /// Puts the new bytes in place, and returns the folder that is then to be flushed.
@@ -87,16 +90,11 @@ impl Staged {
         let failed = |cause| Error::io("lock", &self.path, cause);
         while start.elapsed() <= patience {
             let file = writable(&self.path)?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    std::thread::sleep(Duration::from_millis(2));
-                    continue;
-                }
-                // Where the file system has no locks, the comparison alone has to do.
-                Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => {
-                    return Err(failed(cause));
-                }
-                _ => {}
+            // Any other failure means that the file system has no locks, which each says in its own
+            // way. The comparison alone then has to do.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                std::thread::sleep(Duration::from_millis(2));
+                continue;
             }
             let locked = Handle::from_file(file).map_err(failed)?;
             // Whoever held the lock may have put another file under this name.

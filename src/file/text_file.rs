@@ -107,18 +107,26 @@ impl TextFile {
         Staged::new(&self.path, &bytes, self.fingerprint)
     }
 
+    /// Saves an unrelated text in this file's place, as UTF-8.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overwrite(self, text: String) -> Result<(), Error> {
+        Self { encoding: Encoding::Utf8, ..self }.save(text).map(drop)
+    }
+
     /// Saves `text`, and says whether it differed. If it did not, the file is not touched.
     pub(crate) fn save(&mut self, text: String) -> Result<bool, Error> {
         if text == *self.text {
             return Ok(false);
         }
         if self.exists {
-            flush_folder(&self.stage(&text)?.commit()?);
+            let staged = self.stage(&text)?;
+            let fingerprint = staged.fingerprint;
+            flush_folder(&staged.commit()?);
+            self.fingerprint = fingerprint;
         } else {
             create(&self.path, text.as_bytes())?;
-            self.exists = true;
+            (self.exists, self.fingerprint) = (true, Fingerprint::of(text.as_bytes()));
         }
-        self.fingerprint = Fingerprint::of(&self.encode(&text));
         self.text = Arc::new(text);
         Ok(true)
     }

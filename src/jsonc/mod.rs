@@ -8,6 +8,7 @@ mod buffer;
 mod changes;
 mod diff;
 mod document;
+mod edit_json;
 mod fields;
 mod journal;
 mod list;

@@ -21,6 +21,9 @@ pub(crate) fn create(
         ..FileReport::new(path, Status::Changed)
     }));
 
+    if write {
+        observer(Event::Saving(1));
+    }
     let mut summary = Summary::default();
     let status = match write.then(|| file::create(path, text.as_bytes())) {
         None => Status::Changed,

@@ -16,8 +16,9 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 //!
-//! Every map is edited in memory before any is saved. Files run in parallel and are reported in
-//! order, and memory follows the largest few of them.
+//! Every map is edited in memory before any is saved, and if one cannot be saved, those before it
+//! are put back. Files run in parallel and are reported in order, and memory follows the largest
+//! few of them.
 
 mod commit;
 #[cfg(all(feature = "cli", feature = "import"))]
@@ -131,7 +132,8 @@ impl Migration {
     }
 
     /// Ends the run between two files once `flag` is set, as by a handler for Ctrl-C. Every file
-    /// is then whole, and no temporary one is left.
+    /// is then whole, and no temporary one is left. Unless the run is to keep going, the files that
+    /// it has saved are put back.
     pub fn with_interrupt(self, flag: Arc<AtomicBool>) -> Self {
         Self { interrupt: flag, ..self }
     }
@@ -141,8 +143,8 @@ impl Migration {
     /// # Errors
     /// A malformed glob, and [`Code::Interrupted`](crate::Code::Interrupted) for a run that ended
     /// before its last save. Unless it is to keep going, also the errors of every map that failed.
-    /// Nothing was saved unless an `Interrupted` is among them, and
-    /// [`run_observed`](Self::run_observed) tells of each file that is.
+    /// Every file is as it was unless an `Interrupted` is among them. Then a
+    /// [`Code::NotRestored`](crate::Code::NotRestored) names each that could not be put back.
     pub fn run(
         &self,
         script: impl Fn(&mut Map, &Path) -> ScriptResult + Sync,

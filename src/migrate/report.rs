@@ -21,6 +21,8 @@ pub enum Event<'a> {
     Written(&'a Path),
     /// A file could not be saved.
     NotWritten(&'a Error),
+    /// A file that was saved has its old bytes again, since the run could not save them all.
+    PutBack(&'a Path),
 }
 
 words! {
@@ -146,7 +148,7 @@ impl Summary {
         self.counts[status as usize]
     }
 
-    /// The files that were saved.
+    /// The files that were saved, and not put back.
     pub fn written(&self) -> &[PathBuf] {
         &self.written
     }

@@ -51,12 +51,15 @@ impl Migration {
                 .everywhere(summary.count(Status::Changed) + summary.count(Status::Unchanged));
         }
         if !pending.is_empty() && self.may_save(&summary) {
-            let commit = Commit { migration: self, observer, summary: &mut summary };
-            commit.run(&pending, &workers, &spool);
+            let commit = Commit { migration: self, spool: &spool, observer, summary: &mut summary };
+            commit.run(&pending, &workers);
         }
         let (written, due) = (summary.written.len(), pending.len());
         if written < due && (self.is_interrupted() || (written > 0 && !self.keep_going)) {
-            let when = format!("after {written} of {due} files were written");
+            let when = match written {
+                0 => "with every file as it was".to_owned(),
+                _ => format!("after {written} of {due} files were written"),
+            };
             summary.diagnostics.push(cut_short(&when));
         }
         Ok(summary)

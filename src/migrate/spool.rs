@@ -1,4 +1,4 @@
-//! Keeps each file's text edits until every map has passed. Many go to a file that has no name,
+//! Keeps each file's text edits until every map is saved. Many go to a file that has no name,
 //! so memory stays small and an interrupted run leaves nothing behind.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -19,6 +19,13 @@ pub(super) struct Ticket {
     len: usize,
 }
 
+/// Which text the stored edits are to give.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Version {
+    Old,
+    New,
+}
+
 impl Spool {
     pub(super) fn new() -> Self {
         Self(Mutex::new(SpooledTempFile::new(IN_MEMORY)))
@@ -27,7 +34,7 @@ impl Spool {
     pub(super) fn store(&self, edits: &[TextEdit]) -> io::Result<Ticket> {
         let edits: Vec<_> = edits
             .iter()
-            .map(|edit| (edit.range().start, edit.range().end, edit.new_text()))
+            .map(|edit| (edit.range().start, edit.old_text(), edit.new_text()))
             .collect();
         let bytes = serde_json::to_vec(&edits)?;
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -35,19 +42,33 @@ impl Spool {
         file.write_all(&bytes).map(|()| Ticket { offset, len: bytes.len() })
     }
 
-    /// What the stored edits make of `old`, the text that they were made to.
-    pub(super) fn replay(&self, ticket: Ticket, old: &str) -> io::Result<String> {
+    /// One version of a file's text, made from the `other`.
+    pub(super) fn replay(
+        &self,
+        ticket: Ticket,
+        wanted: Version,
+        other: &str,
+    ) -> io::Result<String> {
         let mut bytes = vec![0; ticket.len];
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(ticket.offset))?;
         file.read_exact(&mut bytes)?;
         drop(file);
 
-        let (mut new, mut copied) = (String::with_capacity(old.len() + ticket.len), 0);
-        for (start, end, text) in serde_json::from_slice::<Vec<(usize, usize, String)>>(&bytes)? {
-            new.extend([old.get(copied..start).ok_or(io::ErrorKind::InvalidData)?, &text]);
-            copied = end;
+        let mut text = String::with_capacity(other.len() + ticket.len);
+        let (mut rest, mut old_end) = (other, 0);
+        for (start, old, new) in serde_json::from_slice::<Vec<(usize, String, String)>>(&bytes)? {
+            let (gone, come) = match wanted {
+                Version::Old => (&new, &old),
+                Version::New => (&old, &new),
+            };
+            // What lies between two edits is as long in one version as in the other.
+            let (kept, edited) =
+                rest.split_at_checked(start - old_end).ok_or(io::ErrorKind::InvalidData)?;
+            text.extend([kept, come]);
+            rest = edited.strip_prefix(gone).ok_or(io::ErrorKind::InvalidData)?;
+            old_end = start + old.len();
         }
-        Ok(new + old.get(copied..).ok_or(io::ErrorKind::InvalidData)?)
+        Ok(text + rest)
     }
 }

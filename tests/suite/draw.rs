@@ -213,3 +213,59 @@ fn the_picture_in_the_docs_is_current_and_no_map_is_overwritten() {
         "run `dhmap draw examples/harbor.dh-map -o docs/harbor.svg`"
     );
 }
+
+#[test]
+fn only_an_empty_file_or_a_picture_is_replaced() {
+    let sandbox = Sandbox::with_gates(["a"]);
+    let picture = sandbox.dhmap(&["draw", "a", "-o", "-"]).out;
+    let others: [&[u8]; 7] = [
+        b"{ \"objects\": [",
+        b"<<<<<<< ours\n{}\n=======\n[]\n>>>>>>> theirs\n",
+        b"// <svg>\n{}",
+        b"<!-- <svg> --><html><svg/></html>",
+        b"<!-- notes",
+        b"<svgs/>",
+        b"\x89PNG\r\n",
+    ];
+    for bytes in others {
+        sandbox.write("b.svg", bytes);
+        sandbox.dhmap(&["draw", "a", "-o", "b.svg"]).exits(2).says("b.svg, which is no SVG");
+        assert_eq!(sandbox.bytes("b.svg"), bytes);
+    }
+    let prolog =
+        "<?xml version=\"1.0\"?>\r\n<!-- > -->\n<!DOCTYPE svg [<!ENTITY a \"b\">]>\n<svg\n/>";
+    let wide = crate::sandbox::utf16("<svg/>", u16::to_le_bytes);
+    for bytes in [b"", prolog.as_bytes(), &picture[..40], &wide] {
+        sandbox.write("b.svg", bytes);
+        sandbox.dhmap(&["draw", "a", "-o", "b.svg"]).exits(0);
+        assert_eq!(sandbox.bytes("b.svg"), picture);
+    }
+    assert_eq!(sandbox.names(), ["a", "b.svg"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_draw_that_fails_leaves_the_old_picture_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", read("examples/harbor.dh-map"));
+    sandbox.write("old.svg", "<svg/>");
+    for name in ["old.svg", "new.svg"] {
+        sandbox.sh(&format!("ulimit -f 1; dhmap draw a -o {name}")).exits(1).says("too large");
+    }
+    assert_eq!(sandbox.text("old.svg"), "<svg/>");
+    assert_eq!(sandbox.names(), ["a", "old.svg"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_streams_stay_what_they_are_and_a_pipe_with_no_reader_is_no_hang() {
+    let sandbox = Sandbox::with_gates(["a"]);
+    let picture = sandbox.dhmap(&["draw", "a", "-o", "-"]).out;
+    sandbox.sh("mkfifo pipe; mkdir in; ln -s new.svg in/link").exits(0);
+    sandbox.dhmap(&["draw", "a", "-o", "pipe"]).exits(1).says("a pipe that no program reads");
+    sandbox.dhmap(&["draw", "a", "-o", "in"]).exits(1).says("error[io]");
+    assert_eq!(sandbox.sh("dhmap draw a -o /dev/stdout | cat").out, picture);
+    sandbox.dhmap(&["draw", "a", "-o", "in/link"]).exits(0);
+    assert_eq!(sandbox.bytes("in/new.svg"), picture);
+    sandbox.sh("test -p pipe && test -L in/link").exits(0);
+}

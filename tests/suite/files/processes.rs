@@ -82,21 +82,52 @@ mod unix {
     #[test]
     fn a_write_that_fails_leaves_every_file_of_the_run_as_it_was() {
         let (sandbox, large) = small_and_large();
-        let run = sandbox.sh(r#"trap '' XFSZ; ulimit -f 8; dhmap apply -e "$DISABLE" a b --write"#);
+        let run = sandbox.sh(r#"ulimit -f 8; dhmap apply -e "$DISABLE" a b --write"#);
         run.exits(1).says("error[io]: cannot write the file: File too large").says("--> b");
         assert_eq!([sandbox.text("a"), sandbox.text("b")], [GATE, &large]);
         assert_eq!(sandbox.names(), ["a", "b"]);
     }
 
+    #[cfg(target_os = "linux")]
     #[test]
-    fn a_kill_in_the_middle_of_a_write_leaves_the_old_file_and_a_temporary_one_that_is_no_map() {
-        let (sandbox, large) = small_and_large();
-        let run = sandbox.sh(r#"ulimit -c 0; ulimit -f 8; exec dhmap apply -e "$DISABLE" b -w"#);
-        assert_eq!((run.code, sandbox.text("b")), (None, large));
-        let left = &sandbox.names()[0];
-        assert!(left.starts_with(".dhmap-") && left.ends_with(".tmp"), "{left}");
-        sandbox.dhmap(&["check", ".", "--include", "*.tmp"]).exits(0).says("0 checked, 0 skipped");
-        sandbox.disable(&["b", "--write"]).exits(0);
+    fn a_file_system_with_no_locks_is_saved_to() {
+        for error in ["ENOLCK", "ENOSYS", "EINVAL"] {
+            let Some(sandbox) = traceable(["a"]) else { return };
+            sandbox.sh(&failing(&format!("flock:error={error}"), "a")).exits(0);
+            assert!(sandbox.text("calls").contains(error));
+            assert_eq!(sandbox.text("a"), GATE_OFF);
+        }
+    }
+
+    /// Every call by which a run saves is made to fail in turn.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_system_call_that_fails_leaves_all_maps_old_or_all_new() {
+        let names = ["a", "b", "c"];
+        for call in ["write", "fchmod", "fsync", "/^rename"] {
+            for turn in 1.. {
+                let Some(sandbox) = traceable(names) else { return };
+                let run = sandbox.sh(&failing(&format!("{call}:error=EIO:when={turn}"), "a b c"));
+                let all = if run.code == Some(0) { GATE_OFF } else { GATE };
+                assert_eq!(names.map(|name| sandbox.text(name)), [all; 3], "{call} {turn}");
+                assert_eq!(sandbox.names(), ["a", "b", "c", "calls"]);
+                if !sandbox.text("calls").contains("(INJECTED)") {
+                    assert!(turn > names.len(), "{call}");
+                    break;
+                }
+            }
+        }
+    }
+
+    /// `None` where there is no strace, or it may not trace.
+    #[cfg(target_os = "linux")]
+    fn traceable<const N: usize>(names: [&str; N]) -> Option<Sandbox> {
+        Some(Sandbox::with_gates(names)).filter(|sandbox| sandbox.sh("strace true").code == Some(0))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn failing(injection: &str, maps: &str) -> String {
+        format!(r#"strace -o calls -e 'inject={injection}' dhmap apply -e "$DISABLE" {maps} -wj1"#)
     }
 
     #[test]
@@ -142,19 +173,20 @@ mod unix {
         said.read_to_string(&mut err).unwrap();
 
         for name in &names {
-            let is_told = err.contains(&format!("wrote {name}\n"));
+            let is_told = err.contains(&format!("wrote {name}\n"))
+                && !err.contains(&format!("put back {name}\n"));
             assert_eq!(sandbox.text(name), if is_told { GATE_OFF } else { GATE }, "{name}: {err}");
         }
         (sandbox, Run { code: child.wait().unwrap().code(), out: Vec::new(), err })
     }
 
     #[test]
-    fn an_interrupt_ends_a_run_between_two_files_and_leaves_nothing_behind() {
+    fn an_interrupt_puts_back_what_was_saved_and_leaves_nothing_behind() {
         for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
             let (sandbox, run) = signalled(signal);
-            let written = run.err.matches("wrote ").count();
-            let told = format!("error[interrupted]: the run stopped after {written} of 26 files");
-            run.exits(1).says(&told).says(&format!("; only {written} written"));
+            let told = "error[interrupted]: the run stopped with every file as it was";
+            run.exits(1).says("put back a\n").says(told).says("; nothing was written");
+            assert!(sandbox.names().iter().all(|name| sandbox.text(name) == GATE));
             assert_eq!(sandbox.names().len(), 26);
         }
     }
@@ -163,6 +195,9 @@ mod unix {
     fn a_killed_run_has_said_what_it_wrote_and_a_second_one_finishes() {
         let (sandbox, run) = signalled(Signal::KILL);
         assert_eq!((run.code, run.err.as_str()), (None, "wrote a\n"));
+        let left = &sandbox.names()[0];
+        assert!(left.starts_with(".dhmap-") && left.ends_with(".tmp"), "{left}");
+        sandbox.dhmap(&["check", ".", "--include", "*.tmp"]).exits(0).says("0 checked, 0 skipped");
         sandbox.sh(r#"dhmap apply -e "$DISABLE" ? -w"#).exits(0).says("25 changed, 1 unchanged");
     }
 
@@ -180,10 +215,7 @@ mod unix {
     #[cfg(target_os = "linux")]
     #[test]
     fn the_new_file_is_flushed_before_the_rename_and_the_folder_after_it() {
-        let sandbox = Sandbox::with_gates(["maps/a"]);
-        if sandbox.sh("strace true").code != Some(0) {
-            return;
-        }
+        let Some(sandbox) = traceable(["maps/a"]) else { return };
         let script = r#"strace -yqo calls -e 'trace=/^(fsync|rename.*)$' dhmap apply -e "$DISABLE" maps/a -w"#;
         sandbox.sh(script).exits(0);
         let calls = sandbox.text("calls");

@@ -3,9 +3,9 @@
 use crate::sandbox::process::DISABLE;
 use crate::sandbox::{GATE, GATE_OFF, Sandbox};
 
-/// Sets the window's title, clears the screen in one byte, and reverses the text.
-const RAW: &str = "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}\u{7f}";
-const ESCAPED: &str = r"\u001b]0;x\u0007\u009b2J\u202e\u007f";
+/// Sets the window's title, clears the screen in one byte, and turns the text around.
+const RAW: &str = "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}\u{7f}\u{200e}\u{200f}\u{61c}\u{2028}\u{206a}";
+const ESCAPED: &str = r"\u001b]0;x\u0007\u009b2J\u202e\u007f\u200e\u200f\u061c\u2028\u206a";
 
 #[test]
 fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
@@ -55,7 +55,7 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
                 "{command:?} shows nothing of it: {shown:?}"
             );
             let is_raw = shown.contains("\u{1b}]")
-                || shown.contains(['\u{7}', '\u{9b}', '\u{202e}', '\u{7f}']);
+                || RAW.chars().skip(1).any(|c| !c.is_ascii_graphic() && shown.contains(c));
             assert!(!is_raw, "{command:?} {more:?}: {shown:?}");
         }
     }

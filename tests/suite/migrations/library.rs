@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-use dhmap::migrate::{Event, Migration, ScriptResult, Status};
+use dhmap::migrate::{Event, Migration, ScriptResult, Status, Summary};
 use dhmap::{Code, Diagnostic, Edit, Error, Map};
 
 use crate::sandbox::{GATE, GATE_OFF, Sandbox, utf16};
+use crate::support::snapshot;
 
 const NAMES: [&str; 3] = ["a.json", "b.json", "c.json"];
 
@@ -164,22 +165,82 @@ fn a_map_that_changes_before_the_saves_begin_stops_them_all() {
     assert_files(&sandbox, [GATE, GATE, "[]"]);
 }
 
-#[test]
-fn one_that_changes_between_two_renames_is_kept_and_the_run_says_how_far_it_got() {
-    let (sandbox, migration) = three_gates();
-    let run = migration.run_observed(disable, |event| {
-        if let Event::Written(_) = event {
-            sandbox.write("b.json", "[]");
+/// Runs over three maps, and calls `trouble` at the event with this index. `None` past the last.
+fn troubled(
+    step: usize,
+    trouble: impl Fn(&Sandbox, &AtomicBool),
+) -> Option<(Sandbox, Result<Summary, Error>)> {
+    let ((sandbox, migration), flag) = (three_gates(), Arc::new(AtomicBool::new(false)));
+    let mut events = 0;
+    let run = migration.with_interrupt(flag.clone()).run_observed(disable, |_| {
+        if events == step {
+            trouble(&sandbox, &flag);
         }
+        events += 1;
     });
-    let error = run.unwrap_err();
-    assert_eq!(codes(&error), [Code::ChangedOnDisk, Code::Interrupted]);
-    assert_eq!(error.diagnostics()[1].message(), "the run stopped after 1 of 3 files were written");
-    assert_files(&sandbox, [GATE_OFF, "[]", GATE]);
+    (step < events).then_some((sandbox, run))
 }
 
 #[test]
-fn an_interrupt_ends_the_run_at_any_step() {
+fn a_run_that_fails_at_any_step_leaves_all_maps_old_or_all_new() {
+    type Trouble = fn(&Sandbox, &AtomicBool);
+    let troubles: [(Trouble, Code); 3] = [
+        (|_, flag| flag.store(true, Ordering::Relaxed), Code::Interrupted),
+        (|sandbox, _| sandbox.make_read_only("c.json"), Code::ReadOnly),
+        // The rename then fails.
+        (
+            |sandbox, _| {
+                let staged = sandbox.names().into_iter().filter(|name| name.ends_with(".tmp"));
+                staged.for_each(|name| std::fs::remove_file(sandbox.path(name)).unwrap());
+            },
+            Code::Io,
+        ),
+    ];
+    for (trouble, code) in troubles {
+        let runs = (0..).map_while(|step| troubled(step, trouble)).map(|(sandbox, run)| {
+            assert_files(&sandbox, [if run.is_ok() { GATE_OFF } else { GATE }; 3]);
+            run.err().map(|error| codes(&error))
+        });
+        // After the first, the second and the last save.
+        let failed = Some(vec![code]);
+        assert_eq!(runs.collect::<Vec<_>>()[5..], [failed.clone(), failed, None]);
+    }
+}
+
+#[test]
+fn a_map_that_changes_between_two_renames_is_kept_and_those_before_it_are_put_back() {
+    let (sandbox, migration) = three_gates();
+    let old = utf16(&GATE.replace('\n', "\r\n"), u16::to_be_bytes);
+    sandbox.write("a.json", &old);
+    let mut put_back = Vec::new();
+    let script = |map: &mut Map, path: &Path| {
+        disable(map, path)?;
+        Ok(map.document_mut().set("/name", "é").map(drop)?)
+    };
+    let run = migration.run_observed(script, |event| match event {
+        Event::Written(_) => sandbox.write("c.json", "[]"),
+        Event::PutBack(path) => put_back.push(path.to_owned()),
+        _ => {}
+    });
+    assert_eq!(codes(&run.unwrap_err()), [Code::ChangedOnDisk]);
+    assert_eq!(put_back, [sandbox.path("a.json"), sandbox.path("b.json")]);
+    assert_eq!(NAMES.map(|name| sandbox.bytes(name)), [old, GATE.into(), "[]".into()]);
+}
+
+#[test]
+fn a_saved_map_that_someone_has_changed_since_is_named_and_not_put_back() {
+    let change =
+        |sandbox: &Sandbox, _: &_| ["a.json", "c.json"].iter().for_each(|n| sandbox.write(n, "[]"));
+    let (sandbox, run) = troubled(6, change).unwrap();
+    let error = run.unwrap_err();
+    assert_eq!(codes(&error), [Code::ChangedOnDisk, Code::NotRestored, Code::Interrupted]);
+    assert_files(&sandbox, ["[]", GATE, "[]"]);
+    let folder = format!("{}{}", sandbox.root().display(), std::path::MAIN_SEPARATOR);
+    snapshot("diagnostics", "not-restored", &error.to_string().replace(&folder, ""));
+}
+
+#[test]
+fn an_interrupt_ends_a_run_that_keeps_going_and_leaves_what_is_saved() {
     for (step, first) in [("Edited", GATE), ("Saving", GATE), ("Written", GATE_OFF)] {
         let ((sandbox, migration), flag) = (three_gates(), Arc::new(AtomicBool::new(false)));
         let migration = migration.with_keep_going(true).with_interrupt(flag.clone());

@@ -1,18 +1,18 @@
 //! `dhmap draw`
 
-use std::fs;
+mod output;
+
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value, json};
 
+use self::output::Output;
 use super::console::Console;
 use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict, json};
-use crate::diagnostic::{Error, locate};
+use crate::diagnostic::locate;
 use crate::draw::{Scene, svg};
-use crate::file::read_text;
-use crate::map::Map;
 
 const EXAMPLES: &str = "\
 Four views in world space: top, front, side and isometric. In a browser, a shape's tooltip names
@@ -38,24 +38,16 @@ pub(super) struct Draw {
 impl Draw {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.map]))?;
-        let is_printed = is_stdin(&self.output);
-        if is_printed && console.is_json {
+        if is_stdin(&self.output) && console.is_json {
             return Err(Stop::Usage("`--json` needs standard output: give `-o` a file".to_owned()));
         }
-        if !is_printed && self.would_replace_a_map() {
-            return Err(Stop::Usage("`-o` names a map: give a file such as `map.svg`".to_owned()));
-        }
+        let output = Output::at(&self.output)?;
         let (file, map) = input::open_map(&self.map, common.layout()?)?;
         let mut scene = Scene::of(&map, &self.owner)
             .map_err(|error| error.located(&file.text).in_file(&file.path))?;
 
         let picture = svg(&scene, &file.path.file_name().unwrap_or_default().to_string_lossy());
-        if is_printed {
-            console.text(&picture);
-        } else {
-            fs::write(&self.output, picture)
-                .map_err(|cause| Error::io("write", &self.output, cause))?;
-        }
+        output.write(picture, console)?;
 
         locate(&mut scene.faults, &file.text);
         let faults: Vec<_> =
@@ -73,12 +65,5 @@ impl Draw {
             console.say(&scene.summary());
         }
         Ok(Verdict::fail_if(!faults.is_empty()))
-    }
-
-    /// A slip such as swapped arguments must not cost anyone a map.
-    fn would_replace_a_map(&self) -> bool {
-        let is_json = || read_text(&self.output).and_then(Map::parse).is_ok();
-        same_file::is_same_file(&self.map, &self.output).unwrap_or(false)
-            || (self.output.is_file() && is_json())
     }
 }
