@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -- NAME…` prints only the tables with those names.
 
+mod growth;
 mod library;
 mod maps;
 mod measure;
@@ -31,7 +32,11 @@ fn rows<T: Copy + 'static>(
 }
 
 fn tables() -> Vec<Table> {
-    library::tables().into_iter().chain([scaling::table()]).chain(process::tables()).collect()
+    library::tables()
+        .into_iter()
+        .chain([scaling::table(), growth::table()])
+        .chain(process::tables())
+        .collect()
 }
 
 fn main() {

@@ -3,6 +3,7 @@
 
 use std::ffi::OsStr;
 use std::hint::black_box;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -80,6 +81,13 @@ pub(crate) fn run_dhmap(arguments: &[&dyn AsRef<OsStr>]) -> (f64, f64) {
         report.split_whitespace().filter_map(|number| number.parse().ok()).collect();
     assert!(numbers.len() == 2, "dhmap failed: {}", String::from_utf8_lossy(&output.stderr));
     (numbers[0], numbers[1])
+}
+
+/// Runs `dhmap` with these words in a folder, and returns its exit status.
+pub(crate) fn dhmap_in(folder: &Path, words: &str) -> Option<i32> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dhmap"));
+    command.args(words.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    command.status().expect("dhmap runs").code()
 }
 
 pub(crate) fn gauge() {

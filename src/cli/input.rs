@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
+use foldhash::HashSet;
 
 use super::{Common, Stop};
 use crate::diagnostic::Error;
+use crate::edit::Filter;
 use crate::file::TextFile;
-use crate::map::{Layout, Map};
+use crate::map::{Layout, Map, Owner, Record};
 use crate::migrate::{Migration, glob};
 
 pub(super) const STDIN_NAME: &str = "<stdin>";
@@ -51,12 +53,51 @@ impl Common {
             .map_or(Ok(Layout::default()), |path| parse(path, Layout::parse))
             .map(Arc::new)
     }
+
+    pub(super) fn open(&self, path: &Path) -> Result<(TextFile, Map), Error> {
+        open_map(path, self.layout()?)
+    }
 }
 
 pub(super) fn open_map(path: &Path, layout: Arc<Layout>) -> Result<(TextFile, Map), Error> {
     let file = read(path)?;
     let map = Map::from(file.document()?).with_layout(layout);
     Ok((file, map))
+}
+
+/// What `--where` selects. Without it, that is everything.
+pub(super) fn filter(text: Option<&str>) -> Result<Filter, Error> {
+    let parse = |text| Filter::parse(text).map_err(|error| error.in_file(Path::new("<--where>")));
+    text.map_or(Ok(Filter::new()), parse)
+}
+
+/// Narrows a command to some records.
+#[derive(Debug, Args)]
+pub(super) struct Named {
+    /// Take only the record with this id or name; may be repeated
+    #[arg(long)]
+    owner: Vec<String>,
+}
+
+impl Named {
+    pub(super) fn is_empty(&self) -> bool {
+        self.owner.is_empty()
+    }
+
+    pub(super) fn records<'a>(&self, map: &'a Map) -> Result<Vec<Record<'a>>, Error> {
+        self.owner.iter().map(|name| Ok(map.find_record(name)?)).collect()
+    }
+
+    /// The owners in those records, or with none named all of the map's.
+    pub(super) fn owners<'a>(
+        &self,
+        map: &'a Map,
+    ) -> Result<impl Iterator<Item = Owner<'a>> + use<'a>, Error> {
+        let named: HashSet<_> = self.records(map)?.iter().map(|record| record.node.id()).collect();
+        Ok(map
+            .owners()
+            .filter(move |owner| named.is_empty() || named.contains(&owner.record.node.id())))
+    }
 }
 
 /// How folders are walked.

@@ -4,14 +4,21 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, is_command};
-use crate::jsonc::{Style, literal, render};
+use crate::jsonc::{Node, Style, literal, render};
 
 /// A value laid out as a map would have it, starting on a line with this indentation.
 pub(super) fn spell(value: &impl Serialize, indent: &str) -> String {
-    let style = Style::default().indented(indent.to_owned());
-    let laid_out = literal(value).ok().and_then(|value| render(value.root(), &style).ok());
-    let text = laid_out.or_else(|| serde_json::to_string(value).ok()).unwrap_or_default();
-    // JSON lets some characters stand raw that a terminal would obey.
+    let laid_out = literal(value).ok().and_then(|value| respell(value.root(), indent).ok());
+    laid_out.or_else(|| serde_json::to_string(value).ok().map(harmless)).unwrap_or_default()
+}
+
+/// The same for a value of a document, which loses its comments and no digit.
+pub(super) fn respell(node: Node<'_>, indent: &str) -> Result<String, Diagnostic> {
+    render(node, &Style::default().indented(indent.to_owned())).map(harmless)
+}
+
+/// JSON lets some characters stand raw that a terminal would obey.
+fn harmless(text: String) -> String {
     let is_unsafe = |c: char| c != '\n' && is_command(c);
     if !text.contains(is_unsafe) {
         return text;

@@ -6,10 +6,12 @@ mod console;
 mod diff;
 mod draw;
 mod editing;
+mod get;
 #[cfg(feature = "import")]
 mod import;
 mod input;
 mod json;
+mod list;
 mod listing;
 mod patch;
 mod show;
@@ -52,6 +54,10 @@ enum Command {
     Patch(patch::Patch),
     /// List each owner and what it collides with, defaults filled in
     Show(show::Show),
+    /// List every record, with its type, id, name, line and pointer
+    List(list::List),
+    /// Print a value of a map as plain JSON
+    Get(get::Get),
     /// Report every error and warning in maps
     Check(check::Check),
     /// Bring another engine's collision into a map
@@ -135,6 +141,8 @@ pub fn main() -> ExitCode {
         Command::Apply(apply) => apply.run(&common, &mut console),
         Command::Patch(patch) => patch.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),
+        Command::List(list) => list.run(&common, &mut console),
+        Command::Get(get) => get.run(&common, &mut console),
         Command::Check(check) => check.run(&common, &mut console),
         #[cfg(feature = "import")]
         Command::Import(import) => import.run(&common, &mut console),

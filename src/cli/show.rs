@@ -1,6 +1,6 @@
 //! `dhmap show`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
@@ -10,7 +10,7 @@ use super::json;
 use super::listing::Listing;
 use super::{Common, Stop, Verdict, input};
 use crate::collider::{Collider, OwnerKind, words};
-use crate::diagnostic::{Error, locate, printable};
+use crate::diagnostic::{locate, printable};
 use crate::edit::Filter;
 use crate::map::Owner;
 
@@ -26,9 +26,8 @@ Examples:
 pub(super) struct Show {
     /// The map; `-` is standard input
     map: PathBuf,
-    /// Show only the record with this id or name; may be repeated
-    #[arg(long)]
-    owner: Vec<String>,
+    #[command(flatten)]
+    named: input::Named,
     /// Show only the owners that this `where` object selects
     #[arg(long = "where", value_name = "JSON")]
     filter: Option<String>,
@@ -47,22 +46,12 @@ words! {
 impl Show {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.map]))?;
-        let filter = self
-            .filter
-            .map(Filter::parse)
-            .transpose()
-            .map_err(|error| error.in_file(Path::new("<--where>")))?;
-        let filter = filter.unwrap_or_default();
-        let (file, map) = input::open_map(&self.map, common.layout()?)?;
-        let named = self.owner.iter().map(|name| Ok(map.find_record(name)?.node.id()));
-        let named = named
-            .collect::<Result<Vec<_>, Error>>()
-            .map_err(|error| error.located(&file.text).in_file(&file.path))?;
-        let is_named =
-            |owner: &Owner<'_>| named.is_empty() || named.contains(&owner.record.node.id());
+        let filter = input::filter(self.filter.as_deref())?;
+        let (file, map) = common.open(&self.map)?;
+        let owners = self.named.owners(&map).map_err(|error| file.placed(error))?;
 
         let (mut faults, mut listing, mut shown) = (Vec::new(), Listing::new("owners"), 0);
-        for owner in map.owners().filter(|owner| is_named(owner) && owner.matches(&filter)) {
+        for owner in owners.filter(|owner| owner.matches(&filter)) {
             let (source, collider) = match owner.read_collider() {
                 Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
                 Ok(None) => (Source::Implied, owner.fill_in(None)),
@@ -82,19 +71,21 @@ impl Show {
             shown += 1;
         }
 
+        let verdict = Verdict::fail_if(!faults.is_empty());
+        faults.extend(map.missing_part_key().map(|found| found.in_file(&file.path)));
         locate(&mut faults, &file.text);
         console.diagnostics(&faults);
         if console.is_json {
             let faults = json::diagnostics(console.capped(&faults));
             listing.close(console, &[("diagnostics", faults)]);
         } else if shown == 0 {
-            console.say(if named.is_empty() && filter == Filter::new() {
+            console.say(if self.named.is_empty() && filter == Filter::new() {
                 "the map has no owners"
             } else {
                 "no owner matches"
             });
         }
-        Ok(Verdict::fail_if(!faults.is_empty()))
+        Ok(verdict)
     }
 }
 

@@ -115,6 +115,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self
+    }
+
     pub(crate) fn at(mut self, span: Range<usize>) -> Self {
         self.0.span = Some(span);
         self

@@ -57,26 +57,18 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 impl Scene {
-    /// The owners in the records that have these ids or names, or with none given all of them.
-    pub(crate) fn of(map: &Map, records: &[String]) -> Result<Self, Error> {
-        let find = |name: &String| match map.find_record(name)? {
-            record if record.kind().is_some() || record.is_instance() => Ok(record.node.id()),
-            record => map.owner_in(record, None).map(|owner| owner.record.node.id()),
-        };
-        let chosen = records.iter().map(find).collect::<Result<HashSet<_>, _>>()?;
+    pub(crate) fn of<'a>(map: &'a Map, owners: impl Iterator<Item = Owner<'a>>) -> Self {
         let nested = nested_records(map);
         let mut scene = Self { figures: Vec::new(), left_out: IndexMap::new(), faults: Vec::new() };
-        for owner in map.owners() {
+        for owner in owners {
             let record = owner.record.node.id();
-            if (chosen.is_empty() || chosen.contains(&record))
-                && let Err(error) = scene.add(&owner, nested.contains(&record))
-            {
+            if let Err(error) = scene.add(&owner, nested.contains(&record)) {
                 scene.faults.extend(error.diagnostics().iter().map(|it| owner.blamed(it.clone())));
                 scene.leave_out(Omission::Unreadable, 1);
             }
         }
         scene.left_out.sort_by_key(|why, _| *why as u8);
-        Ok(scene)
+        scene
     }
 
     fn add(&mut self, owner: &Owner<'_>, is_nested: bool) -> Result<(), Error> {

@@ -93,6 +93,11 @@ impl TextFile {
         Document::share(self.text.clone()).map_err(|error| error.in_file(&self.path))
     }
 
+    /// Gives an error's spans their lines in this file.
+    pub(crate) fn placed(&self, error: Error) -> Error {
+        error.located(&self.text).in_file(&self.path)
+    }
+
     /// `text` in this file's encoding.
     pub(crate) fn encode<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
         self.encoding.encode(text)

@@ -106,6 +106,16 @@ impl Document {
         self.value_at(self.existing(pointer)?)
     }
 
+    /// The value at a pointer that starts at `origin`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn find_from(
+        &self,
+        origin: Node<'_>,
+        pointer: &str,
+    ) -> Result<Node<'_>, Diagnostic> {
+        self.resolve(&Pointer([Pointer::to(origin).0, Pointer::parse(pointer)?.0].concat()))
+    }
+
     /// Where `add` writes: as [`place`](Self::place), but an element makes room.
     fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Place<'p>, Diagnostic> {
         Ok(match self.place(pointer)? {

@@ -217,10 +217,8 @@ impl Map {
         }
     }
 
-    /// Fails if the map has material slots and this is none of them.
-    pub(crate) fn check_slot(&self, slot: &str) -> Result<(), Diagnostic> {
-        /// A map can have a fault in every record, and each hint weighs this many slots at most.
-        const MOST_WEIGHED: usize = 1000;
+    /// The map's material slots, or `None` where any slot is accepted.
+    pub(crate) fn slots(&self) -> Option<&IndexSet<String, RandomState>> {
         let slots = self.index.slots.get_or_init(|| {
             let root = self.document.root();
             let materials =
@@ -228,18 +226,7 @@ impl Map {
             let materials = materials.filter(|_| root.get(&self.layout.inherits_key).is_none())?;
             Some(materials.members().map(|member| member.key().into_owned()).collect())
         });
-        let Some(slots) = slots.as_ref().filter(|slots| !slots.contains(slot)) else {
-            return Ok(());
-        };
-        let hint = suggestion(slot, slots.iter().take(MOST_WEIGHED));
-        let hint = hint.unwrap_or_else(|| {
-            format!("add it to the map's {}", quoted(&self.layout.materials_key))
-        });
-        Err(Diagnostic::new(
-            Code::UnknownMaterial,
-            format!("the map has no material slot {}", quoted(slot)),
-        )
-        .with_hint(hint))
+        slots.as_ref()
     }
 }
 

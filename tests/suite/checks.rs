@@ -278,3 +278,80 @@ fn a_mesh_off_a_part_is_a_warning() {
     owner(&[Object, Brush], mesh, &[MeshOffPart]);
     owner(&[Part], &mesh.replace('§', ""), &[]);
 }
+
+#[test]
+fn a_name_that_is_nearly_a_known_one_is_a_warning() {
+    for name in ["dh.colider", "dh.Collider", "dh.colliders", "dh.colidor", "collider", "dh.triger"]
+    {
+        owner(ALL, &format!(r#""components": [{{ "$type": §"{name}" }}]"#), &[NearMiss]);
+    }
+    for name in ["boxbrush", "box_brush", "Object", "objcet", "instanse"] {
+        assert_finds(&format!(r#"{{ "$type": §"{name}", "id": "it" }}"#), &[NearMiss], IT);
+    }
+    owner(ALL, r#"§"componets": [], §"component": [], §"conections": []"#, &[NearMiss; 3]);
+    owner(ALL, r#""components": [{ §"$tpye": "dh.collider" }]"#, &[NearMiss]);
+    owner(&[Object, Brush], r#"§"Position": 1, §"rotaton": 1, §"nmae": 1"#, &[NearMiss; 3]);
+    assert_finds(r#"{ §"materails": {} }"#, &[NearMiss], NOBODY);
+}
+
+#[test]
+fn other_words_are_no_near_misses() {
+    let keys = r#""game": 1, "side": 1, "location": 1, "positions": 1, "collections": 1, "type": 1, "patch": 1, "": 1"#;
+    owner(ALL, keys, &[]);
+    owner(
+        ALL,
+        r#""components": [{ "$type": "dh.light", "type": 1, "state": 1 }, { "$type": "dh.collision" }]"#,
+        &[],
+    );
+    assert_finds(r#"{ "$type": "boxBrush", "material": "wood" }"#, &[], NOBODY);
+    assert_finds(r#"[{ "$type": "sound" }, { "$type": "" }, { "type": "object" }]"#, &[], NOBODY);
+}
+
+#[test]
+fn a_brushs_own_material_has_to_be_a_slot() {
+    owner(&[Brush], r#""material": §"wod""#, &[UnknownBrushMaterial]);
+    owner(&[Brush], r#""material": "wood""#, &[]);
+    owner(&[Object, Part], r#""material": "wod""#, &[]);
+}
+
+#[test]
+fn a_transform_has_to_be_what_draw_needs() {
+    let faulty = r#""position": §[1, 2], "rotation": [0, §"9", 0]"#;
+    owner(&[Object, Brush], faulty, &[BadTransform; 2]);
+    owner(&[Object], r#""scale": §2, "position": [§1e999, 0, 0]"#, &[BadTransform; 2]);
+    owner(&[Brush], r#""scale": 2, "position": [1, 2, 3]"#, &[]);
+    assert_finds(r#"{ "$type": "sound", "id": "it", "position": §null }"#, &[BadTransform], IT);
+}
+
+#[test]
+fn a_connection_has_to_name_a_record() {
+    owner(
+        ALL,
+        r#""connections": [{ "target": "it" }, { "target": §"It" }, { "target": 1 }]"#,
+        &[UnknownTarget],
+    );
+    let relay = r#"{ "$type": "relay", "id": "it", "connections": [{ "target": "IT" }, { "target": §"x" }] }"#;
+    assert_finds(relay, &[UnknownTarget], IT);
+}
+
+#[test]
+fn overrides_that_all_lack_the_part_key_are_told_of_once() {
+    let world =
+        |entries: &str| format!(r#"{{ "$type": "world", "name": "it", "children": [{entries}] }}"#);
+    let first = world(r#"{ "enabled": false }, { "note": "", §"target": "a" }, { "target": "b" }"#);
+    assert_finds(&format!("[{first}, {}]", world(r#"{ "target": "c" }"#)), &[MissingPartKey], IT);
+    assert_finds(&world(r#"{ "target": "a" }, { "path": "b" }"#), &[], IT);
+}
+
+#[test]
+fn only_the_first_unknown_names_cost_a_suggestion() {
+    let brush = |number| format!(r#"{{ "$type": "boxBrush", "material": "planks{number}" }}"#);
+    let brushes: Vec<_> = (0..101).chain([0]).map(brush).collect();
+    let text = format!(r#"{{ "materials": {{ "planks": 1 }}, "all": [{}] }}"#, brushes.join(","));
+    let found = Map::parse(text).unwrap().check();
+    let hints: Vec<_> = found[99..].iter().filter_map(|found| found.hint()).collect();
+    assert_eq!(
+        hints,
+        ["did you mean `planks`?", "add it to the map's `materials`", "did you mean `planks`?"]
+    );
+}

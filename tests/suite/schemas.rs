@@ -117,3 +117,35 @@ fn the_layout_schema_agrees_with_the_parser_and_has_its_defaults() {
     assert_eq!(stated, defaults);
     assert_agreement(&schema, &[defaults], |layout| Layout::parse(layout.to_string()).is_ok());
 }
+
+#[test]
+fn the_map_schema_takes_whatever_check_does_and_finds_what_needs_no_other_record() {
+    let mut bundle = schema("map");
+    bundle["$defs"]["bundled"] = schema("collider");
+    let validator = jsonschema::validator_for(&bundle).unwrap();
+    let harbor = Document::parse(read("examples/harbor.dh-map")).unwrap().get("").unwrap().unwrap();
+    assert!(validator.is_valid(&harbor));
+
+    let collider = json!([{ "$type": "dh.collider", "state": "off" }]);
+    let sample = json!({ "materials": { "m": "" }, "objects": [
+        { "$type": "boxBrush", "size": [1, 1, 1], "scale": 1, "material": "m", "components": collider },
+        { "$type": "world", "name": "w", "position": [0, 0, 0], "scale": [1, 1, 1],
+          "children": [{ "path": "a", "components": collider, "connections": [{ "target": "w" }] }] },
+    ] });
+    for refused in slips(&sample).into_iter().filter(|map| !validator.is_valid(map)) {
+        assert_ne!(Map::parse(refused.to_string()).unwrap().check(), [], "{refused}");
+    }
+    assert!(validator.is_valid(&sample));
+    let places = [
+        "0/size/0",
+        "0/components/0/state",
+        "1/position",
+        "1/scale",
+        "1/children/0/components/0/state",
+    ];
+    for place in places {
+        let mut faulty = sample.clone();
+        *faulty.pointer_mut(&format!("/objects/{place}")).unwrap() = json!(0);
+        assert!(!validator.is_valid(&faulty), "{place}");
+    }
+}

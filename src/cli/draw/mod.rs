@@ -11,8 +11,9 @@ use self::output::Output;
 use super::console::Console;
 use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict, json};
-use crate::diagnostic::locate;
+use crate::diagnostic::{Error, locate};
 use crate::draw::{Scene, svg};
+use crate::map::Map;
 
 const EXAMPLES: &str = "\
 Four views in world space: top, front, side and isometric. In a browser, a shape's tooltip names
@@ -30,9 +31,8 @@ pub(super) struct Draw {
     /// The SVG file to write; `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Draw only the record with this id or name; may be repeated
-    #[arg(long)]
-    owner: Vec<String>,
+    #[command(flatten)]
+    named: input::Named,
 }
 
 impl Draw {
@@ -42,9 +42,8 @@ impl Draw {
             return Err(Stop::Usage("`--json` needs standard output: give `-o` a file".to_owned()));
         }
         let output = Output::at(&self.output)?;
-        let (file, map) = input::open_map(&self.map, common.layout()?)?;
-        let mut scene = Scene::of(&map, &self.owner)
-            .map_err(|error| error.located(&file.text).in_file(&file.path))?;
+        let (file, map) = common.open(&self.map)?;
+        let mut scene = self.scene(&map).map_err(|error| file.placed(error))?;
 
         let picture = svg(&scene, &file.path.file_name().unwrap_or_default().to_string_lossy());
         output.write(picture, console)?;
@@ -65,5 +64,15 @@ impl Draw {
             console.say(&scene.summary());
         }
         Ok(Verdict::fail_if(!faults.is_empty()))
+    }
+
+    fn scene(&self, map: &Map) -> Result<Scene, Error> {
+        // A record that can hold no owner would put an empty picture in place of the old one.
+        for record in self.named.records(map)? {
+            if record.kind().is_none() && !record.is_instance() {
+                map.owner_in(record, None)?;
+            }
+        }
+        Ok(Scene::of(map, self.named.owners(map)?))
     }
 }

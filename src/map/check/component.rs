@@ -1,19 +1,19 @@
 //! The checks of one `dh.collider`.
 
+use super::Checker;
 use crate::collider::{AUTO_MARK, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::jsonc::{Faults, Member, Node};
-use crate::map::Map;
 
 const TIDY: &str = "take it out, as the edit `tidy` does";
 
 /// Checks a component, and says whether it has one box, if its shapes can be read.
 pub(super) fn check(
-    map: &Map,
-    faults: &mut Faults,
+    checker: &mut Checker<'_>,
     component: Node<'_>,
     kind: OwnerKind,
 ) -> Option<bool> {
+    let faults = &mut checker.faults;
     let members = read::Members::of(faults, component);
     faults.0.extend(members.mark.map(compiler_mark));
     let state = read::or_default(members.state, |node| read::state(faults, node));
@@ -26,26 +26,27 @@ pub(super) fn check(
         faults.push(found.with_hint(TIDY).at(member.key_span()));
     }
     if let Some(member) = members.material {
-        material(map, faults, member.value);
+        material(checker, member.value);
     }
 
     let Some(list) = members.shapes else {
         return Some(rules::is_one_box(&[Shape::DEFAULT], kind));
     };
     let mut is_one_box = Some(false);
-    for (index, node) in faults.array(list.value, "`shapes`")?.items().enumerate() {
-        let is_box = shape(map, faults, node, kind);
+    for (index, node) in checker.faults.array(list.value, "`shapes`")?.items().enumerate() {
+        let is_box = shape(checker, node, kind);
         is_one_box = if index == 0 { is_box } else { Some(false) };
     }
     is_one_box
 }
 
 /// Checks a shape, and says whether it is a box, if it can be read.
-fn shape(map: &Map, faults: &mut Faults, node: Node<'_>, kind: OwnerKind) -> Option<bool> {
+fn shape(checker: &mut Checker<'_>, node: Node<'_>, kind: OwnerKind) -> Option<bool> {
     // Asked apart from decoding, so that a shape's other faults do not hide this one.
     if let Some(slot) = node.get("material") {
-        material(map, faults, slot);
+        material(checker, slot);
     }
+    let faults = &mut checker.faults;
     let Some((shape, mark)) = read::shape(faults, node) else {
         if let Some(sizes) = readable_sizes(node) {
             rules::errors(&sizes, |breach| faults.push(rules::placed(breach, node)));
@@ -73,10 +74,9 @@ fn readable_sizes(shape: Node<'_>) -> Option<Shape> {
     }
 }
 
-fn material(map: &Map, faults: &mut Faults, node: Node<'_>) {
-    if let Some(slot) = faults.string(node, "`material`") {
-        faults.take(map.check_slot(&slot).map_err(|found| found.at(node.span())));
-    }
+fn material(checker: &mut Checker<'_>, node: Node<'_>) {
+    checker.faults.string(node, "`material`");
+    checker.slot(node, Code::UnknownMaterial);
 }
 
 fn compiler_mark(mark: Member<'_>) -> Diagnostic {

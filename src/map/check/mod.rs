@@ -1,9 +1,13 @@
 //! Everything that `check` looks for, in one walk over the outline.
 
 mod component;
+mod near_miss;
+mod part_key;
+mod references;
 
 use foldhash::HashSet;
 
+use self::references::Suggestions;
 use super::index::duplicate_id;
 use super::owner::{components_of, duplicate_collider, duplicate_override, type_span};
 use super::{Layout, Map, Record};
@@ -34,12 +38,7 @@ impl Map {
     /// ```
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
-        let mut checker = Checker {
-            map: self,
-            layout: &self.layout,
-            faults: Faults::default(),
-            members: Vec::new(),
-        };
+        let mut checker = Checker::new(self);
         checker.root();
         let mut found = checker.faults.finish();
         if !found.is_empty() {
@@ -65,16 +64,36 @@ struct Checker<'a> {
     faults: Faults,
     /// Reused from one object to the next.
     members: Vec<Member<'a>>,
+    for_slots: Suggestions,
+    for_targets: Suggestions,
+    /// Whether some override has no part key.
+    has_unaddressed: bool,
 }
 
 impl<'a> Checker<'a> {
+    fn new(map: &'a Map) -> Self {
+        Self {
+            map,
+            layout: map.layout(),
+            faults: Faults::default(),
+            members: Vec::new(),
+            for_slots: Suggestions::default(),
+            for_targets: Suggestions::default(),
+            has_unaddressed: false,
+        }
+    }
+
     fn root(&mut self) {
         let (root, layout) = (self.map.document.root(), self.layout);
-        let [materials, _] = self.keys(root, [&layout.materials_key, &layout.inherits_key]);
+        // A root that is a brush has a `material`, which is no miss of `materials`.
+        let own = if root.get(TYPE).is_some() { &layout.material_key } else { "" };
+        let [materials, ..] =
+            self.keys(root, [&layout.materials_key, &layout.inherits_key, own], 2);
         if let Some(materials) = materials {
             self.faults.object(materials, &quoted(&layout.materials_key));
         }
         self.visit(root, Place::Element);
+        self.faults.0.extend(self.has_unaddressed.then(|| self.map.missing_part_key()).flatten());
         for record in self.map.repeated_ids() {
             self.faults.push(duplicate_id(record).of_owner(record.label().as_deref(), None));
         }
@@ -102,9 +121,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// An object that means nothing to dhmap, unless it has miscased the key `known`.
+    /// An object that means nothing to dhmap, unless it has misspelled the key `known`.
     fn plain(&mut self, object: Node<'a>, known: &str, place: Place<'a>) {
-        self.keys(object, [known]);
+        self.keys(object, [known], 1);
         self.descend(object, place, [None; 2]);
     }
 
@@ -123,12 +142,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Reports an object's repeated keys and those that miscase a `known` one, and returns the
+    /// Reports an object's repeated keys and those that misspell a `known` one, and returns the
     /// values of the known. An empty key stands for one that this kind of object does not have.
+    /// Edits read the first `strict` keys, so another letter case is an error in those.
     fn keys<const N: usize>(
         &mut self,
         object: Node<'a>,
         known: [&str; N],
+        strict: usize,
     ) -> [Option<Node<'a>>; N] {
         let (mut found, mut many) = ([None; N], None);
         self.members.clear();
@@ -142,12 +163,22 @@ impl<'a> Checker<'a> {
             if is_repeated {
                 self.faults.push(member.repeated());
             }
-            for (key, found) in known.iter().zip(&mut found) {
-                match member.compare(key).filter(|_| !key.is_empty()) {
-                    Some(Case::Same) => *found = found.or(Some(member.value)),
-                    Some(Case::Other) => self.faults.push(key_case(member, key)),
-                    None => {}
+            let meant = known.iter().enumerate().filter(|(_, key)| !key.is_empty());
+            let mut is_settled = false;
+            for (index, case) in
+                meant.filter_map(|(index, key)| Some((index, member.compare(key)?)))
+            {
+                match case {
+                    Case::Same => found[index] = found[index].or(Some(member.value)),
+                    Case::Other if index < strict => {
+                        self.faults.push(key_case(member, known[index]))
+                    }
+                    Case::Other => continue,
                 }
+                is_settled = true;
+            }
+            if !is_settled {
+                self.faults.0.extend(near_miss::of_key(member, &known));
             }
         }
         found
@@ -155,16 +186,32 @@ impl<'a> Checker<'a> {
 
     fn record(&mut self, record: Record<'a>) {
         let (node, layout, kind) = (record.node, self.layout, record.kind());
-        let connections = if kind.is_some() { &layout.connections_key } else { "" };
-        let (size, slot) = match kind {
-            Some(OwnerKind::Brush) => (&*layout.size_key, &*layout.material_key),
-            _ => ("", ""),
-        };
-        let (id, name) = (&layout.id_key, &layout.name_key);
-        let known =
-            [&layout.components_key, &layout.children_key, connections, size, slot, TYPE, id, name];
-        let [components, children, connections, size, ..] = self.keys(node, known);
+        let only_if = |applies: bool, key: &'a String| if applies { key.as_str() } else { "" };
+        let is_brush = kind == Some(OwnerKind::Brush);
+        let known = [
+            &layout.components_key,
+            &layout.children_key,
+            only_if(is_brush, &layout.size_key),
+            only_if(is_brush, &layout.material_key),
+            TYPE,
+            &layout.id_key,
+            &layout.name_key,
+            &layout.connections_key,
+            &layout.position_key,
+            &layout.rotation_key,
+            // A brush's scale never scales it.
+            only_if(!is_brush, &layout.scale_key),
+        ];
+        // Only an owner's connections can be at fault.
+        let strict = if kind.is_some() { 8 } else { 7 };
+        let [components, children, size, slot, _, _, _, connections, transform @ ..] =
+            self.keys(node, known, strict);
 
+        for (vector, key) in transform.into_iter().zip(&known[8..]) {
+            vector.into_iter().for_each(|vector| self.transform(vector, key));
+        }
+        slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
+        connections.into_iter().for_each(|list| self.targets(list));
         if let Some(size) = size {
             let sides = read::vector(&mut self.faults, size, "a brush's size");
             let found = sides.and_then(|sides| rules::not_positive(&layout.size_key, &sides));
@@ -173,6 +220,7 @@ impl<'a> Checker<'a> {
         match kind {
             Some(kind) => self.owner(kind, components, connections),
             None => {
+                self.faults.0.extend(near_miss::of_record(node, layout));
                 for collider in components_of(node, &layout.components_key, COLLIDER) {
                     self.faults.push(record.not_an_owner().at(type_span(collider)));
                 }
@@ -190,12 +238,24 @@ impl<'a> Checker<'a> {
         self.descend(node, Place::Element, [kind.and(components), children]);
     }
 
+    /// A position, a rotation or a scale. No edit reads them, so a fault is only a warning.
+    fn transform(&mut self, vector: Node<'_>, key: &str) {
+        if read::vector(&mut Faults::default(), vector, "").is_some() {
+            return;
+        }
+        let mut faults = Faults::default();
+        read::vector(&mut faults, vector, &quoted(key));
+        self.faults.0.extend(faults.0.into_iter().map(|found| found.with_code(Code::BadTransform)));
+    }
+
     /// Checks an override, and returns its part's path.
     fn part(&mut self, entry: Node<'a>) -> Option<Node<'a>> {
         let layout = self.layout;
         let key = &layout.part_key;
         let known = [key, &layout.components_key, &layout.connections_key, TYPE];
-        let [path, components, connections, _] = self.keys(entry, known);
+        let [path, components, connections, _] = self.keys(entry, known, known.len());
+        self.has_unaddressed |= path.is_none();
+        connections.into_iter().for_each(|list| self.targets(list));
         let has_collider =
             || components_of(entry, &layout.components_key, COLLIDER).next().is_some();
         if path.is_none_or(|path| path.kind() != Kind::String) && has_collider() {
@@ -231,9 +291,10 @@ impl<'a> Checker<'a> {
                 if std::mem::replace(&mut has_collider, true) {
                     self.faults.push(duplicate_collider(component));
                 }
-                has_one_box = component::check(self.map, &mut self.faults, component, kind);
+                has_one_box = component::check(self, component, kind);
             } else {
                 trigger = trigger.or((name.as_deref() == Some(TRIGGER)).then_some(component));
+                self.faults.0.extend(near_miss::of_component(component));
                 self.plain(component, TYPE, Place::InComponents);
             }
         }

@@ -3,6 +3,7 @@
 mod diagnostics;
 mod editing;
 mod reading;
+mod records;
 mod terminal;
 
 use std::process::Command;

@@ -1,0 +1,77 @@
+//! Names that have to lead somewhere: material slots, and the targets of connections.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::Checker;
+use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
+use crate::jsonc::Node;
+use crate::map::Map;
+
+/// A map can have a fault in every record, and a suggestion is the dear part of a finding. So only
+/// this many unknown names get one, each from at most this many candidates.
+const MOST_SUGGESTIONS: usize = 100;
+const MOST_WEIGHED: usize = 1000;
+
+/// What has been suggested for the unknown names of one kind.
+#[derive(Default)]
+pub(super) struct Suggestions(HashMap<String, Option<String>>);
+
+impl Suggestions {
+    fn nearest<S: AsRef<str>>(
+        &mut self,
+        word: &str,
+        candidates: impl Iterator<Item = S>,
+    ) -> Option<String> {
+        if self.0.len() < MOST_SUGGESTIONS && !self.0.contains_key(word) {
+            self.0.insert(word.to_owned(), suggestion(word, candidates.take(MOST_WEIGHED)));
+        }
+        self.0.get(word)?.clone()
+    }
+}
+
+impl Map {
+    /// Fails if the map has material slots and this is none of them.
+    pub(crate) fn check_slot(&self, slot: &str) -> Result<(), Diagnostic> {
+        self.unknown_slot(Code::UnknownMaterial, slot, &mut Suggestions::default())
+            .map_or(Ok(()), Err)
+    }
+
+    fn unknown_slot(&self, code: Code, slot: &str, made: &mut Suggestions) -> Option<Diagnostic> {
+        let slots = self.slots().filter(|slots| !slots.contains(slot))?;
+        let hint = made.nearest(slot, slots.iter()).unwrap_or_else(|| {
+            format!("add it to the map's {}", quoted(&self.layout().materials_key))
+        });
+        let message = format!("the map has no material slot {}", quoted(slot));
+        Some(Diagnostic::new(code, message).with_hint(hint))
+    }
+}
+
+impl Checker<'_> {
+    /// Reports a string that is no slot under this code.
+    pub(super) fn slot(&mut self, node: Node<'_>, code: Code) {
+        let unknown = |slot: Cow<'_, str>| self.map.unknown_slot(code, &slot, &mut self.for_slots);
+        let found = node.as_str().and_then(unknown);
+        self.faults.0.extend(found.map(|found| found.at(node.span())));
+    }
+
+    pub(super) fn targets(&mut self, connections: Node<'_>) {
+        let map = self.map;
+        for node in connections.elements().filter_map(|one| one.get(&self.layout.target_key)) {
+            let Some(name) = node.as_str() else { continue };
+            if map.records_named(&name).next().is_some()
+                || map.records_with_id(&name).next().is_some()
+            {
+                continue;
+            }
+            let hint = self.for_targets.nearest(&name, map.records().filter_map(|it| it.name()));
+            let hint = hint.unwrap_or_else(|| "`dhmap list` lists a map's records".to_owned());
+            let message =
+                format!("a connection's target {} is no record of the map", quoted(&name));
+            self.faults.push(
+                Diagnostic::new(Code::UnknownTarget, message).with_hint(hint).at(node.span()),
+            );
+        }
+    }
+}
