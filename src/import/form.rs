@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::Mirror;
-use crate::collider::{Shape, frame};
+use crate::collider::{OwnerKind, Shape, frame, rules};
 
 /// Written numbers are multiples of this.
 pub(super) const STEP: f64 = 1e-5;
@@ -12,6 +12,9 @@ const STEPS_PER_UNIT: f64 = 1e5;
 pub(super) const LARGEST: f64 = 1e9;
 /// The half extent that a box gets along an axis on which it has none.
 const THINNEST: f64 = 0.0005;
+
+pub(super) const NO_SIZE: &str = "it has no size";
+pub(super) const OUT_OF_RANGE: &str = "its place or size is not a finite number below a billion";
 
 /// A shape in world meters.
 #[derive(Debug, Clone)]
@@ -51,9 +54,15 @@ impl Form {
             Self::Hull(points) => (points.iter().all(fits), LARGEST),
         };
         if !in_range {
-            return Some("its place or size is not a finite number below a billion");
+            return Some(OUT_OF_RANGE);
         }
-        (round(size) <= 0.0).then_some("it has no size")
+        (round(size) <= 0.0).then_some(NO_SIZE)
+    }
+
+    /// Whether it is a hull that the engine would skip, once its numbers are rounded.
+    pub(super) fn is_flat(&self) -> bool {
+        self.flaw().is_none()
+            && rules::warning(&self.clone().into_shape(None), OwnerKind::Object).is_some()
     }
 
     /// Gives a flat box the thickness that the engine demands, and says so.

@@ -1,5 +1,7 @@
 //! What the readers share in taking their input, above all the typed ones of structured-3d and Zero.
 
+use std::borrow::Cow;
+
 use glam::{DMat3, DQuat, DVec3};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -8,12 +10,20 @@ use serde_path_to_error::Segment;
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
 use crate::jsonc::{Document, Node, to_value};
 
+/// How many characters of a name are shown.
+const LONGEST_NAME: usize = 200;
+
 /// The error for a file that Git LFS has not fetched. Levels and terrains are often kept there.
 pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Diagnostic> {
     bytes.starts_with(b"version https://git-lfs").then(|| {
         Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, and not the file itself")
             .with_hint("`git lfs pull` fetches the file")
     })
+}
+
+/// By way of its digits, so that 0.1 stays 0.1, and does not drift when it is multiplied.
+pub(super) fn widened(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::NAN)
 }
 
 /// Reads a JSONC array of items, or one item, and places a fault at its value in the text.
@@ -167,5 +177,11 @@ impl From<Fault> for Error {
 
 /// What an item is called in a report: its name, or else its place in the list.
 pub(super) fn label(name: Option<&str>, kind: &str, index: usize) -> String {
-    name.map_or_else(|| format!("{kind} {index}"), str::to_owned)
+    name.map_or_else(|| format!("{kind} {index}"), |name| shortened(name).into_owned())
+}
+
+/// A name is repeated for everything below it, so a report cuts a very long one.
+pub(super) fn shortened(name: &str) -> Cow<'_, str> {
+    let cut = name.char_indices().nth(LONGEST_NAME);
+    cut.map_or(name.into(), |(end, _)| format!("{}…", &name[..end]).into())
 }

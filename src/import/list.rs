@@ -8,6 +8,10 @@ use super::{Collision, Entry, Importer, Outcome};
 use crate::collider::Shape;
 use crate::diagnostic::{Code, Diagnostic, Error, listed, quoted};
 
+/// How many points hulls may have, for each shape that is allowed. A mesh with many points can
+/// stand in many places.
+const POINTS_A_SHAPE: usize = 128;
+
 /// One source collider, as a reader hands it over.
 pub(super) struct Found<'a> {
     pub(super) source: String,
@@ -26,6 +30,7 @@ pub(super) struct ShapeList<'a> {
     /// The shapes of each role, enabled or not.
     objects: IndexMap<(Role, bool), Vec<Shape>>,
     shape_count: usize,
+    point_count: usize,
     entries: Vec<Entry>,
     warnings: Vec<Diagnostic>,
     /// The names and guids of the source's materials.
@@ -39,6 +44,7 @@ impl<'a> ShapeList<'a> {
             format,
             objects: IndexMap::new(),
             shape_count: 0,
+            point_count: 0,
             entries: Vec::new(),
             warnings: Vec::new(),
             materials: indexmap::IndexSet::new(),
@@ -65,6 +71,19 @@ impl<'a> ShapeList<'a> {
         Err(Diagnostic::new(Code::TooManyShapes, message).with_hint(hint).into())
     }
 
+    fn count_points(&mut self, forms: &[(Form, Option<&str>)]) -> Result<(), Error> {
+        for (form, _) in forms {
+            self.point_count += if let Form::Hull(points) = form { points.len() } else { 0 };
+        }
+        let shapes = self.importer.max_shapes.max(Importer::DEFAULT_MAX_SHAPES);
+        let limit = shapes.saturating_mul(POINTS_A_SHAPE);
+        if self.point_count <= limit {
+            return Ok(());
+        }
+        let message = format!("the source's hulls take more points than the limit of {limit}");
+        Err(Diagnostic::new(Code::TooManyShapes, message).with_hint("raise `--max-shapes`").into())
+    }
+
     pub(super) fn add(&mut self, found: Found<'_>) -> Result<(), Error> {
         let Found { source, role, enabled, forms, mut approximations } = found;
         if let Some(flaw) = forms.iter().find_map(|(form, _)| form.flaw()) {
@@ -73,6 +92,7 @@ impl<'a> ShapeList<'a> {
         }
         self.make_room(forms.len())?;
         self.shape_count += forms.len();
+        self.count_points(&forms)?;
         let shapes = self.objects.entry((role, enabled)).or_default();
         for (mut form, slot) in forms {
             approximations.extend(form.thicken().map(str::to_owned));

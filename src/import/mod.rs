@@ -26,6 +26,7 @@ mod id;
 mod importer;
 mod input;
 mod list;
+mod mesh;
 pub mod structured_3d;
 mod terrain;
 mod unity;

@@ -9,7 +9,7 @@ use glam::DVec3;
 use serde::Deserialize;
 
 use super::collision::Role;
-use super::form::Form;
+use super::form::{Form, NO_SIZE};
 use super::input::{Fault, Quaternion, Vector, label, parse_list};
 use super::list::{Found, ShapeList};
 use super::{Collision, Importer};
@@ -159,19 +159,7 @@ impl Collider {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        self.transform.rotation.check("transform/rotation")?;
-        match self.shape {
-            Shape::Box { width, height, depth } => {
-                Fault::if_negative("shape/width", width)?;
-                Fault::if_negative("shape/height", height)?;
-                Fault::if_negative("shape/depth", depth)
-            }
-            Shape::Sphere { radius } => Fault::unless_positive("shape/radius", radius),
-            Shape::Capsule { radius, height } => {
-                Fault::unless_positive("shape/radius", radius)?;
-                Fault::if_negative("shape/height", height)
-            }
-        }
+        self.transform.rotation.check("transform/rotation")
     }
 
     fn response(&self, probe: &Probe) -> Response {
@@ -180,24 +168,26 @@ impl Collider {
         answers.into_iter().flatten().copied().max().unwrap_or_default()
     }
 
-    fn form(&self) -> Form {
+    /// `None` if it has no volume, and so takes part in nothing. Only a size's magnitude counts.
+    fn form(&self) -> Option<Form> {
         let Transform { position, rotation, scale } = self.transform;
         let (center, axes) = (position.get(), rotation.axes());
         let scale = scale.map_or(DVec3::ONE, Vector::get).abs();
-        match self.shape {
+        Some(match self.shape {
             Shape::Box { width, height, depth } => {
-                Form::Box { center, axes, half: DVec3::new(width, height, depth) * scale / 2.0 }
+                let half = DVec3::new(width, height, depth).abs() * scale / 2.0;
+                half.cmpne(DVec3::ZERO).all().then_some(Form::Box { center, axes, half })?
             }
             Shape::Sphere { radius } => {
-                Form::Sphere { center, radius: radius * scale.max_element() }
+                Form::Sphere { center, radius: radius.abs() * scale.max_element() }
             }
             Shape::Capsule { radius, height } => Form::Capsule {
                 center,
                 axis: axes.y_axis,
-                radius: radius * scale.max_element(),
-                half_height: height * scale.y / 2.0,
+                radius: radius.abs() * scale.max_element(),
+                half_height: height.abs() * scale.y / 2.0,
             },
-        }
+        })
     }
 }
 
@@ -215,7 +205,7 @@ impl Importer {
     /// ```
     ///
     /// # Errors
-    /// A size is negative, a rotation has no length, or a limit of this importer is broken.
+    /// A rotation has no length, or a limit of this importer is broken.
     pub fn structured_3d(&self, colliders: &[Collider], probe: &Probe) -> Result<Collision, Error> {
         Fault::among(None, colliders, Collider::check)?;
         let mut list = ShapeList::new(self, "structured-3d");
@@ -229,11 +219,16 @@ impl Importer {
             } else {
                 Role::Solids
             };
+            let source = label(name, "collider", index);
+            let Some(form) = collider.form() else {
+                list.skip(source, NO_SIZE);
+                continue;
+            };
             list.add(Found {
-                source: label(name, "collider", index),
+                source,
                 role,
                 enabled: collider.enabled != Some(false) && response != Response::Ignore,
-                forms: vec![(collider.form(), None)],
+                forms: vec![(form, None)],
                 approximations: Vec::new(),
             })?;
         }

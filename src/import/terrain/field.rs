@@ -17,7 +17,7 @@ pub(super) struct Field {
     pub(super) holes: Vec<bool>,
     /// The names that each material goes by.
     pub(super) materials: Vec<[String; 2]>,
-    /// Each sample's index into `materials`. It may be empty.
+    /// The index into `materials` of the quad that starts at each sample. It may be empty.
     pub(super) painted: Vec<usize>,
 }
 

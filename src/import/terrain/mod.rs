@@ -99,7 +99,8 @@ impl Default for Terrain {
 impl Importer {
     /// Reads the bytes of a Vixen `.vxterrain` file.
     ///
-    /// A hull's material is the paint layer that weighs most, by its name or its physics material.
+    /// A hull's material is the paint layer whose weights sum highest over a quad's four corners,
+    /// by its name or its physics material.
     ///
     /// # Errors
     /// The file is damaged, a setting is out of range, or a limit of this importer is broken.

@@ -4,7 +4,7 @@ use super::field::Field;
 use super::{SMALLEST, damaged, in_range};
 use crate::diagnostic::Error;
 use crate::import::form::LARGEST;
-use crate::import::input::lfs_pointer;
+use crate::import::input::{lfs_pointer, widened};
 
 const MAGIC: &[u8] = b"VXTERRA1";
 /// Samples along a side of an edit layer's chunk.
@@ -36,8 +36,7 @@ fn heights(input: &mut Input<'_>) -> Result<Field, Error> {
     };
     let size = [side("the count of tiles along X")?, side("the count of tiles along Z")?];
     let mut number = |what, least| {
-        // By way of its digits, so that a spacing of 0.1 does not drift over a thousand quads.
-        let number = input.float(what)?.to_string().parse().unwrap_or(f64::NAN);
+        let number = widened(input.float(what)?);
         in_range(what, number, least).map(|()| number)
     };
     let spacing = number("the size of a quad", SMALLEST)?;
@@ -95,7 +94,11 @@ fn paint_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
         field.materials.push([name, input.text(LAYER)?]);
         heaviest.resize(grid, 0);
         field.painted.resize(grid, 0);
-        for (index, &weight) in input.take(grid, LAYER)?.iter().enumerate() {
+        let (weights, row) = (input.take(grid, LAYER)?, field.size[0]);
+        // Of layers that weigh the same over a quad's four corners, the first wins.
+        for index in 0..grid - row - 1 {
+            let corners = [0, 1, row, row + 1].map(|step| u16::from(weights[index + step]));
+            let weight: u16 = corners.into_iter().sum();
             if weight > heaviest[index] {
                 (heaviest[index], field.painted[index]) = (weight, layer);
             }

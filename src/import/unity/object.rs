@@ -4,25 +4,34 @@ use std::rc::Rc;
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::yaml::{Document, Fault, Node, Reference};
+use super::yaml::{Fault, Node, Reference};
 use crate::diagnostic::quoted;
 
+const PLACING: [&str; 3] = ["m_LocalPosition", "m_LocalRotation", "m_LocalScale"];
+
 /// A GameObject, or a component of one.
-#[derive(Clone)]
 pub(super) struct Object {
     /// A component's GameObject.
     pub(super) owner: Link,
+    /// A transform's parent.
+    pub(super) father: Link,
     /// A prefab instance took it out.
     pub(super) removed: bool,
-    pub(super) data: Data,
+    /// Only a collider has them.
+    ids: Option<Rc<Ids>>,
+    /// The instances of a prefab share it until one overrides it.
+    pub(super) data: Rc<Data>,
 }
+
+/// The file id of the outermost instance around an object, and so on down to its own.
+struct Ids(i64, Option<Rc<Ids>>);
 
 #[derive(Clone)]
 pub(super) enum Data {
-    GameObject { name: Rc<str>, is_active: bool },
+    GameObject { name: Rc<str>, is_active: bool, is_editor_only: bool },
     Transform(Transform),
-    Rigidbody { is_kinematic: bool },
-    Collider(Box<Collider>),
+    Body(Body),
+    Collider(Collider),
 }
 
 /// Where a reference to another object of the scene leads.
@@ -33,25 +42,40 @@ pub(super) enum Link {
     Id(i64),
     /// An index among the scene's objects.
     To(usize),
-    Lost(Gap),
+    Lost,
 }
 
 /// Why an object that is referred to is not there.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(super) enum Gap {
     Model,
-    MissingPrefab,
+    NotFound,
+    NotText,
     #[default]
     Dangling,
 }
 
 #[derive(Clone)]
 pub(super) struct Transform {
-    pub(super) father: Link,
     pub(super) position: DVec3,
     pub(super) rotation: DVec4,
     pub(super) scale: DVec3,
     pub(super) anchors: Option<Box<Anchors>>,
+    /// Why it places nothing, if it does not.
+    pub(super) gap: Option<Gap>,
+    /// Which numbers of the position, the rotation and the scale are in a model file.
+    assumed: [[bool; 4]; 3],
+}
+
+/// A Rigidbody or an ArticulationBody.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    pub(super) is_articulated: bool,
+    pub(super) is_enabled: bool,
+    /// It is kinematic, or immovable.
+    pub(super) is_fixed: bool,
+    /// A bit for each layer that its colliders pass through.
+    pub(super) excluded: u32,
 }
 
 /// What places a RectTransform in the rectangle of its parent.
@@ -68,11 +92,13 @@ pub(super) struct Anchors {
 #[derive(Clone)]
 pub(super) struct Collider {
     pub(super) class: Class,
-    /// Its own file id, and then that of each instance around it. No edit in Unity changes these.
-    pub(super) ids: Vec<i64>,
     pub(super) is_enabled: bool,
     pub(super) is_trigger: bool,
+    pub(super) is_convex: bool,
+    /// A bit for each layer that it lets through.
+    pub(super) excluded: u32,
     pub(super) material: Reference,
+    /// It has a guid even if it is in the same file.
     pub(super) mesh: Reference,
     pub(super) center: DVec3,
     pub(super) size: DVec3,
@@ -103,7 +129,7 @@ impl Class {
             154 => Self::Terrain,
             143 => Self::Character,
             146 => Self::Wheel,
-            58 | 60 | 61 | 66 | 68 | 70 | 19_719_996 => Self::TwoDimensional,
+            58 | 60 | 61 | 66 | 68 | 70 | 19_719_996 | 893_571_522 => Self::TwoDimensional,
             _ => return None,
         })
     }
@@ -124,22 +150,19 @@ impl Class {
 
 impl Data {
     /// What a document of this class holds before its fields are read, if it is one that matters.
-    pub(super) fn blank(document: &Document<'_>) -> Option<Self> {
-        Some(match document.class {
-            1 => Self::GameObject { name: "".into(), is_active: true },
-            4 | 224 => Self::Transform(Transform {
-                father: Link::Null,
-                position: DVec3::ZERO,
-                rotation: DVec4::W,
-                scale: DVec3::ONE,
-                anchors: None,
-            }),
-            54 => Self::Rigidbody { is_kinematic: false },
-            class => Self::Collider(Box::new(Collider {
+    pub(super) fn blank(class: u32) -> Option<Self> {
+        let body = Body { is_articulated: false, is_enabled: true, is_fixed: false, excluded: 0 };
+        Some(match class {
+            1 => Self::game_object(""),
+            4 | 224 => Self::Transform(Transform::IDENTITY),
+            54 => Self::Body(body),
+            171_741_748 => Self::Body(Body { is_articulated: true, ..body }),
+            class => Self::Collider(Collider {
                 class: Class::of(class)?,
-                ids: vec![document.id],
                 is_enabled: true,
                 is_trigger: false,
+                is_convex: false,
+                excluded: 0,
                 material: Reference::default(),
                 mesh: Reference::default(),
                 center: DVec3::ZERO,
@@ -147,43 +170,101 @@ impl Data {
                 radius: 0.5,
                 height: 1.0,
                 direction: 1,
-            })),
+            }),
         })
+    }
+
+    pub(super) fn game_object(name: &str) -> Self {
+        Self::GameObject { name: name.into(), is_active: true, is_editor_only: false }
     }
 
     /// Sets the field at a property path such as `m_Size.x`. A document's fields and an instance's
     /// overrides both come through here. A field takes `value` or `reference`, as its type asks.
-    pub(super) fn set(&mut self, path: &str, value: &Node, reference: &Node) -> Result<(), Fault> {
+    /// `guid` is that of the file in which they stand.
+    pub(super) fn set(
+        &mut self,
+        path: &str,
+        value: &Node,
+        reference: &Node,
+        guid: &str,
+    ) -> Result<(), Fault> {
         let (field, axis) = path.split_once('.').unwrap_or((path, ""));
         let axis = ["x", "y", "z", "w"].iter().position(|&name| name == axis);
         let part = |vector: &mut [f64]| match axis.and_then(|axis| vector.get_mut(axis)) {
-            Some(part) => value.number().map(|number| *part = number),
+            Some(part) => value.float().map(|number| *part = number),
             None => Ok(()),
         };
-        match (self, field) {
-            (Self::GameObject { name, .. }, "m_Name") => *name = value.text.as_str().into(),
-            (Self::GameObject { is_active, .. }, "m_IsActive") => *is_active = value.flag()?,
-            (Self::Rigidbody { is_kinematic }, "m_IsKinematic") => *is_kinematic = value.flag()?,
-            (Self::Transform(transform), _) => part(transform.vector(field))?,
-            (Self::Collider(collider), _) => match path {
+        // All layers are 4294967295, or -1.
+        let layers = || value.number::<i64>().map(|bits| bits as u32);
+        match self {
+            Self::GameObject { name, is_active, is_editor_only } => match field {
+                "m_Name" => *name = value.text.as_str().into(),
+                "m_IsActive" => *is_active = value.flag()?,
+                "m_TagString" => *is_editor_only = value.text == "EditorOnly",
+                _ => {}
+            },
+            Self::Transform(transform) => {
+                part(transform.vector(field))?;
+                let vector = PLACING.iter().position(|&name| name == field);
+                if let Some((vector, axis)) = vector.zip(axis) {
+                    transform.assumed[vector][axis] = false;
+                }
+            }
+            Self::Body(body) => match path {
+                "m_IsKinematic" if !body.is_articulated => body.is_fixed = value.flag()?,
+                "m_Immovable" if body.is_articulated => body.is_fixed = value.flag()?,
+                "m_Enabled" if body.is_articulated => body.is_enabled = value.flag()?,
+                "m_ExcludeLayers.m_Bits" => body.excluded = layers()?,
+                _ => {}
+            },
+            Self::Collider(collider) => match path {
                 "m_Enabled" => collider.is_enabled = value.flag()?,
                 "m_IsTrigger" => collider.is_trigger = value.flag()?,
+                "m_Convex" => collider.is_convex = value.flag()?,
+                "m_ExcludeLayers.m_Bits" => collider.excluded = layers()?,
                 "m_Material" => collider.material = reference.reference()?,
-                "m_Mesh" => collider.mesh = reference.reference()?,
-                "m_Radius" => collider.radius = value.number()?,
-                "m_Height" => collider.height = value.number()?,
+                "m_Mesh" => {
+                    collider.mesh = reference.reference()?;
+                    collider.mesh.guid.get_or_insert_with(|| guid.to_owned());
+                }
+                "m_Radius" => collider.radius = value.float()?,
+                "m_Height" => collider.height = value.float()?,
                 "m_Direction" => collider.direction = value.number()?,
                 _ if field == "m_Center" => part(collider.center.as_mut())?,
                 _ if field == "m_Size" => part(collider.size.as_mut())?,
                 _ => {}
             },
-            _ => {}
         }
         Ok(())
     }
 }
 
 impl Transform {
+    const IDENTITY: Self = Self {
+        position: DVec3::ZERO,
+        rotation: DVec4::W,
+        scale: DVec3::ONE,
+        anchors: None,
+        gap: None,
+        assumed: [[false; 4]; 3],
+    };
+
+    pub(super) fn lost(gap: Gap) -> Self {
+        Self { gap: Some(gap), ..Self::IDENTITY }
+    }
+
+    /// That of a model's root, of which only what is overridden is known.
+    pub(super) fn assumed() -> Self {
+        let three = [true, true, true, false];
+        Self { assumed: [three, [true; 4], three], ..Self::IDENTITY }
+    }
+
+    /// Whether any of the position or the rotation is assumed, and whether any of the scale is.
+    pub(super) fn assumptions(&self) -> [bool; 2] {
+        let [position, rotation, scale] = self.assumed.map(|numbers| numbers.contains(&true));
+        [position || rotation, scale]
+    }
+
     /// The numbers of a field, or none if it does not matter.
     fn vector(&mut self, field: &str) -> &mut [f64] {
         match (field, &mut self.anchors) {
@@ -201,13 +282,19 @@ impl Transform {
 }
 
 impl Object {
-    pub(super) fn read(mut data: Data, fields: &Node) -> Result<Self, Fault> {
+    pub(super) fn new(data: Data, owner: Link, father: Link) -> Self {
+        Self { owner, father, removed: false, ids: None, data: Rc::new(data) }
+    }
+
+    /// The document `id` of the file `guid`.
+    pub(super) fn read(id: i64, mut data: Data, fields: &Node, guid: &str) -> Result<Self, Fault> {
+        let mut father = Link::Null;
         if let Data::Transform(transform) = &mut data {
-            transform.father = Link::at(fields, "m_Father")?;
+            father = Link::at(fields, "m_Father")?;
             transform.anchors = fields.get("m_AnchoredPosition").map(|_| Box::default());
         }
         for (key, value) in &fields.children {
-            data.set(key, value, value)?;
+            data.set(key, value, value, guid)?;
             for (axis, part) in &value.children {
                 // A decimal comma leaves a key with no value, and a number without its fraction.
                 if axis.starts_with(|c: char| c.is_ascii_digit()) && value.get("x").is_some() {
@@ -216,17 +303,27 @@ impl Object {
                         Fault::new(value.line, message).with_hint("write decimals like `1.5`")
                     );
                 }
-                data.set(&format!("{key}.{axis}"), part, part)?;
+                data.set(&format!("{key}.{axis}"), part, part, guid)?;
             }
         }
-        Ok(Self { owner: Link::at(fields, "m_GameObject")?, removed: false, data })
+        let ids = matches!(data, Data::Collider(_)).then(|| Rc::new(Ids(id, None)));
+        Ok(Self { ids, ..Self::new(data, Link::at(fields, "m_GameObject")?, father) })
+    }
+
+    /// Its copy in the prefab instance with this id.
+    pub(super) fn within(&self, instance: i64) -> Self {
+        let ids = self.ids.clone().map(|inner| Rc::new(Ids(instance, Some(inner))));
+        Self { ids, data: Rc::clone(&self.data), ..*self }
+    }
+
+    /// The file id of each instance around a collider, from the outermost, and then its own. No
+    /// edit in Unity changes these.
+    pub(super) fn ids(&self) -> impl Iterator<Item = i64> {
+        std::iter::successors(self.ids.as_deref(), |ids| ids.1.as_deref()).map(|ids| ids.0)
     }
 
     pub(super) fn relink(&mut self, change: impl Fn(Link) -> Link) {
-        self.owner = change(self.owner);
-        if let Data::Transform(transform) = &mut self.data {
-            transform.father = change(transform.father);
-        }
+        (self.owner, self.father) = (change(self.owner), change(self.father));
     }
 }
 

@@ -4,43 +4,96 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DMat3, DVec3};
 
+use super::meshes::Meshes;
 use super::object::{Class, Collider, Gap};
-use super::world::Place;
-use crate::import::form::Form;
+use super::project::Project;
+use super::world::{Mover, Place};
+use crate::import::form::{Form, NO_SIZE};
+use crate::import::mesh::{Fit, Mesh, SLAB_THICKNESS};
 
+/// The guid of Unity's own meshes.
 const BUILT_IN: &str = "0000000000000000e000000000000000";
-/// How far a plane's or a quad's box reaches behind its surface, in meters.
-const SHEET_THICKNESS: f64 = 0.1;
 /// A relative difference below this comes from the 32-bit numbers of the file.
 const NOISE: f64 = 1e-4;
 /// Corners on a ring of a round mesh's hull.
 const SIDES: u32 = 20;
+/// Unity simplifies a convex mesh that has more faces.
+const MOST_FACES: usize = 255;
 
 const SKEWED: &str = "it is turned under a non-uniform scale, and the skew is left out";
 
 /// A shape, and how it differs from the collider if it does.
 type Converted = (Form, Option<&'static str>);
 
-/// The collider's shape, or why it is skipped.
-pub(super) fn of(collider: &Collider, place: &Place) -> Result<Converted, &'static str> {
-    let form = match collider.class {
-        Class::Box | Class::Sphere | Class::Capsule => primitive,
-        Class::Mesh => mesh,
-        Class::Terrain => {
-            return Err(
-                "a terrain's data is binary: export it as raw and import it as `heightmap`",
-            );
-        }
-        Class::Character | Class::Wheel => return Err("it is not level geometry"),
-        Class::TwoDimensional => return Err("it belongs to 2D physics"),
-    };
-    match place.gap {
-        Some(Gap::Model) => Err("its place is in a model file, which is not read"),
-        Some(Gap::MissingPrefab) => Err("its place is in a prefab or model that was not found"),
-        Some(Gap::Dangling) => Err("its GameObject or a transform above it is not in the file"),
-        None if place.is_dynamic => Err("a Rigidbody that is not kinematic moves it"),
-        None => form(collider, place),
+/// The collider's shapes and the ways in which they differ from it, or why it is skipped.
+pub(super) fn of<'a>(
+    collider: &Collider,
+    place: &Place,
+    meshes: &'a mut Meshes,
+    project: &mut Project,
+) -> Result<(Vec<Form>, Vec<String>), &'a str> {
+    if let Some(why) = reason_to_skip(collider, place) {
+        return Err(why);
     }
+    let single = |(form, how): Converted| (vec![form], how.map(str::to_owned));
+    let (forms, how) = match collider.class {
+        Class::Mesh if collider.mesh.id == 0 => return Err("it has no mesh"),
+        Class::Mesh if collider.mesh.guid.as_deref() == Some(BUILT_IN) => {
+            single(built_in(collider.mesh.id, place)?)
+        }
+        Class::Mesh => stored(meshes.get(&collider.mesh, project)?, collider.is_convex, place)?,
+        _ => single(primitive(collider, place)?),
+    };
+    let [is_pose_assumed, is_scale_assumed] = place.assumptions;
+    let doubts = [
+        (is_pose_assumed, "a part of its model's position or rotation is in the model file"),
+        (is_scale_assumed, "its model's scale is in the model file, and is taken as 1"),
+        (collider.excluded | place.excluded != 0, "it excludes some layers, and a map has none"),
+    ];
+    let doubts = doubts.into_iter().filter(|(holds, _)| *holds).map(|(_, how)| how.to_owned());
+    Ok((forms, how.into_iter().chain(doubts).collect()))
+}
+
+fn reason_to_skip(collider: &Collider, place: &Place) -> Option<&'static str> {
+    Some(match (collider.class, place.gap, place.mover) {
+        _ if place.is_editor_only => "it is under the tag EditorOnly, and so in no build",
+        (Class::Terrain, ..) => {
+            "a terrain's data is binary: export it as raw and import it as `heightmap`"
+        }
+        (Class::Character | Class::Wheel, ..) => "it is not level geometry",
+        (Class::TwoDimensional, ..) => "it belongs to 2D physics",
+        (_, Some(Gap::Model), _) => "its place is in a model file, which is not read",
+        (_, Some(Gap::NotFound), _) => "its place is in a prefab or model that was not found",
+        (_, Some(Gap::NotText), _) => "its place is in a prefab that is not text",
+        (_, Some(Gap::Dangling), _) => "its GameObject or a transform above it is not in the file",
+        (.., Some(Mover::Rigidbody)) => "a Rigidbody that is not kinematic moves it",
+        (.., Some(Mover::Articulation)) => "an ArticulationBody moves it",
+        (.., Some(Mover::Character)) => "a CharacterController moves it",
+        _ if collider.excluded | place.excluded == u32::MAX => "it excludes every layer",
+        _ => return None,
+    })
+}
+
+fn stored(
+    mesh: &mut Mesh,
+    is_convex: bool,
+    place: &Place,
+) -> Result<(Vec<Form>, Option<String>), &'static str> {
+    let (forms, fit) = mesh.hulls(place.matrix, place.axes.determinant() < 0.0, is_convex)?;
+    let how = match fit {
+        Fit::Wrapped(faces) if faces > MOST_FACES => {
+            Some(format!("its hull keeps all its faces, where Unity keeps {MOST_FACES}"))
+        }
+        Fit::Wrapped(_) | Fit::Whole => None,
+        Fit::Cut(error) => {
+            let meters = (error * 1000.0).ceil() / 1000.0;
+            Some(format!("a mesh that is not convex became hulls within {meters} m of it"))
+        }
+        Fit::Slabs => Some(format!(
+            "a mesh that encloses nothing became slabs {SLAB_THICKNESS} m thick behind its surface"
+        )),
+    };
+    Ok((forms, how))
 }
 
 /// The absolute world scale, and whether a skew had to be left out to get one.
@@ -71,16 +124,9 @@ fn primitive(collider: &Collider, place: &Place) -> Result<Converted, &'static s
 }
 
 /// A mesh takes the whole world matrix, so a stretched sphere is no sphere.
-fn mesh(collider: &Collider, place: &Place) -> Result<Converted, &'static str> {
-    const ASSET: &str = "its mesh is an asset, and only Unity's built-in meshes are known";
+fn built_in(id: i64, place: &Place) -> Result<Converted, &'static str> {
     const PRIMITIVE: Option<&str> = Some("a round mesh became the smooth shape it stands for");
     const HULL: Option<&str> = Some("a round mesh became a hull of 20 sides");
-    if collider.mesh.id == 0 {
-        return Err("it has no mesh");
-    }
-    if collider.mesh.guid.as_deref() != Some(BUILT_IN) {
-        return Err(ASSET);
-    }
     let (scale, is_skewed) = scale(place);
     let is_uniform = !is_skewed && scale.min_element() >= scale.max_element() * (1.0 - NOISE);
     let (center, axes, radius) = (place.matrix.translation, place.axes, scale.max_element() / 2.0);
@@ -90,7 +136,7 @@ fn mesh(collider: &Collider, place: &Place) -> Result<Converted, &'static str> {
         }
         Ok(Form::Hull(points.into_iter().map(|at| place.matrix.transform_point3(at)).collect()))
     };
-    Ok(match collider.mesh.id {
+    Ok(match id {
         10202 if is_skewed => {
             (hull(corners(DVec3::ZERO, DVec3::AXES.map(|axis| axis / 2.0)))?, None)
         }
@@ -104,7 +150,7 @@ fn mesh(collider: &Collider, place: &Place) -> Result<Converted, &'static str> {
         10208 => (hull(rounded(0.5))?, HULL),
         10209 => sheet(place, 5.0, 1, -1.0)?,
         10210 => sheet(place, 0.5, 2, 1.0)?,
-        _ => return Err(ASSET),
+        _ => return Err("its mesh is a built-in one that is not known"),
     })
 }
 
@@ -118,11 +164,11 @@ fn sheet(
 ) -> Result<Converted, &'static str> {
     let (first, second) = ((normal + 1) % 3, (normal + 2) % 3);
     let [u, v] = [first, second].map(|axis| place.matrix.matrix3.col(axis) * half_side);
-    let across = u.cross(v).try_normalize().ok_or("it has no size")?;
+    let across = u.cross(v).try_normalize().ok_or(NO_SIZE)?;
     let across = across * across.dot(place.axes.col(normal)).signum();
-    let center = place.matrix.translation + across * behind * SHEET_THICKNESS / 2.0;
+    let center = place.matrix.translation + across * behind * SLAB_THICKNESS / 2.0;
 
-    let mut reaches = [across * SHEET_THICKNESS / 2.0; 3];
+    let mut reaches = [across * SLAB_THICKNESS / 2.0; 3];
     (reaches[first], reaches[second]) = (u, v);
     let form = if u.normalize().dot(v.normalize()).abs() > NOISE {
         Form::Hull(corners(center, reaches))

@@ -1,12 +1,14 @@
 //! What a GameObject takes from its ancestors.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, DVec4};
 
-use super::object::{Anchors, Data, Gap, Link, Transform};
-use super::scene::Scene;
+use super::object::{Anchors, Body, Class, Data, Gap, Link, Transform};
+use super::scene::{Scene, UNNAMED};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::import::input::shortened;
 
 /// How many names of a path are shown.
 const LONGEST_PATH: usize = 16;
@@ -21,10 +23,24 @@ pub(super) struct Place {
     pub(super) gap: Option<Gap>,
     pub(super) is_active: bool,
     pub(super) is_removed: bool,
-    /// The nearest Rigidbody is not kinematic.
-    pub(super) is_dynamic: bool,
+    pub(super) is_editor_only: bool,
+    /// Whether a model file has the true position or rotation of an ancestor, and the true scale.
+    pub(super) assumptions: [bool; 2],
+    /// What moves it, if anything does.
+    pub(super) mover: Option<Mover>,
+    /// The layers that the nearest body lets through.
+    pub(super) excluded: u32,
+    /// It or an ancestor has an ArticulationBody, so none below it is a root.
+    is_articulated: bool,
     /// The lower corner and the size of a RectTransform. Other transforms have none.
     rectangle: (DVec2, DVec2),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mover {
+    Rigidbody,
+    Articulation,
+    Character,
 }
 
 impl Place {
@@ -34,12 +50,27 @@ impl Place {
         gap: None,
         is_active: true,
         is_removed: false,
-        is_dynamic: false,
+        is_editor_only: false,
+        assumptions: [false; 2],
+        mover: None,
+        excluded: 0,
+        is_articulated: false,
         rectangle: (DVec2::ZERO, DVec2::ZERO),
     };
 
-    fn lost(gap: Gap) -> Self {
-        Self { gap: Some(gap), ..Self::ROOT }
+    const LOST: Self = Self { gap: Some(Gap::Dangling), ..Self::ROOT };
+
+    fn held_by(self, body: Body) -> Self {
+        let mover = match self.mover {
+            Some(Mover::Articulation | Mover::Character) => self.mover,
+            // Only the root of an articulation can be immovable.
+            _ if body.is_articulated => {
+                (self.is_articulated || !body.is_fixed).then_some(Mover::Articulation)
+            }
+            _ => (!body.is_fixed).then_some(Mover::Rigidbody),
+        };
+        let is_articulated = self.is_articulated || body.is_articulated;
+        Self { mover, is_articulated, excluded: body.excluded, ..self }
     }
 
     fn moved_by(self, local: &Transform) -> Self {
@@ -52,7 +83,9 @@ impl Place {
         let matrix = DAffine3::from_scale_rotation_translation(local.scale, rotation, position);
         let mirrors = local.scale.map(|factor| if factor < 0.0 { -1.0 } else { 1.0 });
         let axes = DMat3::from_quat(rotation) * DMat3::from_diagonal(mirrors);
-        Self { matrix: self.matrix * matrix, axes: self.axes * axes, rectangle, ..self }
+        let (matrix, axes, gap) = (self.matrix * matrix, self.axes * axes, local.gap.or(self.gap));
+        let assumptions = [0, 1].map(|kind| self.assumptions[kind] || local.assumptions()[kind]);
+        Self { matrix, axes, gap, assumptions, rectangle, ..self }
     }
 
     /// The position and rectangle of a child. Unity often saves a RectTransform's own X and Y as
@@ -69,27 +102,35 @@ impl Place {
 /// A scene's hierarchy. GameObjects are named by their index in the scene.
 pub(super) struct World<'a> {
     scene: &'a Scene,
-    transforms: HashMap<usize, &'a Transform>,
-    /// For each GameObject with a Rigidbody, whether that is kinematic.
-    bodies: HashMap<usize, bool>,
+    /// Each GameObject's transform, and that one's parent.
+    transforms: HashMap<usize, (&'a Transform, Link)>,
+    bodies: HashMap<usize, Body>,
+    /// The GameObjects with a CharacterController.
+    characters: HashSet<usize>,
     places: HashMap<usize, Place>,
 }
 
 impl<'a> World<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
-        let (mut transforms, mut bodies) = (HashMap::new(), HashMap::new());
+        let (transforms, bodies, characters, places) = Default::default();
+        let mut world = Self { scene, transforms, bodies, characters, places };
         for object in &scene.objects {
-            match (object.owner, &object.data) {
-                (Link::To(owner), Data::Transform(transform)) => {
-                    transforms.insert(owner, transform);
+            let Link::To(owner) = object.owner else { continue };
+            match &*object.data {
+                Data::Transform(transform) => {
+                    world.transforms.insert(owner, (transform, object.father));
                 }
-                (Link::To(owner), Data::Rigidbody { is_kinematic }) if !object.removed => {
-                    bodies.insert(owner, *is_kinematic);
+                _ if object.removed => {}
+                Data::Body(body) if body.is_enabled => {
+                    world.bodies.insert(owner, *body);
+                }
+                Data::Collider(it) if it.class == Class::Character && it.is_enabled => {
+                    world.characters.insert(owner);
                 }
                 _ => {}
             }
         }
-        Self { scene, transforms, bodies, places: HashMap::new() }
+        world
     }
 
     pub(super) fn place(&mut self, game_object: Link) -> Result<Place, Error> {
@@ -99,9 +140,8 @@ impl<'a> World<'a> {
         let mut place = loop {
             let index = match link {
                 Link::To(index) => index,
-                Link::Lost(gap) => break Place::lost(gap),
                 Link::Null if !below.is_empty() => break Place::ROOT,
-                Link::Null | Link::Id(_) => break Place::lost(Gap::Dangling),
+                Link::Null | Link::Id(_) | Link::Lost => break Place::LOST,
             };
             if let Some(place) = self.places.get(&index) {
                 break *place;
@@ -113,22 +153,30 @@ impl<'a> World<'a> {
             below.push(index);
             link = self.parent(index);
         };
-        for index in below.into_iter().rev() {
+        for (height, index) in below.into_iter().enumerate().rev() {
             let object = &self.scene.objects[index];
-            place = self.transforms.get(&index).map_or(place, |local| place.moved_by(local));
-            place.is_active &= matches!(object.data, Data::GameObject { is_active: true, .. });
+            place = self.transforms.get(&index).map_or(place, |(local, _)| place.moved_by(local));
+            place.is_active &= matches!(*object.data, Data::GameObject { is_active: true, .. });
+            place.is_editor_only |=
+                matches!(*object.data, Data::GameObject { is_editor_only: true, .. });
             place.is_removed |= object.removed;
-            place.is_dynamic = self.bodies.get(&index).map_or(place.is_dynamic, |&fixed| !fixed);
-            self.places.insert(index, place);
+            place = self.bodies.get(&index).map_or(place, |&body| place.held_by(body));
+            if self.characters.contains(&index) {
+                place.mover = Some(Mover::Character);
+            }
+            // Most GameObjects with a collider have no children, and a place is large.
+            if height > 0 {
+                self.places.insert(index, place);
+            }
         }
         Ok(place)
     }
 
-    /// The name, or `?` for an object that is not in the scene.
+    /// The name, where the object is in the scene.
     pub(super) fn name(&self, game_object: Link) -> &'a str {
-        match game_object.index().map(|index| &self.scene.objects[index].data) {
+        match game_object.index().map(|index| &*self.scene.objects[index].data) {
             Some(Data::GameObject { name, .. }) => name,
-            _ => "?",
+            _ => UNNAMED,
         }
     }
 
@@ -136,17 +184,18 @@ impl<'a> World<'a> {
     pub(super) fn path(&self, game_object: Link) -> String {
         let parent = |link: &Link| Some(self.parent(link.index()?)).filter(|&up| up != Link::Null);
         let ancestors = std::iter::successors(Some(game_object), parent).take(LONGEST_PATH + 1);
-        let mut names: Vec<&str> = ancestors.map(|link| self.name(link)).collect();
+        let mut names: Vec<Cow<'_, str>> =
+            ancestors.map(|link| shortened(self.name(link))).collect();
         if let Some(beyond) = names.get_mut(LONGEST_PATH) {
-            *beyond = "…";
+            *beyond = UNNAMED.into();
         }
         names.reverse();
         names.join("/")
     }
 
     fn parent(&self, game_object: usize) -> Link {
-        let lost = Link::Lost(Gap::Dangling);
-        match self.transforms.get(&game_object).map_or(lost, |transform| transform.father) {
+        let lost = Link::Lost;
+        match self.transforms.get(&game_object).map_or(lost, |&(_, father)| father) {
             Link::To(father) => Some(self.scene.objects[father].owner)
                 .filter(|&up| up != Link::Null)
                 .unwrap_or(lost),

@@ -3,13 +3,14 @@
 //! The file as a whole is not YAML, and neither are some scripts' documents, so a document that
 //! nobody needs never reaches the parser.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::path::Path;
 use std::str::FromStr;
 
 use saphyr_parser::{Event, Parser};
 
-use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::import::input::lfs_pointer;
+use crate::diagnostic::{Code, Diagnostic, Error, locate, quoted};
+use crate::import::input::{lfs_pointer, widened};
 
 /// The documents that are read nest five deep.
 const DEEPEST: usize = 32;
@@ -22,7 +23,7 @@ pub(super) struct Document<'a> {
     pub(super) is_stripped: bool,
     /// The line of the header, from 1.
     pub(super) line: usize,
-    body: &'a str,
+    body: Cow<'a, str>,
 }
 
 /// A parsed value. Scalars stay text, since a guid can look like a number.
@@ -56,19 +57,30 @@ impl Fault {
         Self { found: self.found.with_hint(hint), ..self }
     }
 
-    pub(super) fn located(self, text: &str) -> Error {
-        Error::from(self.found.at(line_span(text, self.line))).located(text)
+    pub(super) fn located(self, text: &str, path: &Path) -> Error {
+        Error::of(Self::all_located(vec![self], text, path))
+    }
+
+    /// Places all in one pass over the text.
+    pub(super) fn all_located(mut faults: Vec<Self>, text: &str, path: &Path) -> Vec<Diagnostic> {
+        faults.sort_by_key(|fault| fault.line);
+        let (mut lines, mut line, mut start) = (text.split_inclusive('\n'), 1, 0);
+        let spanned = faults.into_iter().map(|fault| {
+            let passed = lines.by_ref().take(fault.line.saturating_sub(line));
+            start += passed.map(str::len).sum::<usize>();
+            line = line.max(fault.line);
+            let content = text[start..].lines().next().unwrap_or_default();
+            let end = start + content.len();
+            fault.found.at(end - content.trim_start().len()..end).in_file(path)
+        });
+        let mut found: Vec<Diagnostic> = spanned.collect();
+        locate(&mut found, text);
+        found
     }
 }
 
-fn line_span(text: &str, line: usize) -> Range<usize> {
-    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-    let content = text[start..].lines().next().unwrap_or_default();
-    start + content.len() - content.trim_start().len()..start + content.len()
-}
-
 pub(super) fn documents(text: &str) -> Result<Vec<Document<'_>>, Fault> {
-    check_start(text.trim_start_matches('\u{feff}').trim_start())?;
+    check_start(text)?;
     let mut documents: Vec<Document<'_>> = Vec::new();
     let (mut body_start, mut end) = (0, 0);
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
@@ -81,13 +93,15 @@ pub(super) fn documents(text: &str) -> Result<Vec<Document<'_>>, Fault> {
             let found = Diagnostic::new(Code::ConflictMarker, "the file has a merge conflict");
             return Err(Fault { line, found });
         } else if let Some(document) = documents.last_mut() {
-            document.body = &text[body_start..end];
+            document.body = text[body_start..end].into();
         }
     }
     Ok(documents)
 }
 
-fn check_start(text: &str) -> Result<(), Fault> {
+/// Fails for what is no text Unity file at all.
+pub(super) fn check_start(text: &str) -> Result<(), Fault> {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
     if text.starts_with("%YAML") {
         return Ok(());
     }
@@ -105,10 +119,16 @@ fn header(content: &str, line: usize) -> Option<Document<'static>> {
     let mut words = content.split_whitespace().skip(1);
     let class = words.next()?.strip_prefix("!u!")?.parse().ok()?;
     let id = words.next()?.strip_prefix('&')?.parse().ok()?;
-    Some(Document { class, id, is_stripped: words.next() == Some("stripped"), line, body: "" })
+    let is_stripped = words.next() == Some("stripped");
+    Some(Document { class, id, is_stripped, line, body: "".into() })
 }
 
 impl Document<'_> {
+    /// A copy that outlives the file's text.
+    pub(super) fn detached(&self) -> Document<'static> {
+        Document { body: self.body.clone().into_owned().into(), ..*self }
+    }
+
     /// The mapping below the class's name.
     pub(super) fn parse(&self) -> Result<Node, Fault> {
         // Unity closes a string that ends in a line break at the margin, which YAML forbids.
@@ -155,6 +175,19 @@ impl Node {
         self.children.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
+    pub(super) fn required(&self, key: &str) -> Result<&Node, Fault> {
+        self.get(key).ok_or_else(|| Fault::new(self.line, format!("`{key}` is missing")))
+    }
+
+    /// Gives it an empty value for each of `keys` that it lacks.
+    pub(super) fn fill_in(&mut self, keys: &[&str]) {
+        for &key in keys {
+            if self.get(key).is_none() {
+                self.children.push((key.to_owned(), Node { line: self.line, ..Node::default() }));
+            }
+        }
+    }
+
     /// The elements of the sequence under `key`, which may be absent.
     pub(super) fn list(&self, key: &str) -> impl Iterator<Item = &Node> {
         self.get(key).into_iter().flat_map(|list| &list.children).map(|(_, node)| node)
@@ -165,13 +198,27 @@ impl Node {
         self.text.parse().map_err(wrong)
     }
 
+    /// A decimal, or a float's bits as in `0x3f800000`. What follows those in brackets is for people.
+    pub(super) fn float(&self) -> Result<f64, Fault> {
+        let from_bits = || {
+            let text = self.text.strip_prefix("0x").or_else(|| self.text.strip_prefix("0X"))?;
+            let digits = text.split_once('(').map_or(text, |(digits, _)| digits.trim_end());
+            match digits.len() {
+                8 => Some(widened(f32::from_bits(u32::from_str_radix(digits, 16).ok()?))),
+                16 => Some(f64::from_bits(u64::from_str_radix(digits, 16).ok()?)),
+                _ => None,
+            }
+        };
+        from_bits().map_or_else(|| self.number(), Ok)
+    }
+
     pub(super) fn flag(&self) -> Result<bool, Fault> {
         Ok(self.number::<i64>()? != 0)
     }
 
     pub(super) fn reference(&self) -> Result<Reference, Fault> {
-        let id = self.get("fileID").ok_or_else(|| Fault::new(self.line, "`fileID` is missing"))?;
-        Ok(Reference { id: id.number()?, guid: self.get("guid").map(|guid| guid.text.clone()) })
+        let id = self.required("fileID")?.number()?;
+        Ok(Reference { id, guid: self.get("guid").map(|guid| guid.text.clone()) })
     }
 
     /// The reference under the first of `keys` that is there, or else the null one. Unity has

@@ -5,16 +5,16 @@ use std::fs;
 use std::path::PathBuf;
 
 use dhmap::import::{Importer, Terrain};
-use dhmap::{Code, Map};
+use dhmap::{Code, Geometry, Map};
 
 use super::ground::Ground;
 use super::physics::{Rotation, Vector, bodies};
 use super::scene::{Project, Transform};
 use super::terrain::changed_objects;
-use super::{changed_lines, tally, written};
+use super::{changed_lines, shapes, tally, written};
 
 /// Each file, how many colliders it and the prefabs that it instances have, and what becomes of them.
-const SCENES: [(&str, usize, [usize; 3]); 10] = [
+const SCENES: [(&str, usize, [usize; 3]); 11] = [
     ("01-navmesh-drop-plank/2_drop_plank.unity", 8 + 1, [9, 0, 0]),
     ("02-vrtk-5.3-crlf/014_Controller_SnappingObjectsOnGrab.unity", 18 + 3 + 1, [2, 0, 20]),
     (
@@ -29,6 +29,7 @@ const SCENES: [(&str, usize, [usize; 3]); 10] = [
     ("08-mirror-terrain/PlayerTestScene.unity", 1 + 1, [1, 0, 1]),
     ("09-openkcc-added-to-model/X_Bot_With_Colliders.prefab", 1 + 18 + 14, [0, 0, 33]),
     ("10-player-controller-new/SampleScene.unity", 1 + 2, [0, 2, 1]),
+    ("11-splatoon-ink-probuilder/MixAndJam.unity", 4 + 1, [4, 0, 1]),
 ];
 
 fn corpus(folder: &str, name: &str) -> PathBuf {
@@ -42,6 +43,10 @@ fn every_unity_collider_is_accounted_for() {
     for (name, colliders, outcomes) in SCENES {
         let collision = Importer::new().unity(corpus("unity", name), None).unwrap();
         assert_eq!((collision.entries().len(), tally(&collision)), (colliders, outcomes), "{name}");
+        assert!(
+            collision.entries().iter().all(|it| !it.source().starts_with(['?', '…'])),
+            "{name}"
+        );
         assert!(collision.warnings().iter().all(|it| it.code() == Code::UnreadPrefab), "{name}");
         assert_eq!(bodies(&written(&collision)).len(), outcomes[0] + outcomes[1]);
     }
@@ -53,14 +58,38 @@ fn numbers<T: std::str::FromStr>(document: &str, key: &str) -> Vec<T> {
     line.split([' ', ',', '}']).filter_map(|word| word.parse().ok()).collect()
 }
 
+fn documents(text: &str) -> HashMap<i64, &str> {
+    (text.split("--- !u!").skip(1))
+        .map(|document| (document.split(['&', '\n']).nth(1).unwrap().parse().unwrap(), document))
+        .collect()
+}
+
+fn link(document: &str, key: &str) -> i64 {
+    numbers(document, key)[0]
+}
+
+fn vector(document: &str, key: &str) -> Vector {
+    Vector::from_slice(&numbers(document, key))
+}
+
+/// The transforms above a collider, from its own upwards.
+fn transforms(documents: &HashMap<i64, &str>, collider: &str) -> Vec<Transform> {
+    let owner = link(collider, "m_GameObject:");
+    let own =
+        documents.values().find(|it| it.starts_with("4 ") && link(it, "m_GameObject:") == owner);
+    let above = std::iter::successors(own, |below| documents.get(&link(below, "m_Father:")));
+    let transforms = above.map(|transform| Transform {
+        position: vector(transform, "m_LocalPosition:"),
+        rotation: Rotation::from_slice(&numbers(transform, "m_LocalRotation:")).normalize(),
+        scale: vector(transform, "m_LocalScale:"),
+    });
+    transforms.collect()
+}
+
 /// For each box and capsule of a file without instances, points on its surface in the world. They
 /// are found by text search, and moved through each transform above them in turn.
 fn surface_points(text: &str) -> Vec<Vec<Vector>> {
-    let documents: HashMap<i64, &str> = (text.split("--- !u!").skip(1))
-        .map(|document| (document.split(['&', '\n']).nth(1).unwrap().parse().unwrap(), document))
-        .collect();
-    let link = |document: &str, key| numbers::<i64>(document, key)[0];
-    let vector = |document: &str, key| Vector::from_slice(&numbers(document, key));
+    let documents = documents(text);
     let points = documents.values().filter_map(|&collider| {
         let reaches = match collider.split(' ').next()? {
             "65" => [0.5, -0.5].map(|half| vector(collider, "m_Size:") * half),
@@ -70,16 +99,7 @@ fn surface_points(text: &str) -> Vec<Vec<Vector>> {
             }
             _ => return None,
         };
-        let owner = link(collider, "m_GameObject:");
-        let own = documents
-            .values()
-            .find(|it| it.starts_with("4 ") && link(it, "m_GameObject:") == owner);
-        let above = std::iter::successors(own, |below| documents.get(&link(below, "m_Father:")));
-        let transforms = above.map(|transform| Transform {
-            position: vector(transform, "m_LocalPosition:"),
-            rotation: Rotation::from_slice(&numbers(transform, "m_LocalRotation:")).normalize(),
-            scale: vector(transform, "m_LocalScale:"),
-        });
+        let transforms = transforms(&documents, collider).into_iter();
         let local = reaches.map(|reach| vector(collider, "m_Center:") + reach);
         Some(transforms.fold(local, |points, it| points.map(|point| it.apply(point))).to_vec())
     });
@@ -107,6 +127,27 @@ fn real_boxes_and_capsules_stand_where_their_transforms_put_them() {
             });
             assert!(reaches_both, "{ends:?} in {path:?}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs DHMAP_CORPUS"]
+fn real_meshes_have_the_bounds_that_unity_wrote_beside_them() {
+    let path = corpus("unity", SCENES[10].0);
+    let shapes = shapes(&written(&Importer::new().unity(&path, None).unwrap()));
+    let text = fs::read_to_string(&path).unwrap().replace('\r', "");
+    let documents = documents(&text);
+    let mut colliders: Vec<_> = documents.iter().filter(|(_, it)| it.starts_with("64 ")).collect();
+    colliders.sort();
+    assert_eq!((colliders.len(), shapes.len()), (4, 4));
+    for ((_, collider), shape) in colliders.into_iter().zip(shapes) {
+        let Geometry::Hull { points, .. } = shape.geometry() else { panic!("{shape:?}") };
+        let above = transforms(&documents, collider);
+        let local = points.iter().map(|&at| above.iter().rfold(at.into(), |at, it| it.undo(at)));
+        let [low, high] = [Vector::min, Vector::max].map(|end| local.clone().reduce(end).unwrap());
+        let bounds = documents[&link(collider, "m_Mesh:")].split_once("m_LocalAABB").unwrap().1;
+        assert!(low.midpoint(high).distance(vector(bounds, "m_Center:")) < 1e-4, "{shape:?}");
+        assert!(((high - low) / 2.0).distance(vector(bounds, "m_Extent:")) < 1e-4, "{shape:?}");
     }
 }
 

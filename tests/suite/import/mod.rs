@@ -4,12 +4,17 @@
 mod command;
 mod corpus;
 mod ground;
+mod instance;
+mod meshes;
 mod physics;
 mod scene;
 mod terrain;
 mod typed;
+mod unity_bodies;
 mod unity_files;
 mod unity_geometry;
+mod unity_meshes;
+mod unity_models;
 mod unity_prefabs;
 mod writing;
 
@@ -50,6 +55,12 @@ fn tally(collision: &Collision) -> [usize; 3] {
     [Outcome::Imported, Outcome::Approximated, Outcome::Skipped].map(|outcome| {
         collision.entries().iter().filter(|entry| entry.outcome() == outcome).count()
     })
+}
+
+/// Each entry's source, with its reason or a dash.
+fn told(collision: &Collision) -> Vec<String> {
+    let entries = collision.entries().iter();
+    entries.map(|entry| format!("{}: {}", entry.source(), entry.reason().unwrap_or("-"))).collect()
 }
 
 /// The lines that differ between two texts that have the same number of them.

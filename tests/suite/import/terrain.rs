@@ -112,6 +112,26 @@ fn hulls_wear_the_heaviest_paint_and_are_not_merged_across_materials() {
     assert_eq!(spans.collect::<Vec<_>>(), [(Some("turf"), 0.0, 4.5), (Some("stone"), 4.5, 10.5)]);
 }
 
+#[test]
+fn a_quad_wears_the_layer_that_weighs_most_over_its_four_corners() {
+    let mut ground = Ground::hills([1, 1]);
+    ground.heights.fill(0);
+    let importer = Importer::new().with_material("Grass", "turf").with_material("Rock", "stone");
+    // The rock at the corners of the last quad. Grass has the rest of 255 there, and all elsewhere.
+    let is_stony = |corners: [u8; 4]| {
+        let rock =
+            |at| [54, 55, 62, 63].iter().position(|&it| it == at).map_or(0, |it| corners[it]);
+        let grass = paint_layer("Grass", "", (0..64).map(|at| 255 - rock(at)));
+        let file = ground.file_with(&[], &[grass, paint_layer("Rock", "", (0..64).map(rock))]);
+        let shapes = shapes(&written(&importer.vixen(&file, &Terrain::new()).unwrap()));
+        shapes.iter().any(|shape| shape.material() == Some("stone"))
+    };
+    assert!(!is_stony([255, 0, 0, 0]));
+    assert!(is_stony([0, 200, 200, 200]));
+    assert!(is_stony([100, 100, 100, 255]), "by weight, and not by count of corners");
+    assert!(!is_stony([255, 0, 0, 255]), "the first layer wins a tie");
+}
+
 /// The names of the objects whose text differs between two maps with the same objects.
 pub(super) fn changed_objects(old: &str, new: &Map) -> Vec<String> {
     let (text, mark) = (new.text(), r#"{ "$type": "object""#);

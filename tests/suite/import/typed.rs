@@ -46,6 +46,30 @@ fn structured_3d_scales_a_radius_by_the_largest_of_all_three_axes() {
 }
 
 #[test]
+fn structured_3d_passes_over_what_has_no_volume_and_takes_the_magnitude_of_a_size() {
+    let colliders = [
+        Collider::cuboid(4.0, 0.0, 4.0),
+        Collider::cuboid(4.0, 1.0, 4.0).with_scale([1.0, 1.0, 0.0]),
+        Collider::sphere(0.0),
+        Collider::capsule(0.0, 2.0),
+        Collider::cuboid(-4.0, 1.0, -2.0),
+        Collider::sphere(-1.0),
+        Collider::capsule(-1.0, -3.0),
+    ];
+    let probe = Probe::new("ball").with_response("default", Response::Block);
+    let collision = Importer::new().structured_3d(&colliders, &probe).unwrap();
+    assert_eq!(tally(&collision), [3, 0, 4]);
+    assert_eq!(
+        shapes(&written(&collision)),
+        [
+            Shape::cuboid([0; 3], [2.0, 0.5, 1.0]),
+            Shape::sphere([0; 3], 1),
+            Shape::capsule([0; 3], 1, 1.5)
+        ]
+    );
+}
+
+#[test]
 fn a_pair_takes_the_stronger_of_its_two_answers() {
     use Response::{Block, Ignore, Overlap};
     let state = |own: Option<Response>, probes: Option<Response>, enabled| {
@@ -165,8 +189,8 @@ fn json_gives_the_same_colliders_as_the_builders() {
 fn a_fault_is_placed_at_its_value() {
     let colliders = [
         (
-            r#"[{ "shape": { "kind": "sphere", "radius": -1 } }]"#,
-            "1:43: error[bad-size]: `radius` must be positive",
+            r#"[{ "shape": { "kind": "sphere", "radius": 1 }, "transform": { "rotation": [0, 0, 0, 0] } }]"#,
+            "1:75: error[bad-number]: `rotation` is not a rotation",
         ),
         (r#"[{ "shape": { "kind": "cone" } }]"#, "1:23: error[bad-source]: unknown variant `cone`"),
         (r#"[{ "chanel": "a" }]"#, "1:14: error[bad-source]: unknown field `chanel`"),

@@ -4,9 +4,10 @@ use dhmap::import::Importer;
 use dhmap::{Code, Shape};
 
 use super::scene::{
-    HEADER, MESH, Project, RIGIDBODY, Transform, component, crate_at, document, guid, import, node,
+    HEADER, MESH, Project, RIGIDBODY, SPHERE, Transform, component, crate_at, document, guid,
+    import, node,
 };
-use super::{assert_refused, changed_lines, objects, shapes, tally, written};
+use super::{assert_refused, changed_lines, objects, shapes, tally, told, written};
 
 fn inactive(documents: &str) -> String {
     documents.replace("m_IsActive: 1", "m_IsActive: 0")
@@ -43,30 +44,27 @@ fn each_skipped_collider_says_why() {
         component(RIGIDBODY, 33, 30, "m_IsKinematic: 1"),
         node(40, "Rest", 0, Transform::at(0.0, 0.0, 0.0)),
         component(154, 42, 40, "m_Enabled: 1"),
-        component(143, 43, 40, "m_Height: 2"),
         component(146, 44, 40, "m_Radius: 1"),
         component(61, 45, 40, "m_Size: {x: 1, y: 1}"),
         component(MESH, 46, 40, &format!("m_Mesh: {{fileID: 10202, guid: {}, type: 3}}", guid(1))),
         component(MESH, 47, 40, "m_Mesh: {fileID: 0}"),
+        component(893_571_522, 48, 40, "m_Enabled: 1"),
         crate_at(50, "Orphan", 999, 0.0, ""),
     ];
     let collision = import(&scene.concat());
-    let entries = collision.entries().iter();
-    let lines =
-        entries.map(|entry| format!("{}: {}", entry.source(), entry.reason().unwrap_or("-")));
     assert_eq!(
-        lines.collect::<Vec<_>>(),
+        told(&collision),
         [
             "Cart (BoxCollider): a Rigidbody that is not kinematic moves it",
             "Cart/Load (BoxCollider): a Rigidbody that is not kinematic moves it",
             "Cart/Lift (BoxCollider): -",
             "Rest (TerrainCollider): a terrain's data is binary: export it as raw and import it as `heightmap`",
-            "Rest (CharacterController): it is not level geometry",
             "Rest (WheelCollider): it is not level geometry",
             "Rest (Collider2D): it belongs to 2D physics",
-            "Rest (MeshCollider): its mesh is an asset, and only Unity's built-in meshes are known",
+            "Rest (MeshCollider): its mesh is in an asset that was not found",
             "Rest (MeshCollider): it has no mesh",
-            "?/Orphan (BoxCollider &52): its GameObject or a transform above it is not in the file",
+            "Rest (Collider2D): it belongs to 2D physics",
+            "…/Orphan (BoxCollider &52): its GameObject or a transform above it is not in the file",
         ]
     );
     let strict = Project::new().import_with(&Importer::new().with_strict(true), &scene.concat());
@@ -133,6 +131,23 @@ fn a_scene_reads_the_same_however_it_was_saved() {
         assert_eq!(objects(&map), ["collision-trigger-Tor ü: trigger 1"]);
         assert_eq!(shapes(&map), [Shape::cuboid([2, 0, 0], [0.5; 3])]);
     }
+}
+
+#[test]
+fn a_float_may_be_written_as_its_bits() {
+    let sized =
+        |size: &str| crate_at(10, "Crate", 0, 7.0, "").replace("x: 1, y: 1, z: 1}\n  \n", size);
+    let scene = sized("x: 0x3F800000, y: 0x40000000(2), z: 0x3e4ccccd (0.2)}\n")
+        .replace("x: 7,", "x: 0xc3960ccd(-300.1),")
+        + &component(SPHERE, 13, 10, "m_Radius: 0x3ff8000000000000");
+    assert_eq!(
+        shapes(&written(&import(&scene))),
+        [
+            Shape::cuboid([-300.1, 0.0, 0.0], [0.5, 1.0, 0.1]),
+            Shape::sphere([-300.1, 0.0, 0.0], 1.5)
+        ]
+    );
+    assert_refused(Project::new().import(&sized("x: 0x3F8}\n")), "`0x3F8` is not a number");
 }
 
 #[test]

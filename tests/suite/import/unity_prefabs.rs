@@ -3,8 +3,9 @@
 use dhmap::import::Importer;
 use dhmap::{Code, Shape};
 
+use super::instance::Instance;
 use super::scene::{
-    HEADER, Project, RIGIDBODY, SPHERE, Transform, component, crate_at, document, guid, node,
+    HEADER, Project, RIGIDBODY, SPHERE, Transform, component, crate_at, guid, node,
 };
 use super::{assert_refused, objects, shapes, tally, written};
 
@@ -14,51 +15,6 @@ const GENERATIONS: [[&str; 3]; 3] = [
     ["m_SourcePrefab", "m_CorrespondingSourceObject", "m_PrefabInternal"],
     ["m_ParentPrefab", "m_PrefabParentObject", "m_PrefabInternal"],
 ];
-
-#[derive(Default)]
-struct Instance<'a> {
-    id: i64,
-    source: u32,
-    parent: i64,
-    /// The target, the property's path and its value.
-    changes: &'a [(i64, &'a str, &'a str)],
-    /// The list, and what is in it.
-    removed: &'a [(&'a str, i64)],
-}
-
-impl Instance<'_> {
-    fn target(&self, id: i64) -> String {
-        format!("{{fileID: {id}, guid: {},\n        type: 3}}", guid(self.source))
-    }
-
-    fn text(&self) -> String {
-        let mut fields =
-            format!("m_Modification:;   m_TransformParent: {{fileID: {}}}", self.parent);
-        fields += ";   m_Modifications:";
-        for &(id, path, value) in self.changes {
-            let (value, reference) =
-                if value.starts_with('{') { ("", value) } else { (value, "{fileID: 0}") };
-            fields += &format!(
-                ";   - target: {};     propertyPath: {path};     value: {value};     objectReference: {reference}",
-                self.target(id)
-            );
-        }
-        for &(list, id) in self.removed {
-            fields += &format!(";   {list}:;   - {}", self.target(id));
-        }
-        document(1001, self.id, &format!("{fields}; m_SourcePrefab: {}", self.target(100_100_000)))
-    }
-
-    /// The document that lets this file refer to the source's object `source` as `id`.
-    fn stripped(&self, class: u32, id: i64, source: i64) -> String {
-        let fields = format!(
-            "m_CorrespondingSourceObject: {}; m_PrefabInstance: {{fileID: {}}}",
-            self.target(source),
-            self.id
-        );
-        document(class, format!("{id} stripped"), &fields)
-    }
-}
 
 /// Prefab 1 is a crate (10 to 12) with a lid (20 to 22) two meters along X.
 fn project() -> Project {
@@ -226,4 +182,87 @@ fn prefabs_that_multiply_past_all_use_are_refused() {
     };
     project.asset("Assets/Pile.prefab", 2, &many(1, 900));
     assert_refused(project.import(&many(2, 900)), "come to over 4000000 objects");
+}
+
+#[test]
+fn prefabs_that_double_are_refused_before_any_is_built() {
+    let project = project();
+    // Building the first of them would fail on its override.
+    let twice = |source| {
+        let changes = [(11, "m_LocalPosition.x", "far")];
+        [1_i64, 2]
+            .map(|at| {
+                Instance {
+                    id: at << (source + 8),
+                    source,
+                    changes: &changes,
+                    ..Instance::default()
+                }
+                .text()
+            })
+            .concat()
+    };
+    for level in 2..=25 {
+        project.asset(&format!("Assets/{level}.prefab"), level, &twice(level - 1));
+    }
+    assert_refused(project.import(&twice(2)), "`far` is not a number");
+    assert_refused(project.import(&twice(25)), "come to over 4000000 objects");
+}
+
+#[test]
+fn a_prefab_that_is_not_text_is_a_warning() {
+    let project = project();
+    let [odd, sound] = [2, 1].map(|source| Instance {
+        id: 500 + 100 * source as i64,
+        source,
+        ..Instance::default()
+    });
+    let scene = odd.text()
+        + &odd.stripped(4, 701, 11)
+        + &crate_at(30, "Knob", 701, 0.0, "")
+        + &sound.text();
+    let contents = [
+        (&b"\0\0\0\x16\xff\xfe binary"[..], "Force Text"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (b"", "the file is empty"),
+    ];
+    project.asset("Assets/Door.prefab", 2, "");
+    for (bytes, words) in contents {
+        project.write("Assets/Door.prefab", bytes);
+        let collision = project.import(&scene).unwrap();
+        assert_eq!(tally(&collision), [2, 0, 1]);
+        assert_eq!(collision.entries()[0].source(), "Door/…/Knob (BoxCollider &32)");
+        let [warning] = collision.warnings() else { panic!("{:?}", collision.warnings()) };
+        let told = warning.to_string();
+        assert!(told.contains("Main.unity:3:1: warning[unread-prefab]"), "{told}");
+        assert!(told.contains("`Door.prefab`") && told.contains(words), "{told}");
+    }
+    assert_refused(project.import_with(&Importer::new().with_strict(true), &scene), "Door.prefab");
+}
+
+#[test]
+fn a_guid_that_two_assets_have_is_a_warning_once_it_is_used() {
+    let project = project();
+    project.asset("Assets/Prefabs/Twin.prefab", 1, &crate_at(10, "Twin", 0, 9.0, ""));
+    project.write("Assets/Gone.prefab.meta", format!("guid: {}\n", guid(1)));
+    for name in ["Assets/a.png", "Assets/b.png"] {
+        project.asset(name, 7, "");
+    }
+    let scene = [500, 600].map(|id| Instance { id, source: 1, ..Instance::default() }.text());
+    let collision = project.import(&scene.concat()).unwrap();
+    assert_eq!(tally(&collision), [4, 0, 0]);
+    let [warning] = collision.warnings() else { panic!("{:?}", collision.warnings()) };
+    assert_eq!(warning.code(), Code::DuplicateGuid);
+    let names = "`Prefabs/Crate.prefab.meta` is also that of `Gone.prefab.meta`, `Prefabs/Twin.prefab.meta`";
+    assert!(warning.message().replace('\\', "/").ends_with(names), "{warning}");
+}
+
+#[test]
+fn each_of_many_missing_prefabs_is_told_on_its_own_line() {
+    let missing =
+        |at| Instance { id: 500 + i64::from(at), source: at, ..Instance::default() }.text();
+    let collision = Project::new().import(&(1..=50).map(missing).collect::<String>()).unwrap();
+    let lines = collision.warnings().iter().map(|it| it.location().unwrap().line());
+    let step = missing(1).lines().count();
+    assert_eq!(lines.collect::<Vec<_>>(), (0..50).map(|at| 3 + at * step).collect::<Vec<_>>());
 }
