@@ -66,9 +66,12 @@ pub mod import;
 mod jsonc;
 mod map;
 pub mod migrate;
+mod style;
 pub mod syntax;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod text;
+mod value;
 mod writer;
 
 pub use collider::{
@@ -78,8 +81,10 @@ pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
 pub use edit::{Address, Edit, Filter, Target};
 pub use editor::Editor;
 pub use file::{MapFile, read_text};
-pub use jsonc::{Changes, Document, DroppedComment, Patch, TextEdit};
+pub use jsonc::{Changes, Document, DroppedComment, Patch};
 pub use map::{Layout, Map, Owner, Record};
+pub use style::Style;
+pub use text::TextEdit;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -9,8 +9,8 @@ use super::{Common, Stop, Verdict, input, json};
 use crate::collider::{Collider, Field, OwnerKind, Shape};
 use crate::diagnostic::{Diagnostic, printable, quoted};
 use crate::diff::{LoneRecord, MapDiff, OwnerDiff};
-use crate::jsonc::align::hunks;
 use crate::map::Map;
+use crate::text::hunks;
 
 const EXAMPLES: &str = "With --json, standard output is an edits file that gives OLD the colliders of NEW. All else goes
 to standard error.

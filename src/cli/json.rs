@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, is_command};
-use crate::jsonc::{Node, Style, literal, render};
+use crate::jsonc::{Node, Line, literal, render};
 
 /// A value laid out as a map would have it, starting on a line with this indentation.
 pub(super) fn spell(value: &impl Serialize, indent: &str) -> String {
@@ -14,7 +14,7 @@ pub(super) fn spell(value: &impl Serialize, indent: &str) -> String {
 
 /// The same for a value of a document, which loses its comments and no digit.
 pub(super) fn respell(node: Node<'_>, indent: &str) -> Result<String, Diagnostic> {
-    render(node, &Style::default().indented(indent.to_owned())).map(harmless)
+    render(node, &Line::default().indented(indent.to_owned())).map(harmless)
 }
 
 /// JSON lets some characters stand raw that a terminal would obey.

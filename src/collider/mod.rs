@@ -16,7 +16,8 @@ pub use shape::{Geometry, Shape};
 pub(crate) use shape::{ZERO, number};
 pub(crate) use spell::optional;
 pub use word::{Field, Method, OwnerKind, ShapeKind, State};
-pub(crate) use word::{Word, words};
+
+pub(crate) use crate::value::{Word, words};
 
 /// The key that tells one kind of record or component from another.
 pub(crate) const TYPE: &str = "$type";

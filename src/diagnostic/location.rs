@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::{LineCounter, char_floor};
+
 /// How many bytes of a line are kept on each side of a finding.
 const CONTEXT: usize = 100;
 
@@ -40,58 +42,39 @@ impl Location {
 /// Locates ranges in one text. Ranges given in rising order cost one pass in all.
 pub(crate) struct Locator<'a> {
     text: &'a str,
-    offset: usize,
-    line: usize,
-    line_start: usize,
-    column: usize,
+    counter: LineCounter,
 }
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Self { text, offset: start, line: 1, line_start: start, column: 1 }
+        let mut counter = LineCounter::default();
+        counter.pass(if text.starts_with('\u{feff}') { "\u{feff}" } else { "" });
+        Self { text, counter }
     }
 
     pub(crate) fn locate(&mut self, range: Range<usize>) -> Location {
-        self.advance(char_floor(self.text, range.start));
-        let (text, start) = (self.text, self.offset);
-        let from = char_floor(text, start.saturating_sub(CONTEXT)).max(self.line_start);
+        let (text, target) = (self.text, char_floor(self.text, range.start));
+        if target < self.counter.offset {
+            *self = Self::new(text);
+        }
+        self.counter.pass(text.get(self.counter.offset..target).unwrap_or(""));
+        let LineCounter { offset: start, line, line_start, characters, .. } = self.counter;
+        let from = char_floor(text, start.saturating_sub(CONTEXT)).max(line_start);
         let limit = char_floor(text, range.end.clamp(start, start + CONTEXT) + CONTEXT);
         let line_end = text[start..limit].find(['\r', '\n']).map(|at| start + at);
         let to = line_end.unwrap_or(limit);
 
-        let before = if from > self.line_start { "…" } else { "" };
+        let before = if from > line_start { "…" } else { "" };
         let after = if line_end.is_none() && to < text.len() { "…" } else { "" };
         let shifted = |offset: usize| offset - from + before.len();
         Location {
             excerpt: format!("{before}{}{after}", &text[from..to]),
             highlight: shifted(start)..shifted(char_floor(text, range.end).clamp(start, to)),
             range,
-            line: self.line,
-            column: self.column,
+            line: line + 1,
+            column: characters + 1,
         }
     }
-
-    fn advance(&mut self, target: usize) {
-        if target < self.offset {
-            *self = Self::new(self.text);
-        }
-        let (bytes, from, target) = (self.text.as_bytes(), self.offset, target.max(self.offset));
-        for at in memchr::memchr2_iter(b'\n', b'\r', &bytes[from..target]).map(|at| from + at) {
-            if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
-                self.line += 1;
-                self.column = 1;
-                self.line_start = at + 1;
-            }
-        }
-        self.column += self.text[from.max(self.line_start)..target].chars().count();
-        self.offset = target;
-    }
-}
-
-/// The nearest character boundary at or before `offset`.
-pub(crate) fn char_floor(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 #[cfg(test)]

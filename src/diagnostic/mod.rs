@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use code::{Code, Severity};
 pub use error::Error;
 pub use location::Location;
-pub(crate) use location::{Locator, char_floor};
+pub(crate) use location::Locator;
 #[cfg(feature = "cli")]
 pub(crate) use wording::is_command;
 pub(crate) use wording::{choices, listed, printable, quoted, suggestion};

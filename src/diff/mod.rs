@@ -74,7 +74,7 @@ impl Map {
         }
         for (found, map) in [(&mut diff.unread_in_old, self), (&mut diff.unread_in_new, new)] {
             if !found.is_empty() {
-                locate(found, &map.document.buffer.text());
+                locate(found, &map.document.buffer().text());
             }
         }
         diff

@@ -29,7 +29,7 @@ impl Editor {
             return Err(found.with_hint("write the file, and call `refresh`").in_file(path).into());
         }
         let text = text.into();
-        let differs = text != self.map.document.buffer.text();
+        let differs = text != self.map.document.buffer().text();
         if differs {
             self.adopt(Map::parse(text)?.with_layout(self.map.layout.clone()));
         }

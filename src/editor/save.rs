@@ -139,7 +139,7 @@ impl Editor {
     /// Starts from the text that the first `kept` saves made.
     fn rewrite(&self, kept: usize) -> Result<Rewritten, Error> {
         let undone = &self.history.checkpoints()[kept..];
-        let (back, text) = (reversal(undone), self.map.document.buffer.text());
+        let (back, text) = (reversal(undone), self.map.document.buffer().text());
         let mut map =
             Map::parse(splice::apply(&text, 0, &back))?.with_layout(self.map.layout.clone());
 

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::align::{Origin, origins};
-use super::meaning::{fingerprint, members_by_key, same};
 use super::{Content, Document, Node, NodeId, Slot};
 use crate::diagnostic::Diagnostic;
+use crate::value::matching::{Origin, origins};
+use crate::value::{fingerprint, members_by_key, same};
 
 /// Leftover elements pair up by likeness while there are at most this many pairs to weigh.
 const MOST_PAIRS_WEIGHED: usize = 4096;

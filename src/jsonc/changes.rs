@@ -1,9 +1,7 @@
 //! What an edit did to the text.
 
-use std::ops::Range;
-
-use super::splice;
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::text::{TextEdit, splice, unified_diff};
 
 /// The result of an edit or a batch of them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -54,7 +52,7 @@ impl Changes {
     /// The changes as the hunks of a unified diff, with three lines of context. `old_text` must be
     /// the text that they were made to.
     pub(crate) fn unified_diff(&self, old_text: &str) -> String {
-        super::diff::unified_diff(old_text, &self.edits)
+        unified_diff(old_text, &self.edits)
     }
 
     /// The warnings, then a warning for each dropped comment, placed in `old_text`.
@@ -68,31 +66,6 @@ impl Changes {
         }));
         crate::diagnostic::locate(&mut found, old_text);
         found
-    }
-}
-
-/// One replacement in a text. It never starts or ends inside a character or a CRLF.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TextEdit {
-    pub(super) start: usize,
-    pub(super) old: String,
-    pub(super) new: String,
-}
-
-impl TextEdit {
-    /// The bytes to replace, counted in the old text as UTF-8, a byte order mark included.
-    pub fn range(&self) -> Range<usize> {
-        self.start..self.start + self.old.len()
-    }
-
-    /// What stood there.
-    pub fn old_text(&self) -> &str {
-        &self.old
-    }
-
-    /// What stands there now.
-    pub fn new_text(&self) -> &str {
-        &self.new
     }
 }
 

@@ -2,19 +2,18 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::buffer::Buffer;
-use super::journal::Journal;
-use super::meaning::validate;
 use super::pointer::{Occupant, Pointer};
-use super::style::IndentUnit;
-use super::{Changes, Faults, Node, NodeId, Patch, literal, to_value};
+use super::transaction::Remark;
+use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::syntax::Outline;
+use crate::style::{Line, LineHabits, Style};
+use crate::text::{Buffer, Journal};
+use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
 
 /// Replaced text is kept until it outweighs the document by this much.
 const WASTE_ALLOWED: usize = 1 << 20;
@@ -54,13 +53,12 @@ const WASTE_ALLOWED: usize = 1 << 20;
 /// [`Code::TooDeep`] or [`Code::TooLarge`] for a result that could not be opened again.
 #[derive(Clone)]
 pub struct Document {
-    pub(crate) buffer: Buffer,
-    pub(super) outline: Outline,
-    pub(super) root: NodeId,
-    pub(super) journal: Journal,
-    pub(super) indent_unit: OnceLock<IndentUnit>,
-    /// A line ending that the current edit took out, which may have been the text's last.
-    pub(super) lost_newline: Option<&'static str>,
+    pub(super) source: Source,
+    pub(super) journal: Journal<Remark>,
+    pub(super) lines: LineHabits,
+    style: Style,
+    /// What tells the items of a list apart, when a replacing value reorders them.
+    pub(crate) identity_keys: IdentityKeys,
 }
 
 impl Document {
@@ -74,21 +72,29 @@ impl Document {
 
     /// Opens a text that the caller keeps too, without a copy.
     pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
-        let mut outline = Outline::default();
-        let value = outline.add(&text, 0, 0).map_err(|errors| Error::of(errors).located(&text))?;
-        Ok(Self {
-            buffer: Buffer::new(text),
-            outline,
-            root: NodeId { value, depth: 0 },
-            journal: Journal::default(),
-            indent_unit: OnceLock::new(),
-            lost_newline: None,
-        })
+        let (journal, lines, style, identity_keys) = Default::default();
+        Ok(Self { source: Source::parse(text)?, journal, lines, style, identity_keys })
+    }
+
+    /// Writes new text in this style, in place of [`Style::Native`].
+    #[must_use]
+    pub fn with_style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// As [`with_style`](Self::with_style), for a document that is lent.
+    pub fn set_style(&mut self, style: Style) {
+        self.style = style;
+    }
+
+    /// The style in which it writes new text.
+    pub fn style(&self) -> Style {
+        self.style
     }
 
     /// The text as it is now. `Display` writes the same without building a string.
     pub fn text(&self) -> String {
-        self.buffer.text().into_owned()
+        self.buffer().text().into_owned()
     }
 
     /// The value at `pointer`, or `None` if there is none.
@@ -212,12 +218,26 @@ impl Document {
         self.end(transaction, outcome.map_err(Error::from))
     }
 
+    pub(crate) fn buffer(&self) -> &Buffer {
+        &self.source.buffer
+    }
+
     pub(crate) fn root(&self) -> Node<'_> {
-        self.node(self.root)
+        self.source.root()
     }
 
     pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
-        Node { document: self, id }
+        self.source.node(id)
+    }
+
+    /// The value at `slot`, or the root.
+    pub(crate) fn value_at(&self, slot: Option<Slot>) -> Result<Node<'_>, Diagnostic> {
+        self.source.value_at(slot)
+    }
+
+    /// The line that holds `offset`.
+    pub(crate) fn line_at(&self, offset: usize) -> Line {
+        self.lines.line_at(&self.source, offset)
     }
 
     /// Reads the root as some typed value, and fails with every fault in it.
@@ -230,15 +250,15 @@ impl Document {
 
     /// Gives an error's spans their lines and columns.
     pub(crate) fn placed(&self, error: Error) -> Error {
-        error.located(&self.buffer.text())
+        error.located(&self.buffer().text())
     }
 
     /// Lets go of what the last edit took out, and frees replaced text once there is much of it.
     /// `true` if it did, which voids every [`NodeId`].
     pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
-        self.lost_newline = None;
+        self.lines.lost_newline = None;
         let is_due =
-            self.buffer.waste() > WASTE_ALLOWED + self.buffer.len().min(Outline::ADDRESSES / 8);
+            self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
         if is_due {
             self.reload(self.text())?;
         }
@@ -247,9 +267,9 @@ impl Document {
 
     /// Starts afresh from `text`. Open transactions go on.
     pub(super) fn reload(&mut self, text: String) -> Result<(), Diagnostic> {
-        let fresh =
-            Self::parse(text).map_err(|_| Diagnostic::read_back("the text does not parse"))?;
-        *self = Self { journal: std::mem::take(&mut self.journal), ..fresh };
+        self.source = Source::parse(Arc::new(text))
+            .map_err(|_| Diagnostic::read_back("the text does not parse"))?;
+        self.lines = LineHabits::default();
         Ok(())
     }
 }
@@ -264,12 +284,12 @@ impl FromStr for Document {
 
 impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.buffer.chunks(0..self.buffer.len()).try_for_each(|chunk| f.write_str(chunk))
+        self.buffer().chunks(0..self.buffer().len()).try_for_each(|chunk| f.write_str(chunk))
     }
 }
 
 impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Document").field("bytes", &self.buffer.len()).finish_non_exhaustive()
+        f.debug_struct("Document").field("bytes", &self.buffer().len()).finish_non_exhaustive()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use super::meaning::validate;
 use super::pointer::{Occupant, Pointer};
 use super::{Document, Faults, Node, NodeId};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::value::validate;
 
 /// A parsed JSON Patch (RFC 6902), for [`Document::patch`].
 ///

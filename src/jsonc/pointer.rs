@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::meaning::same;
 use super::{Content, Document, Node, NodeId, Slot};
 use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
+use crate::value::same;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Pointer(Vec<String>);
@@ -27,7 +27,7 @@ impl Pointer {
 
     /// The pointer to a value of `document`.
     fn to(target: Node<'_>) -> Self {
-        let (mut steps, mut node) = (Vec::new(), Some(target.document.root()));
+        let (mut steps, mut node) = (Vec::new(), Some(target.source.root()));
         while let Some(list) = node.filter(|node| node.id != target.id) {
             let index = list.index_of(target);
             let key = list.is_object().then(|| list.members().nth(index)).flatten();

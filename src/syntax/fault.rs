@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parser::MAX_DEPTH;
+use super::MAX_DEPTH;
 use super::scalar::{StringFault, scan_string};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 
@@ -30,14 +30,14 @@ pub(super) enum Fault {
     TooDeep,
 }
 
-pub(super) struct Faults<'a> {
+pub(super) struct SyntaxErrors<'a> {
     text: &'a str,
     found: Vec<Diagnostic>,
     latest_end: Option<usize>,
     closed: bool,
 }
 
-impl<'a> Faults<'a> {
+impl<'a> SyntaxErrors<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { text, found: Vec::new(), latest_end: None, closed: false }
     }

@@ -29,8 +29,12 @@ pub(crate) use fault::too_large;
 pub use kind::Kind;
 pub(crate) use lexer::tokens;
 pub(crate) use outline::{Entries, Entry, Outline, ValueId};
-pub(crate) use parser::MAX_BYTES;
 pub(crate) use scalar::{number_at, scalar_at, string_at, unescape};
 pub(crate) use tag::Tag;
 pub(crate) use tree::Spelling;
 pub use tree::{Element, Tree};
+
+pub(crate) use crate::text::MAX_BYTES;
+
+/// The deepest nesting. It bounds every recursion over values, the parser's included.
+const MAX_DEPTH: usize = 128;

@@ -53,9 +53,6 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Addresses stay below the flag bit.
-    pub(crate) const ADDRESSES: usize = FLAG as usize;
-
     /// Outlines `text`, which starts at `address` and lies inside `depth` containers.
     pub(crate) fn add(
         &mut self,

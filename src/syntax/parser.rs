@@ -2,16 +2,10 @@
 
 use std::ops::Range;
 
-use super::fault::{self, Fault, Faults};
+use super::fault::{self, Fault, SyntaxErrors};
 use super::lexer::Lexer;
-use super::{Kind, Tag};
+use super::{Kind, MAX_BYTES, MAX_DEPTH, Tag};
 use crate::diagnostic::Diagnostic;
-
-/// The largest text, so that offsets fit in 32 bits with room for edits.
-pub(crate) const MAX_BYTES: usize = 1 << 30;
-
-/// The deepest nesting. It bounds every recursion over values, this parser's included.
-pub(super) const MAX_DEPTH: usize = 128;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -39,7 +33,7 @@ pub(super) fn parse(text: &str, depth: usize, sink: &mut impl Sink) -> Vec<Diagn
         next: lexer.next_significant(),
         lexer,
         sink,
-        faults: Faults::new(text),
+        faults: SyntaxErrors::new(text),
         previous_end: start,
         open: [0; 2],
         room: MAX_DEPTH.saturating_sub(depth),
@@ -51,7 +45,7 @@ pub(super) fn parse(text: &str, depth: usize, sink: &mut impl Sink) -> Vec<Diagn
 struct Parser<'a, S> {
     lexer: Lexer<'a>,
     sink: &'a mut S,
-    faults: Faults<'a>,
+    faults: SyntaxErrors<'a>,
     /// The token that the lexer is at, which the sink has not had yet.
     next: Option<Kind>,
     /// Where the token before it ends.

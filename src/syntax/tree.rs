@@ -6,8 +6,8 @@ use std::ops::Range;
 use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken};
 
 use super::kind::KINDS;
-use super::parser::{self, MAX_BYTES, Sink};
-use super::{Kind, tokens};
+use super::parser::{self, Sink};
+use super::{Kind, MAX_BYTES, tokens};
 use crate::diagnostic::{Diagnostic, locate};
 
 /// The syntax tree of a whole text. `Display` prints the text back, byte for byte.

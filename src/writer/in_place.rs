@@ -48,7 +48,7 @@ fn read_back(
     change: Change<&str>,
     before: Option<Collider>,
 ) -> Result<(), Diagnostic> {
-    let document = component.document();
+    let document = component.source;
     let says = |(object, key): &Target| match (document.node(*object).get(key), change) {
         (Some(node), Change::Set(slot)) => node.is_str(slot),
         (node, _) => node.is_none() && change == Change::Clear,

@@ -98,7 +98,7 @@ impl Map {
 
 /// Where a value stands. The root stands nowhere.
 fn slot_of(target: Node<'_>) -> Option<Slot> {
-    let mut list = target.document().root();
+    let mut list = target.source.root();
     loop {
         let index = list.index_of(target);
         let item = list.item(index)?;

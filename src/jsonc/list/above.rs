@@ -43,12 +43,12 @@ impl Document {
         }
         let list = List::read(self.node(slot.list), slot.index..=slot.index)?;
         let gap = list.gap(slot.index);
-        let own = self.style_at(gap.range.end);
+        let own = self.line_at(gap.range.end);
         let (range, style, end) = match gap.tokens.iter().rfind(|token| is_newline(token)) {
             Some(newline) => (newline.start..newline.start, own, String::new()),
             None => {
                 let space = gap.tokens.last().filter(|token| token.kind == Kind::Space);
-                let style = self.style_at(self.node(slot.list).start()).deeper();
+                let style = self.line_at(self.node(slot.list).start()).deeper();
                 let end = style.line_break();
                 (space.map_or(gap.range.end..gap.range.end, Token::range), style, end)
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Gap, List};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::{Content, Node, Style};
+use crate::jsonc::{Content, Document, Line, Node};
 use crate::syntax::Kind;
 
 /// The text that surrounds a new item.
@@ -17,12 +17,13 @@ pub(super) struct Placement {
     /// Where the previous item needs a comma. It is not after `range`.
     pub(super) comma: Option<usize>,
     /// The style of its line, if that is a new one.
-    pub(super) line: Option<Style>,
+    pub(super) line: Option<Line>,
     /// What stands between a key and its value.
     pub(super) colon: &'static str,
 }
 
 pub(super) fn place(
+    document: &Document,
     node: Node<'_>,
     index: usize,
     content: Content<'_>,
@@ -30,6 +31,7 @@ pub(super) fn place(
     let list = List::read(node, index.saturating_sub(1)..=index + 1)?;
     let (comma, colon) = separators(node, &list, index)?;
     let site = Site {
+        document,
         node,
         gap: list.gap(index),
         list: &list,
@@ -51,6 +53,7 @@ pub(super) fn place(
 
 /// The gap that receives an item.
 struct Site<'a> {
+    document: &'a Document,
     node: Node<'a>,
     list: &'a List,
     index: usize,
@@ -62,8 +65,8 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    fn style_at(&self, offset: usize) -> Style {
-        self.node.document.style_at(offset)
+    fn line_at(&self, offset: usize) -> Line {
+        self.document.line_at(offset)
     }
 
     fn is_last(&self) -> bool {
@@ -79,7 +82,7 @@ impl Site<'_> {
             let (before, after) = (padding.to_owned(), padding.to_owned());
             return Placement { range: gap.range.clone(), before, after, ..Placement::default() };
         }
-        let outer = self.style_at(self.node.start());
+        let outer = self.line_at(self.node.start());
         let line = outer.deeper();
         let past_comments =
             gap.tokens.iter().rposition(|t| t.kind.is_comment()).map_or(0, |i| i + 1);
@@ -94,7 +97,7 @@ impl Site<'_> {
     /// L3: on a line of its own, directly below the line on which the gap starts.
     fn below(&self, newline: usize) -> Placement {
         let (gap, at) = (self.gap, self.gap.offset(newline));
-        let line = self.style_at(at).indented(self.node.document.indent_at(self.indent_model()));
+        let line = self.line_at(at).indented(self.node.source.indent_at(self.indent_model()));
         let comma_is_above =
             self.index == 0 || gap.find(Kind::Comma).is_some_and(|at| at < newline);
         let habit = if self.is_last() { self.list.gap(self.index - 1) } else { gap };
@@ -114,7 +117,7 @@ impl Site<'_> {
     /// An offset on the line whose indentation a new line copies: the previous item's, unless that
     /// is the opening bracket's line and the next item knows better.
     fn indent_model(&self) -> usize {
-        let buffer = &self.node.document.buffer;
+        let buffer = &self.node.source.buffer;
         let previous = self.index.checked_sub(1).map(|index| self.list.item(index).range.start);
         let serves =
             |start: &usize| self.is_last() || buffer.line_start(*start) > self.node.start();
@@ -124,7 +127,7 @@ impl Site<'_> {
     /// Takes the first item's place, and sends that one to the next line behind a comma.
     fn ahead_of_comma_first(&self) -> Placement {
         let at = self.gap.offset(self.gap.skip_space(0));
-        let second_line = self.style_at(self.list.item(1).range.start);
+        let second_line = self.line_at(self.list.item(1).range.start);
         let after = [self.comments, &second_line.line_break(), self.comma].concat();
         Placement { range: at..at, after, ..Placement::default() }
     }
@@ -148,10 +151,10 @@ impl Site<'_> {
 
     /// L7: an item that brings end-of-line comments gets a line to itself even in a one-line list.
     fn breaking_the_line(&self) -> Placement {
-        let outer = self.style_at(self.node.start());
+        let outer = self.line_at(self.node.start());
         let neighbour = self.list.item(self.index.saturating_sub(1)).range.start;
-        let line = match self.node.document.buffer.spans_lines(self.node.start()..neighbour) {
-            true => self.style_at(neighbour),
+        let line = match self.node.source.buffer.spans_lines(self.node.start()..neighbour) {
+            true => self.line_at(neighbour),
             false => outer.deeper(),
         };
         let needs_comma = self.is_last() && !self.gap.has(Kind::Comma);

@@ -14,11 +14,10 @@ use std::ops::Range;
 
 pub(crate) use view::{Gap, List, Token};
 
-use super::render::{Cutting, quote};
-use super::style::newline_in;
 use super::{Content, Document, Member, Node, NodeId, Slot, TextEdit};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::{Entry, Kind, tokens};
+use crate::style::{Cutting, quote};
+use crate::syntax::{Entry, Kind, tokens, too_large};
 
 /// New text for some elements of an array and for the gaps around them.
 #[derive(Debug)]
@@ -40,14 +39,14 @@ impl Document {
         content: Content<'_>,
     ) -> Result<NodeId, Diagnostic> {
         let list = self.node(slot.list);
-        let placement = insert::place(list, slot.index, content)?;
+        let placement = insert::place(self, list, slot.index, content)?;
         let previous = slot.index.checked_sub(1).and_then(|index| list.item(index));
         let expanded = match previous {
             Some(previous) if list.is_array() && content.is_object() => is_expanded(previous)?,
             _ => false,
         };
         let style =
-            || placement.line.clone().unwrap_or_else(|| self.style_at(placement.range.start));
+            || placement.line.clone().unwrap_or_else(|| self.line_at(placement.range.start));
         let value = content.spell(expanded, style)?;
         let key = key.map_or(String::new(), |key| quote(key) + placement.colon);
 
@@ -57,7 +56,7 @@ impl Document {
             self.splice(at..at, ",")?;
         }
         let id = self.outline_value(&value, start + key.len() as u32, slot.list.depth + 1)?;
-        self.outline.splice(
+        self.source.outline.splice(
             slot.list.value,
             slot.index..slot.index,
             &[Entry::new(start, id.value)],
@@ -84,10 +83,11 @@ impl Document {
 
     /// Removes an item whose value is written again elsewhere.
     pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        for (range, text) in remove::plan(self.node(slot.list), slot.index)?.into_iter().rev() {
+        for (range, text) in remove::plan(self, self.node(slot.list), slot.index)?.into_iter().rev()
+        {
             self.splice(range, &text)?;
         }
-        self.outline.splice(slot.list.value, slot.index..slot.index + 1, &[]);
+        self.source.outline.splice(slot.list.value, slot.index..slot.index + 1, &[]);
         List::read(self.node(slot.list), slot.index..=slot.index).map(drop)
     }
 
@@ -100,11 +100,11 @@ impl Document {
         self.drop_comments_in(self.value_at(slot)?.id);
         let old = self.value_at(slot)?;
         let (span, depth) = (old.span(), old.id.depth);
-        let text = content.spell(false, || self.style_at(span.start))?;
+        let text = content.spell(false, || self.line_at(span.start))?;
         let start = self.splice(span, &text)?;
         let id = self.outline_value(&text, start, depth)?;
         match slot {
-            None => self.root = id,
+            None => self.source.root = id,
             Some(slot) if self.node(slot.list).is_array() => {
                 self.update(slot, |_| Entry::new(start, id.value))
             }
@@ -127,7 +127,7 @@ impl Document {
             let id = self.outline_value(&stretch.text[value.clone()], start, list.depth + 1)?;
             entries.push(Entry::new(start, id.value));
         }
-        self.outline.splice(list.value, stretch.elements.clone(), &entries);
+        self.source.outline.splice(list.value, stretch.elements.clone(), &entries);
         let first = stretch.elements.start;
         List::read(self.node(list), first..=first + stretch.values.len()).map(drop)
     }
@@ -145,8 +145,11 @@ impl Document {
     /// The text of a value, without the comments after it.
     pub(super) fn copy(&self, value: Node<'_>) -> Cutting {
         let text = value.text().into_owned();
-        let indent =
-            if text.contains(['\n', '\r']) { self.indent_at(value.start()) } else { String::new() };
+        let indent = if text.contains(['\n', '\r']) {
+            self.source.indent_at(value.start())
+        } else {
+            String::new()
+        };
         Cutting { text, indent, comments: String::new() }
     }
 
@@ -189,31 +192,22 @@ impl Document {
         }
     }
 
-    /// The value at `slot`, or the root.
-    pub(crate) fn value_at(&self, slot: Option<Slot>) -> Result<Node<'_>, Diagnostic> {
-        let found = slot.map_or(Some(self.root()), |slot| self.node(slot.list).item(slot.index));
-        found.ok_or_else(|| Diagnostic::read_back("an item is missing from its list"))
-    }
-
     fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
-        let (start, old) = (range.start, self.buffer.slice(range.clone()).into_owned());
-        let address = self.buffer.splice(range, text)?;
-        self.lost_newline = self.lost_newline.or_else(|| newline_in(&old));
+        let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
+        let address = self.source.buffer.splice(range, text).ok_or_else(too_large)?;
+        self.lines.follow(start, &old);
         self.journal.edited(TextEdit { start, old, new: text.to_owned() });
-        if self.indent_unit.get().is_some_and(|unit| start <= unit.judged_until) {
-            self.indent_unit.take();
-        }
         Ok(address)
     }
 
     fn update(&mut self, slot: Slot, change: impl FnOnce(Entry) -> Entry) {
         let entry = self.node(slot.list).entries().nth(slot.index).map(change);
-        self.outline.splice(slot.list.value, slot.index..slot.index + 1, entry.as_slice());
+        self.source.outline.splice(slot.list.value, slot.index..slot.index + 1, entry.as_slice());
     }
 
     /// Parses a value that has just been spliced in at `address`.
     fn outline_value(&mut self, text: &str, address: u32, depth: u8) -> Result<NodeId, Diagnostic> {
-        match self.outline.add(text, address, depth.into()) {
+        match self.source.outline.add(text, address, depth.into()) {
             Ok(value) => Ok(NodeId { value, depth }),
             Err(errors) => {
                 Err(match errors.into_iter().find(|found| found.code() == Code::TooDeep) {
@@ -239,6 +233,6 @@ fn is_expanded(node: Node<'_>) -> Result<bool, Diagnostic> {
     let breaks = |list: List| list.gaps().iter().all(|gap| gap.has(Kind::Newline));
     // Most objects have their first member beside the brace, and need no tree to tell.
     let Some(first) = node.members().next() else { return Ok(false) };
-    let starts_below = node.document.buffer.spans_lines(node.start()..first.key_span().start);
+    let starts_below = node.source.buffer.spans_lines(node.start()..first.key_span().start);
     Ok(starts_below && breaks(List::read(node, 0..=node.len())?))
 }

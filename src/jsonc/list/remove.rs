@@ -4,17 +4,21 @@ use std::ops::Range;
 
 use super::{Gap, List, Token};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::Node;
+use crate::jsonc::{Document, Node};
 use crate::syntax::Kind;
 
 /// Sorted, disjoint ranges, and what takes the place of each.
 pub(super) type Splices = Vec<(Range<usize>, String)>;
 
-pub(super) fn plan(node: Node<'_>, index: usize) -> Result<Splices, Diagnostic> {
+pub(super) fn plan(
+    document: &Document,
+    node: Node<'_>,
+    index: usize,
+) -> Result<Splices, Diagnostic> {
     let list = List::read(node, index..=index + 1)?;
     let (before, after) = (list.gap(index), list.gap(index + 1));
     let mut removal = Removal {
-        node,
+        document,
         list: &list,
         index,
         left: before.tokens.iter().collect(),
@@ -36,7 +40,7 @@ pub(super) fn plan(node: Node<'_>, index: usize) -> Result<Splices, Diagnostic> 
 }
 
 struct Removal<'a> {
-    node: Node<'a>,
+    document: &'a Document,
     list: &'a List,
     index: usize,
     /// The tokens that stay, on each side of the item.
@@ -128,7 +132,7 @@ impl Removal<'_> {
             || (self.next_shares_line()
                 && (last_inner.is_some() || has(left_line, Kind::is_comment)));
         last_inner.is_some_and(|comment| comment.kind == Kind::LineComment)
-            || (comment_meets_item && self.node.document.buffer.spans_lines(item.range.clone()))
+            || (comment_meets_item && self.document.buffer().spans_lines(item.range.clone()))
     }
 
     fn previous_shares_line(&self) -> bool {
@@ -140,7 +144,7 @@ impl Removal<'_> {
     }
 
     fn line_break(&self) -> String {
-        self.node.document.style_at(self.list.item(self.index).range.start).line_break()
+        self.document.line_at(self.list.item(self.index).range.start).line_break()
     }
 
     /// Everything from the first gap's start to the second's end goes, but the tokens that stay.

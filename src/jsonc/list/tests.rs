@@ -11,7 +11,11 @@ fn assert_does_not_read_back<T>(outcome: Result<T, Diagnostic>) {
 fn a_stray_word_after_a_new_item_is_found() {
     let mut document = Document::parse("[1]").unwrap();
     let cutting = Cutting { text: "2".into(), indent: String::new(), comments: " stray".into() };
-    assert_does_not_read_back(document.push_item(document.root, None, Content::Cutting(&cutting)));
+    assert_does_not_read_back(document.push_item(
+        document.source.root,
+        None,
+        Content::Cutting(&cutting),
+    ));
 }
 
 #[test]
@@ -20,7 +24,7 @@ fn a_stretch_with_a_fault_in_any_gap_or_value_is_found() {
         let mut document = Document::parse("[0]").unwrap();
         let values = vec![1..2, 4..5];
         let stretch = Stretch { elements: 0..1, range: 1..2, text: text.into(), values };
-        document.replace_elements(document.root, &stretch)
+        document.replace_elements(document.source.root, &stretch)
     };
     replace(" 1, 2 ").unwrap();
     for text in [",1, 2 ", " 1  2 ", " 1, 2,,", " 1, ? ", " 1, 2, []", " 1,/*2*/"] {

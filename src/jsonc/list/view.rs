@@ -105,7 +105,7 @@ impl List {
     /// Fails unless the text there parses and holds the very items that the outline has, so
     /// reading a list after an edit also proves the edit.
     pub(crate) fn read(node: Node<'_>, wanted: RangeInclusive<usize>) -> Result<Self, Diagnostic> {
-        let (buffer, len) = (&node.document.buffer, node.len());
+        let (buffer, len) = (&node.source.buffer, node.len());
         let first_item = wanted.start().saturating_sub(1);
         let mut entries = node.entries();
         let mut next = entries.nth(first_item);

@@ -42,7 +42,7 @@ impl Map {
         checker.root();
         let mut found = checker.faults.finish();
         if !found.is_empty() {
-            locate(&mut found, &self.document.buffer.text());
+            locate(&mut found, &self.document.buffer().text());
         }
         found
     }

@@ -12,8 +12,8 @@ use foldhash::HashMap;
 use self::rows::{Rows, is_in_order};
 use crate::collider::{AUTO_MARK, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
-use crate::jsonc::align::{Origin, origins};
-use crate::jsonc::{Document, Faults, Node, NodeId, Style, literal, render};
+use crate::jsonc::{Document, Faults, Line, Node, NodeId, literal, render};
+use crate::value::matching::{Origin, origins};
 
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
 /// outside it is decoded twice or written, so one change in a long list stays cheap.
@@ -47,7 +47,7 @@ impl Window {
         let mut gap_start = list.start() + 1;
         for (index, item) in list.items().map(Some).chain([None]).enumerate() {
             let span = item.map_or_else(|| list.span().end - 1..list.span().end, Node::span);
-            if !is_in_order(&list.document().buffer.slice(gap_start..span.start)) {
+            if !is_in_order(&list.source.buffer.slice(gap_start..span.start)) {
                 (start, end) = (start.min(index), end.max(index));
             }
             if item.is_some_and(|item| !is_plain_line(item)) {
@@ -65,7 +65,7 @@ fn is_shape(node: Node<'_>, shape: &Shape) -> bool {
 }
 
 fn spans_lines(node: Node<'_>) -> bool {
-    node.document().buffer.spans_lines(node.span())
+    node.source.buffer.spans_lines(node.span())
 }
 
 /// Whether a shape is on one line, and has no compiler's mark.
@@ -102,9 +102,9 @@ pub(super) fn rewrite(
     let new = &shapes[window.new.clone()];
     let origins = align(&old, new);
 
-    let mut rows = Rows::open(node, window.old.clone(), &origins, shapes.len())?;
+    let mut rows = Rows::open(document, node, window.old.clone(), &origins, shapes.len())?;
     for (origin, shape) in origins.iter().zip(new) {
-        let spelled_anew = || Ok::<_, Error>(render(literal(shape)?.root(), &Style::default())?);
+        let spelled_anew = || Ok::<_, Error>(render(literal(shape)?.root(), &Line::default())?);
         let Some(Old { node, shape: was, line }) = origin.old().map(|index| &old[index]) else {
             rows.push(*origin, &spelled_anew()?, &[]);
             continue;

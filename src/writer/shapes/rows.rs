@@ -7,9 +7,9 @@
 use std::ops::Range;
 
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::align::Origin;
-use crate::jsonc::{List, Node, Stretch, Style, Token};
+use crate::jsonc::{Document, Line, List, Node, Stretch, Token};
 use crate::syntax::{Kind, tokens};
+use crate::value::matching::Origin;
 
 /// A comment's offset and text.
 pub(super) type Comment = (usize, String);
@@ -82,13 +82,14 @@ pub(super) struct Rows<'a> {
     remaining: usize,
     is_emptied: bool,
     has_trailing_comma: bool,
-    outer: Style,
+    outer: Line,
     page: Page,
 }
 
 impl<'a> Rows<'a> {
     /// `origins` are those of the shapes to come, and `len` is the whole new list's.
     pub(super) fn open(
+        document: &Document,
         node: Node<'a>,
         elements: Range<usize>,
         origins: &[Origin],
@@ -103,11 +104,11 @@ impl<'a> Rows<'a> {
             .filter_map(|origin| Some((origin.old()?, origin)))
             .for_each(|(old, origin)| fates[old] = *origin);
 
-        let outer = node.document().style_at(node.start());
+        let outer = document.line_at(node.start());
         let previous = elements
             .start
             .checked_sub(1)
-            .map(|index| node.document().indent_at(list.item(index).range.start));
+            .map(|index| node.source.indent_at(list.item(index).range.start));
         let next = (elements.start..list.len.min(elements.end + 1))
             .find_map(|index| Parts::of(&list, index).indent());
         let indent = previous.or(next.map(str::to_owned)).unwrap_or_else(|| outer.deeper().indent);

@@ -3,23 +3,23 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Document, key_case};
+use super::{Source, key_case};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::syntax::{Entries, Entry, Kind, Tag, ValueId, number_at, scalar_at, string_at};
 
 /// Names a value across edits, for as long as it is in the document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId {
-    pub(super) value: ValueId,
+    pub(crate) value: ValueId,
     /// How many containers lie around it.
-    pub(super) depth: u8,
+    pub(crate) depth: u8,
 }
 
 /// A value in a document.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
-    pub(super) document: &'a Document,
-    pub(super) id: NodeId,
+    pub(crate) source: &'a Source,
+    pub(crate) id: NodeId,
 }
 
 /// A key and its value.
@@ -49,14 +49,10 @@ impl<'a> Node<'a> {
         self.id
     }
 
-    pub(crate) fn document(self) -> &'a Document {
-        self.document
-    }
-
     /// `Object`, `Array`, or the kind of a scalar's token.
     #[inline]
     pub(crate) fn kind(self) -> Kind {
-        self.document.outline.container(self.id.value).unwrap_or_else(|| {
+        self.source.outline.container(self.id.value).unwrap_or_else(|| {
             match self.rest().as_bytes()[0] {
                 b'"' => Kind::String,
                 b't' => Kind::True,
@@ -69,17 +65,17 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(crate) fn is_object(self) -> bool {
-        self.document.outline.container(self.id.value) == Some(Kind::Object)
+        self.source.outline.container(self.id.value) == Some(Kind::Object)
     }
 
     #[inline]
     pub(crate) fn is_array(self) -> bool {
-        self.document.outline.container(self.id.value) == Some(Kind::Array)
+        self.source.outline.container(self.id.value) == Some(Kind::Array)
     }
 
     #[inline]
     pub(crate) fn is_container(self) -> bool {
-        self.document.outline.container(self.id.value).is_some()
+        self.source.outline.container(self.id.value).is_some()
     }
 
     /// What kind of value it is, for a message.
@@ -96,7 +92,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn rest(self) -> &'a str {
-        self.document.buffer.at(self.document.outline.start(self.id.value))
+        self.source.buffer.at(self.source.outline.start(self.id.value))
     }
 
     /// A scalar as it is spelled.
@@ -129,28 +125,28 @@ impl<'a> Node<'a> {
 
     /// The offset of its first byte.
     pub(crate) fn start(self) -> usize {
-        self.document.buffer.offset_of(self.document.outline.start(self.id.value))
+        self.source.buffer.offset_of(self.source.outline.start(self.id.value))
     }
 
     pub(crate) fn span(self) -> Range<usize> {
         let start = self.start();
-        match self.document.outline.closer(self.id.value) {
-            Some(closer) => start..self.document.buffer.offset_of(closer) + 1,
+        match self.source.outline.closer(self.id.value) {
+            Some(closer) => start..self.source.buffer.offset_of(closer) + 1,
             None => start..start + self.spelling().len(),
         }
     }
 
     pub(crate) fn text(self) -> Cow<'a, str> {
-        self.document.buffer.slice(self.span())
+        self.source.buffer.slice(self.span())
     }
 
     #[inline]
-    pub(super) fn entries(self) -> Entries<'a> {
-        self.document.outline.entries(self.id.value, None)
+    pub(crate) fn entries(self) -> Entries<'a> {
+        self.source.outline.entries(self.id.value, None)
     }
 
     #[inline]
-    pub(super) fn child(self, entry: Entry) -> Node<'a> {
+    pub(crate) fn child(self, entry: Entry) -> Node<'a> {
         Node { id: NodeId { value: entry.value, depth: self.id.depth + 1 }, ..self }
     }
 
@@ -177,7 +173,7 @@ impl<'a> Node<'a> {
     /// Its elements. Anything but an array has none.
     #[inline]
     pub(crate) fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.document
+        self.source
             .outline
             .entries(self.id.value, Some(Kind::Array))
             .map(move |entry| self.child(entry))
@@ -186,7 +182,7 @@ impl<'a> Node<'a> {
     /// Its members. Anything but an object has none.
     #[inline]
     pub(crate) fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
-        let entries = self.document.outline.entries(self.id.value, Some(Kind::Object));
+        let entries = self.source.outline.entries(self.id.value, Some(Kind::Object));
         entries.map(move |entry| Member {
             key: entry.start,
             tag: entry.tag,
@@ -251,7 +247,7 @@ impl<'a> Node<'a> {
 impl<'a> Member<'a> {
     #[inline(always)]
     pub(crate) fn key(self) -> Cow<'a, str> {
-        let text = self.value.document.buffer.at(self.key);
+        let text = self.value.source.buffer.at(self.key);
         self.tag.plain_len().map_or_else(|| string_at(text), |len| Cow::Borrowed(&text[1..=len]))
     }
 
@@ -277,12 +273,12 @@ impl<'a> Member<'a> {
         self.tag.may_be(other.tag) && self.key() == other.key()
     }
 
-    pub(super) fn key_spelling(self) -> &'a str {
-        scalar_at(self.value.document.buffer.at(self.key))
+    pub(crate) fn key_spelling(self) -> &'a str {
+        scalar_at(self.value.source.buffer.at(self.key))
     }
 
     pub(crate) fn key_span(self) -> Range<usize> {
-        let start = self.value.document.buffer.offset_of(self.key);
+        let start = self.value.source.buffer.offset_of(self.key);
         start..start + self.key_spelling().len()
     }
 

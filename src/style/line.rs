@@ -1,9 +1,11 @@
 //! L8: finds out how the text around a place is laid out.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use super::Document;
 use crate::syntax::{Kind, tokens};
+use crate::text::newline_in;
+use crate::value::Source;
 
 const DEFAULT_UNIT: &str = "  ";
 
@@ -14,20 +16,20 @@ const SAMPLE_LINES: usize = 9;
 
 /// What new lines look like at some place.
 #[derive(Debug, Clone)]
-pub(crate) struct Style {
+pub(crate) struct Line {
     /// That of the line on which the new text starts.
     pub(crate) indent: String,
     pub(crate) unit: String,
     pub(crate) newline: &'static str,
 }
 
-impl Default for Style {
+impl Default for Line {
     fn default() -> Self {
         Self { indent: String::new(), unit: DEFAULT_UNIT.to_owned(), newline: "\n" }
     }
 }
 
-impl Style {
+impl Line {
     /// A line ending and the indentation.
     pub(crate) fn line_break(&self) -> String {
         [self.newline, &self.indent].concat()
@@ -44,24 +46,37 @@ impl Style {
 
 /// The file's indent unit, and how far into the text an edit could change it.
 #[derive(Debug, Clone)]
-pub(super) struct IndentUnit {
+struct IndentUnit {
     text: String,
-    pub(super) judged_until: usize,
+    judged_until: usize,
 }
 
-/// The first line ending in a text.
-pub(super) fn newline_in(text: &str) -> Option<&'static str> {
-    let rest = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes())?..];
-    ["\r\n", "\r", "\n"].into_iter().find(|newline| rest.starts_with(newline))
+/// What is known of a file's lines as a whole.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LineHabits {
+    indent_unit: OnceLock<IndentUnit>,
+    /// A line ending that the current edit took out, which may have been the text's last.
+    pub(crate) lost_newline: Option<&'static str>,
 }
 
-impl Document {
-    /// The style of the line that holds `offset`.
-    pub(crate) fn style_at(&self, offset: usize) -> Style {
-        let unit = self.indent_unit.get_or_init(|| self.judge_indent_unit()).text.clone();
-        Style { indent: self.indent_at(offset), unit, newline: self.newline_at(offset) }
+impl LineHabits {
+    /// Follows a splice that took out `old` at the offset `start`.
+    pub(crate) fn follow(&mut self, start: usize, old: &str) {
+        self.lost_newline = self.lost_newline.or_else(|| newline_in(old));
+        if self.indent_unit.get().is_some_and(|unit| start <= unit.judged_until) {
+            self.indent_unit.take();
+        }
     }
 
+    /// The line that holds `offset`.
+    pub(crate) fn line_at(&self, source: &Source, offset: usize) -> Line {
+        let unit = self.indent_unit.get_or_init(|| source.judge_indent_unit()).text.clone();
+        let newline = source.newline_at(offset).or(self.lost_newline).unwrap_or("\n");
+        Line { indent: source.indent_at(offset), unit, newline }
+    }
+}
+
+impl Source {
     /// The indentation of the line that holds `offset`.
     pub(crate) fn indent_at(&self, offset: usize) -> String {
         let line = self.buffer.chunks(self.buffer.line_start(offset)..offset);
@@ -69,20 +84,18 @@ impl Document {
     }
 
     /// The ending of the line that holds `offset`, or of the line before if that one is far off.
-    fn newline_at(&self, offset: usize) -> &'static str {
+    fn newline_at(&self, offset: usize) -> Option<&'static str> {
         let before = || self.buffer.line_start(offset).checked_sub(1);
         let until = |end: usize| self.buffer.line_end(offset..self.buffer.floor(end));
         // Each edit of a minified file would otherwise read to its end.
         let near = until(offset + SAMPLE_BYTES);
-        let Some(at) = near.or_else(before).or_else(|| until(self.buffer.len())) else {
-            return self.lost_newline.unwrap_or("\n");
-        };
+        let at = near.or_else(before).or_else(|| until(self.buffer.len()))?;
         let byte = |at: Option<usize>| self.buffer.byte(at?);
-        match [byte(at.checked_sub(1)), byte(Some(at)), byte(Some(at + 1))] {
+        Some(match [byte(at.checked_sub(1)), byte(Some(at)), byte(Some(at + 1))] {
             [_, Some(b'\r'), Some(b'\n')] | [Some(b'\r'), Some(b'\n'), _] => "\r\n",
             [_, Some(b'\r'), _] => "\r",
             _ => "\n",
-        }
+        })
     }
 
     /// The commonest step from a line that ends in an opening bracket to the next line.

@@ -12,10 +12,10 @@ use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::syntax::{Kind, unescape};
 
 /// An object's members in order, by key.
-pub(super) type Members<'a> = IndexMap<Cow<'a, str>, Member<'a>, foldhash::fast::RandomState>;
+pub(crate) type Members<'a> = IndexMap<Cow<'a, str>, Member<'a>, foldhash::fast::RandomState>;
 
 /// Fails on a repeated key, since such an object has no one meaning.
-pub(super) fn members_by_key(object: Node<'_>) -> Result<Members<'_>, Diagnostic> {
+pub(crate) fn members_by_key(object: Node<'_>) -> Result<Members<'_>, Diagnostic> {
     let mut members = Members::default();
     for member in object.members() {
         if members.insert(member.key(), member).is_some() {
@@ -47,7 +47,7 @@ pub(crate) fn same(a: Node<'_>, b: Node<'_>) -> bool {
 }
 
 /// A hash that is equal for values that are the [`same`].
-pub(super) fn fingerprint(node: Node<'_>) -> u64 {
+pub(crate) fn fingerprint(node: Node<'_>) -> u64 {
     let hasher = FixedState::default();
     let content = match node.kind() {
         Kind::String => hasher.hash_one(node.as_str()),
@@ -73,7 +73,7 @@ fn decimal(number: Node<'_>) -> Option<Cow<'_, str>> {
 }
 
 /// L9: how a number is written. Only one that would need a long run of zeros gets an exponent.
-pub(super) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
+pub(crate) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
     let plain = decimal(number).ok_or_else(|| out_of_range(number))?;
     Ok(match (plain, number.as_f64()) {
         (Cow::Owned(_), Some(value)) if value != 0.0 && !(1e-10..1e21).contains(&value.abs()) => {
@@ -89,7 +89,7 @@ pub(crate) fn out_of_range(number: Node<'_>) -> Diagnostic {
 }
 
 /// Fails on a value that cannot be written: one with a repeated key or a number out of range.
-pub(super) fn validate(node: Node<'_>) -> Result<(), Diagnostic> {
+pub(crate) fn validate(node: Node<'_>) -> Result<(), Diagnostic> {
     match node.kind() {
         Kind::Number => shortest(node).map(drop)?,
         Kind::Object => members_by_key(node).map(drop)?,

@@ -7,8 +7,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr, memrchr_iter};
 
-use super::align::line_hunks;
-use super::{TextEdit, splice};
+use super::{TextEdit, line_hunks, splice};
 
 const CONTEXT: usize = 3;
 
@@ -19,7 +18,7 @@ struct Block {
 }
 
 /// The hunks for `edits`, without the two lines that name the file.
-pub(super) fn unified_diff(old: &str, edits: &[TextEdit]) -> String {
+pub(crate) fn unified_diff(old: &str, edits: &[TextEdit]) -> String {
     let (bytes, mut out) = (old.as_bytes(), String::new());
     let (mut counted, mut old_line, mut new_line) = (0, 0, 0);
     let blocks = blocks(old, edits);

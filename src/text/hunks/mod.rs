@@ -1,12 +1,14 @@
 //! Finds where two lists of keys differ.
 
+mod anchors;
+
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use similar::Algorithm;
 use similar::algorithms::{DiffHook, diff_slices};
 
-use super::anchors::Anchors;
+use self::anchors::Anchors;
 
 /// Up to this many items can change places before the closest match is slow to find.
 const FEW_MOVES: usize = 1000;
@@ -43,6 +45,19 @@ impl Hunk {
 pub(crate) fn hunks(old: &[u64], new: &[u64]) -> Vec<Hunk> {
     let whole = Hunk::whole(old, new);
     between_anchors(old, new, &whole).unwrap_or_else(|| closest(old, new, whole))
+}
+
+/// Where two texts differ, by lines that end in LF.
+pub(crate) fn line_hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+    let mut numbers = HashMap::<&str, u64>::with_capacity(old.len());
+    let [old, new] = [old, new].map(|lines| {
+        let number = |&line| {
+            let next = numbers.len() as u64;
+            *numbers.entry(line).or_insert(next)
+        };
+        lines.iter().map(number).collect::<Vec<u64>>()
+    });
+    hunks(&old, &new)
 }
 
 /// Cuts a much reordered list at its anchors, and matches each piece alone. `None` if few items

@@ -1,11 +1,8 @@
 //! Lines up an old list with a new one: elements, shapes, or the lines of a diff.
 
-mod anchors;
-mod hunks;
-
 use foldhash::{HashMap, HashMapExt};
 
-pub(crate) use self::hunks::{Hunk, hunks};
+use crate::text::{Hunk, hunks};
 
 /// Where an item of the new list comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,17 +80,4 @@ impl Unmatched {
         self.first.extend(self.next[index].map(|next| (key, next)));
         Some(index)
     }
-}
-
-/// Where two texts differ, by lines that end in LF.
-pub(crate) fn line_hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
-    let mut numbers = HashMap::<&str, u64>::with_capacity(old.len());
-    let [old, new] = [old, new].map(|lines| {
-        let number = |&line| {
-            let next = numbers.len() as u64;
-            *numbers.entry(line).or_insert(next)
-        };
-        lines.iter().map(number).collect::<Vec<u64>>()
-    });
-    hunks(&old, &new)
 }

@@ -4,8 +4,7 @@
 
 use std::ops::Range;
 
-use super::TextEdit;
-use super::align::line_hunks;
+use super::{TextEdit, line_hunks};
 
 /// The text that `edits` make of `text`, which starts at the offset `base`.
 pub(crate) fn apply(text: &str, base: usize, edits: &[TextEdit]) -> String {
@@ -31,7 +30,7 @@ pub(crate) fn reverse(edits: Vec<TextEdit>) -> Vec<TextEdit> {
 
 /// Moves offsets in the text after `edits` to the text before them. One inside new text goes to
 /// the start of what that replaced.
-pub(super) fn rewind<'a>(edits: &[TextEdit], offsets: impl Iterator<Item = &'a mut usize>) {
+pub(crate) fn rewind<'a>(edits: &[TextEdit], offsets: impl Iterator<Item = &'a mut usize>) {
     let mut offsets = offsets.peekable();
     if offsets.peek().is_none() {
         return;
@@ -165,7 +164,7 @@ mod tests {
         let first = "one\r\ntwo\nthree é\nfour\n".repeat(3);
         let (mut text, mut all) = (first.clone(), Vec::new());
         for step in 0..400_usize {
-            let floor = |at| crate::diagnostic::char_floor(&text, at);
+            let floor = |at| crate::text::char_floor(&text, at);
             let start = floor(step * 7919 % (text.len() + 1));
             let old = text[start..floor(start + step % 5)].to_owned();
             let edit =

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::meaning::shortest;
-use super::{Node, Style};
+use super::Line;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Kind, tokens, unescape};
+use crate::value::{Node, shortest};
 
 /// What an insertion or a replacement writes.
 #[derive(Clone, Copy)]
@@ -19,22 +19,22 @@ pub(crate) enum Content<'a> {
 /// A value's text, taken from a document to be written somewhere else.
 #[derive(Debug)]
 pub(crate) struct Cutting {
-    pub(super) text: String,
+    pub(crate) text: String,
     /// That of the line it started on.
-    pub(super) indent: String,
+    pub(crate) indent: String,
     /// Its end-of-line comments, each with the space before it.
-    pub(super) comments: String,
+    pub(crate) comments: String,
 }
 
 impl Content<'_> {
-    pub(super) fn is_object(self) -> bool {
+    pub(crate) fn is_object(self) -> bool {
         match self {
             Self::Value(node) => node.is_object(),
             Self::Cutting(Cutting { text, .. }) => text.starts_with('{'),
         }
     }
 
-    pub(super) fn comments(&self) -> &str {
+    pub(crate) fn comments(&self) -> &str {
         match self {
             Self::Cutting(cutting) => &cutting.comments,
             Self::Value(_) => "",
@@ -43,10 +43,10 @@ impl Content<'_> {
 
     /// `style` is asked only if there are lines to break: on a minified file it is costly.
     /// An `expanded` object gets a line for each member.
-    pub(super) fn spell(
+    pub(crate) fn spell(
         &self,
         expanded: bool,
-        style: impl FnOnce() -> Style,
+        style: impl FnOnce() -> Line,
     ) -> Result<Cow<'_, str>, Diagnostic> {
         Ok(match *self {
             Self::Cutting(cutting) if !cutting.text.contains(['\n', '\r']) => {
@@ -64,7 +64,7 @@ impl Content<'_> {
 }
 
 /// A value as it is written when it is new, starting on a line of the given style.
-pub(crate) fn render(node: Node<'_>, style: &Style) -> Result<String, Diagnostic> {
+pub(crate) fn render(node: Node<'_>, style: &Line) -> Result<String, Diagnostic> {
     Content::Value(node).spell(false, || style.clone()).map(Cow::into_owned)
 }
 
@@ -80,7 +80,7 @@ fn write_value(
     out: &mut String,
     node: Node<'_>,
     expanded: bool,
-    style: &Style,
+    style: &Line,
 ) -> Result<(), Diagnostic> {
     let (open, close, padding) = match node.kind() {
         Kind::Object => ('{', '}', " "),
@@ -95,7 +95,7 @@ fn write_value(
         }
     };
     let inner = (expanded || holds_objects(node)).then(|| style.deeper());
-    let line_break = inner.as_ref().map(Style::line_break);
+    let line_break = inner.as_ref().map(Line::line_break);
     let mut keys = node.members();
     out.push(open);
     for (index, item) in node.items().enumerate() {
@@ -126,12 +126,12 @@ fn respell(spelling: &str) -> Cow<'_, str> {
     }
 }
 
-pub(super) fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 /// Lines inside a block comment are the comment's own text, and are left alone.
-fn reindent(cutting: &Cutting, style: &Style) -> String {
+fn reindent(cutting: &Cutting, style: &Line) -> String {
     let mut out = String::with_capacity(cutting.text.len());
     let mut starts_line = false;
     for (kind, range) in tokens(&cutting.text) {

@@ -9,8 +9,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::pieces::Pieces;
-use crate::diagnostic::Diagnostic;
-use crate::syntax::{MAX_BYTES, Outline, too_large};
+
+/// The largest text, so that offsets fit in 32 bits with room for edits.
+pub(crate) const MAX_BYTES: usize = 1 << 30;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Buffer {
@@ -20,8 +21,11 @@ pub(crate) struct Buffer {
 }
 
 impl Buffer {
+    /// Addresses stay below this, which leaves the outline a bit of each word for itself.
+    pub(crate) const ADDRESSES: usize = 1 << 31;
+
     /// `source` is at most `MAX_BYTES` long.
-    pub(super) fn new(source: Arc<String>) -> Self {
+    pub(crate) fn new(source: Arc<String>) -> Self {
         Self { pieces: Pieces::new(source.len() as u32), source, added: String::new() }
     }
 
@@ -30,13 +34,13 @@ impl Buffer {
     }
 
     /// How many bytes are kept that are no longer in the text.
-    pub(super) fn waste(&self) -> usize {
+    pub(crate) fn waste(&self) -> usize {
         self.source.len() + self.added.len() - self.len()
     }
 
     /// The bytes from an address on. They are the text as far as the end of the token there.
     #[inline]
-    pub(super) fn at(&self, address: u32) -> &str {
+    pub(crate) fn at(&self, address: u32) -> &str {
         match (address as usize).checked_sub(self.source.len()) {
             None => &self.source[address as usize..],
             Some(added) => &self.added[added..],
@@ -44,22 +48,23 @@ impl Buffer {
     }
 
     #[inline]
-    pub(super) fn offset_of(&self, address: u32) -> usize {
+    pub(crate) fn offset_of(&self, address: u32) -> usize {
         if self.added.is_empty() { address as usize } else { self.pieces.offset_of(address) }
     }
 
-    /// Replaces the bytes at the offsets `range`, and returns the address of `text`.
-    pub(super) fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
+    /// Replaces the bytes at the offsets `range`, and returns the address of `text`. `None` if
+    /// the text would grow too large.
+    pub(crate) fn splice(&mut self, range: Range<usize>, text: &str) -> Option<u32> {
         let address = self.source.len() + self.added.len();
         let end = address + text.len();
-        if self.len() - range.len() + text.len() > MAX_BYTES || end >= Outline::ADDRESSES {
-            return Err(too_large());
+        if self.len() - range.len() + text.len() > MAX_BYTES || end >= Self::ADDRESSES {
+            return None;
         }
         self.added.push_str(text);
         // Keeps a number from running on into the next text that is added.
         self.added.push(' ');
         self.pieces.splice(range, address as u32..end as u32);
-        Ok(address as u32)
+        Some(address as u32)
     }
 
     /// The unbroken stretch of text around `offset`, and the offset at which it starts.
@@ -95,9 +100,9 @@ impl Buffer {
     }
 
     /// The nearest character boundary at or before `offset`.
-    pub(super) fn floor(&self, offset: usize) -> usize {
+    pub(crate) fn floor(&self, offset: usize) -> usize {
         let (run, start) = self.run_at(offset.min(self.len()));
-        start + crate::diagnostic::char_floor(run, offset - start)
+        start + super::char_floor(run, offset - start)
     }
 
     /// Where the line that holds `offset` starts.
@@ -113,7 +118,7 @@ impl Buffer {
     }
 
     /// Where the first line ending in `range` starts.
-    pub(super) fn line_end(&self, range: Range<usize>) -> Option<usize> {
+    pub(crate) fn line_end(&self, range: Range<usize>) -> Option<usize> {
         let mut offset = range.start;
         for chunk in self.chunks(range) {
             if let Some(at) = memchr::memchr2(b'\n', b'\r', chunk.as_bytes()) {
@@ -128,7 +133,7 @@ impl Buffer {
         self.line_end(range).is_some()
     }
 
-    pub(super) fn byte(&self, offset: usize) -> Option<u8> {
+    pub(crate) fn byte(&self, offset: usize) -> Option<u8> {
         let (run, start) = self.run_at(offset);
         run.as_bytes().get(offset - start).copied()
     }

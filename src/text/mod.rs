@@ -1,0 +1,18 @@
+//! Text, with no notion of what it says: a piece table, its edits, and its lines.
+
+mod buffer;
+mod edit;
+mod hunks;
+mod journal;
+mod json;
+mod lines;
+mod pieces;
+pub(crate) mod splice;
+mod unified;
+
+pub(crate) use buffer::{Buffer, MAX_BYTES};
+pub use edit::TextEdit;
+pub(crate) use hunks::{Hunk, hunks, line_hunks};
+pub(crate) use journal::{Journal, Note, Step, Transaction, fold, rewind_notes};
+pub(crate) use lines::{LineCounter, char_floor, newline_in};
+pub(crate) use unified::unified_diff;

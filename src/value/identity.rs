@@ -1,0 +1,71 @@
+//! How one item of a list is told from another, whatever else about it changes.
+//!
+//! A record is known by its id, in any letter case, and then by its name. An override is known by
+//! its path, and a component by its `$type`.
+
+use std::borrow::Cow;
+
+use super::Node;
+use crate::syntax::Kind;
+
+/// The members that can name an object, the most telling first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Naming {
+    Id,
+    Name,
+    Path,
+    Type,
+}
+
+impl Naming {
+    pub(crate) const ALL: [Self; 4] = [Self::Id, Self::Name, Self::Path, Self::Type];
+
+    /// The identity of whatever has `text` in this member.
+    #[inline]
+    pub(crate) fn identity<'a>(self, text: impl Into<Cow<'a, str>>) -> Identity<'a> {
+        let text = text.into();
+        let is_folded = |is, byte: u8| is & byte.is_ascii() & !byte.is_ascii_uppercase();
+        let is_as_compared = self != Self::Id || text.bytes().fold(true, is_folded);
+        Identity {
+            naming: self,
+            text: if is_as_compared { text } else { text.to_lowercase().into() },
+        }
+    }
+}
+
+/// What an object is known by, in the form in which two are compared.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Identity<'a> {
+    naming: Naming,
+    text: Cow<'a, str>,
+}
+
+/// The key of each [`Naming`]. A map's layout can replace all but `$type`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct IdentityKeys([Cow<'static, str>; 4]);
+
+impl Default for IdentityKeys {
+    fn default() -> Self {
+        Self(["id", "name", "path", "$type"].map(Cow::Borrowed))
+    }
+}
+
+impl IdentityKeys {
+    pub(crate) fn new(id: &str, name: &str, path: &str) -> Self {
+        let [.., type_name] = Self::default().0;
+        let [id, name, path] = [id, name, path].map(|key| Cow::Owned(key.to_owned()));
+        Self([id, name, path, type_name])
+    }
+
+    pub(crate) fn key(&self, naming: Naming) -> &str {
+        &self.0[naming as usize]
+    }
+
+    /// What one member says that `object` is. Outside maps an id is often a number, so that counts.
+    #[inline]
+    pub(crate) fn read<'a>(&self, object: Node<'a>, naming: Naming) -> Option<Identity<'a>> {
+        let value = object.get(self.key(naming))?;
+        let number = || (value.kind() == Kind::Number).then(|| super::shortest(value).ok())?;
+        Some(naming.identity(value.as_str().or_else(number)?))
+    }
+}
