@@ -1,15 +1,17 @@
 //! `dhmap apply`
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::Args;
 
 use super::console::Console;
 use super::editing::{Batch, Source};
 use super::{Common, Stop, Verdict, input};
+use crate::diagnostic::Error;
 use crate::edit::Edit;
-use crate::map::Map;
+use crate::jsonc::Document;
+use crate::map::{Layout, Map};
 
 const EXAMPLES: &str = r#"An edits file is a JSONC array of edits, or one edit. All apply, or none:
   { "op": "set", "owner": "pier", "state": "trigger", "material": null }
@@ -53,17 +55,36 @@ impl Apply {
         input::one_stdin(inputs.iter().chain(maps))?;
         self.batch.mode.accept(maps)?;
 
-        let (edits, layout) = (source.parse(Edit::parse_list)?, common.layout()?);
-        let compiled = self
-            .compiled
-            .as_deref()
-            .map(|path| input::open_map(path, layout.clone()))
-            .transpose()?;
-        let compiled = compiled.map(|(_, map)| Arc::new(map));
+        let edits = source.parse(Edit::parse_list)?;
+        let compiled = self.compiled.as_deref().map(Compiled::read).transpose()?;
         let script = |map: &mut Map, _: &_| {
-            map.compiled.clone_from(&compiled);
+            if let Some(compiled) = &compiled {
+                map.set_compiled(compiled.in_layout(map.layout()));
+            }
             Ok(map.apply(&edits).map(drop)?)
         };
-        self.batch.mode.run(self.batch.migration(maps, inputs, layout)?, &script, &[], console)
+        self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
+    }
+}
+
+/// A compiled map has the layout of its source, and each folder of a run may have its own.
+struct Compiled {
+    document: Document,
+    opened: Mutex<Vec<Arc<Map>>>,
+}
+
+impl Compiled {
+    fn read(path: &Path) -> Result<Self, Error> {
+        Ok(Self { document: input::read(path)?.document()?, opened: Mutex::default() })
+    }
+
+    fn in_layout(&self, layout: &Layout) -> Arc<Map> {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(map) = opened.iter().find(|map| map.layout() == layout) {
+            return map.clone();
+        }
+        let map = Arc::new(Map::from(self.document.clone()).with_layout(layout.clone()));
+        opened.push(map.clone());
+        map
     }
 }

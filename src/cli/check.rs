@@ -40,7 +40,7 @@ struct Counts {
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(self.paths.iter().chain(&common.layout))?;
-        let mut migration = self.walk.migration(&self.paths, common.layout()?)?;
+        let mut migration = self.walk.migration(&self.paths, common.lookup(None)?)?;
         migration.inputs.extend(common.layout.clone());
         let files = migration.find()?;
 

@@ -37,9 +37,14 @@ impl Diff {
         // An edits file has no room for anything else, so remarks and refusals are for a person.
         let prints_edits = std::mem::take(&mut console.is_json);
         input::one_stdin(common.layout.iter().chain([&self.old, &self.new]))?;
-        let layout = common.layout()?;
-        let (old_file, old) = input::open_map(&self.old, layout.clone())?;
-        let (new_file, new) = input::open_map(&self.new, layout)?;
+        let lookup = common.lookup(None)?;
+        // Git hands over one side as a temporary file, far from the project's settings.
+        let settings = match lookup.settings(&self.new)? {
+            settings if settings.path().is_some() => settings,
+            _ => lookup.settings(&self.old)?,
+        };
+        let (old_file, old) = input::open(&self.old, &settings)?;
+        let (new_file, new) = input::open(&self.new, &settings)?;
         let diff = old.diff(&new);
 
         let sides = [(diff.only_in_old(), &old_file.path), (diff.only_in_new(), &new_file.path)];

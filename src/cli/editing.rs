@@ -5,32 +5,40 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::console::Console;
 use super::input::{self, is_stdin};
 use super::json;
 use super::listing::Listing;
-use super::{Stop, Verdict, signals};
+use super::{Common, Stop, Verdict, signals};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::splice;
-use crate::map::Layout;
 use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
+use crate::style::Style;
 
-/// What is done with an edit's result.
+/// How an edit is written, and what is done with the result.
 #[derive(Debug, Clone, Copy, Args)]
-#[group(multiple = false)]
 pub(super) struct Mode {
     /// Save the changes, in place of printing a diff
-    #[arg(short, long)]
+    #[arg(short, long, group = "mode")]
     pub(super) write: bool,
     /// Print the new file, in place of a diff
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, group = "mode", conflicts_with = "json")]
     pub(super) stdout: bool,
     /// Print the diff, and exit with 1 if anything would change
-    #[arg(long)]
+    #[arg(long, group = "mode")]
     pub(super) check: bool,
+    /// How closely new text follows the file's habits [default: that of .dhmap.jsonc, or native]
+    #[arg(long, value_parser = style_parser())]
+    pub(super) style: Option<Style>,
+}
+
+fn style_parser() -> impl TypedValueParser<Value = Style> {
+    let words = PossibleValuesParser::new(Style::ALL.iter().map(|style| style.word()));
+    words.map(|word| Style::from_word(&word).unwrap_or_default())
 }
 
 /// Where the edits or the patch of a command come from.
@@ -248,9 +256,10 @@ impl Batch {
         &self,
         maps: &[PathBuf],
         inputs: Vec<PathBuf>,
-        layout: Arc<Layout>,
+        common: &Common,
     ) -> Result<Migration, Error> {
-        let mut migration = self.walk.migration(maps, layout)?.with_keep_going(self.keep_going);
+        let lookup = common.lookup(self.mode.style)?;
+        let mut migration = self.walk.migration(maps, lookup)?.with_keep_going(self.keep_going);
         migration.inputs = inputs;
         Ok(migration)
     }

@@ -10,9 +10,10 @@ use foldhash::HashSet;
 use super::{Common, Stop};
 use crate::diagnostic::Error;
 use crate::edit::Filter;
-use crate::file::TextFile;
+use crate::file::{Lookup, Settings, TextFile};
 use crate::map::{Layout, Map, Owner, Record};
 use crate::migrate::{Migration, glob};
+use crate::style::Style;
 
 pub(super) const STDIN_NAME: &str = "<stdin>";
 
@@ -47,21 +48,26 @@ pub(super) fn parse<T>(
 }
 
 impl Common {
-    pub(super) fn layout(&self) -> Result<Arc<Layout>, Error> {
-        self.layout
-            .as_deref()
-            .map_or(Ok(Layout::default()), |path| parse(path, Layout::parse))
-            .map(Arc::new)
+    /// The settings files, under the flags that win over them.
+    pub(super) fn lookup(&self, style: Option<Style>) -> Result<Lookup, Error> {
+        let layout = self.layout.as_deref().map(|path| parse(path, Layout::parse)).transpose()?;
+        Ok(Lookup { reads_files: true, style, layout: layout.map(Arc::new) })
     }
 
+    #[cfg(feature = "import")]
+    pub(super) fn layout(&self) -> Result<Arc<Layout>, Error> {
+        Ok(self.lookup(None)?.layout.unwrap_or_default())
+    }
+
+    /// Opens a map that is only read.
     pub(super) fn open(&self, path: &Path) -> Result<(TextFile, Map), Error> {
-        open_map(path, self.layout()?)
+        open(path, &self.lookup(None)?.settings(path)?)
     }
 }
 
-pub(super) fn open_map(path: &Path, layout: Arc<Layout>) -> Result<(TextFile, Map), Error> {
+pub(super) fn open(path: &Path, settings: &Settings) -> Result<(TextFile, Map), Error> {
     let file = read(path)?;
-    let map = Map::from(file.document()?).with_layout(layout);
+    let map = settings.open(&file)?;
     Ok((file, map))
 }
 
@@ -120,16 +126,12 @@ fn checked_glob(pattern: &str) -> Result<String, String> {
 }
 
 impl Walk {
-    pub(super) fn migration(
-        &self,
-        paths: &[PathBuf],
-        layout: Arc<Layout>,
-    ) -> Result<Migration, Error> {
+    pub(super) fn migration(&self, paths: &[PathBuf], lookup: Lookup) -> Result<Migration, Error> {
         let names =
             paths.iter().map(|path| if is_stdin(path) { Path::new(STDIN_NAME) } else { path });
         let names: Vec<&Path> = names.collect();
-        let mut migration =
-            Migration::new(names).with_layout(layout).with_threads(self.jobs.unwrap_or(0));
+        let mut migration = Migration::new(names).with_threads(self.jobs.unwrap_or(0));
+        migration.lookup = lookup;
         migration = self.include.iter().fold(migration, Migration::with_include);
         migration = self.exclude.iter().fold(migration, Migration::with_exclude);
         migration.given =

@@ -84,7 +84,7 @@ struct Common {
     /// Print one JSON value on standard output, diagnostics included
     #[arg(long, global = true)]
     json: bool,
-    /// Find owners by the names in this layout file
+    /// Find owners by the names in this layout file, in place of the layout of .dhmap.jsonc
     #[arg(long, global = true, value_name = "FILE")]
     layout: Option<PathBuf>,
     /// When to use colour; `auto` honours NO_COLOR

@@ -40,12 +40,7 @@ impl Patch {
 
         console.step = "operation";
         let patch = source.parse(jsonc::Patch::parse)?;
-        let script = |map: &mut Map, _: &_| Ok(map.document_mut().patch(&patch).map(drop)?);
-        self.batch.mode.run(
-            self.batch.migration(maps, inputs, common.layout()?)?,
-            &script,
-            &[],
-            console,
-        )
+        let script = |map: &mut Map, _: &_| Ok(map.patch(&patch).map(drop)?);
+        self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::TextFile;
 use crate::diagnostic::Error;
 use crate::map::{Layout, Map};
+use crate::style::Style;
 
 /// A [`Map`] that is read from a file, and saved back in the encoding it had.
 ///
@@ -44,6 +45,13 @@ impl MapFile {
     #[must_use]
     pub fn with_layout(self, layout: impl Into<Arc<Layout>>) -> Self {
         Self { map: self.map.with_layout(layout), ..self }
+    }
+
+    /// As [`Document::with_style`](crate::Document::with_style).
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.map.document_mut().set_style(style);
+        self
     }
 
     /// The path that it was opened by.

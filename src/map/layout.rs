@@ -39,7 +39,7 @@ macro_rules! layout {
         }
 
         impl Layout {
-            fn read(faults: &mut Faults, root: Node<'_>) -> Option<Self> {
+            pub(crate) fn read(faults: &mut Faults, root: Node<'_>) -> Option<Self> {
                 let (members, keys) = (faults.object(root, "a layout")?.members(), ["instanceTypes", $($key,)*]);
                 let [instance_types, $($field,)*] = faults.members(members, keys, || "a layout".to_owned());
                 let mut layout = Self::default();

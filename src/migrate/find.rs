@@ -1,19 +1,21 @@
 //! Finds the files of a run, and tells maps from other JSON.
 
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Migration;
 use super::walk::{MAP_EXTENSION, Walker, has_extension};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::file::TextFile;
+use crate::file::{Settings, TextFile};
 use crate::map::Map;
 
 /// A file of a run.
 #[derive(Debug)]
 pub(crate) struct Found {
     pub(crate) path: PathBuf,
+    pub(crate) settings: Settings,
     source: Source,
 }
 
@@ -35,16 +37,27 @@ impl Migration {
         for path in &self.paths {
             match &self.given {
                 Some(given) if given.path == *path => {
-                    files.push(Found { path: path.clone(), source: Source::Given(given.clone()) })
+                    files.push((path.clone(), Source::Given(given.clone())));
                 }
-                _ if path.is_dir() => files.extend(walker.walk(path).map(|(path, fault)| Found {
-                    path,
-                    source: fault.map_or(Source::Walked, Source::Unreadable),
-                })),
-                _ => files.push(Found { path: path.clone(), source: Source::Named }),
+                _ if path.is_dir() => {
+                    files.extend(walker.walk(path).map(|(path, fault)| {
+                        (path, fault.map_or(Source::Walked, Source::Unreadable))
+                    }))
+                }
+                _ => files.push((path.clone(), Source::Named)),
             }
         }
-        Ok(self.without_repeats(files))
+        // A mistake in a settings file ends the run here, and is not told again for each map.
+        let mut by_folder = HashMap::<Option<PathBuf>, Settings>::default();
+        let files = files.into_iter().map(|(path, source)| {
+            let settings = match by_folder.entry(path.parent().map(Path::to_owned)) {
+                _ if matches!(source, Source::Unreadable(_)) => Settings::default(),
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(free) => free.insert(self.lookup.settings(&path)?).clone(),
+            };
+            Ok(Found { path, settings, source })
+        });
+        Ok(self.without_repeats(files.collect::<Result<_, Error>>()?))
     }
 
     /// Of two paths to one file, one that is no link wins, so that the diff names the file itself.
@@ -70,9 +83,7 @@ impl Migration {
 
     /// Opens a file, or gives `None` for one that was found in a folder and is no map.
     pub(crate) fn open(&self, found: &Found) -> Result<Option<(TextFile, Map)>, Error> {
-        let parse = |file: TextFile| {
-            Ok((Map::from(file.document()?).with_layout(self.layout.clone()), file))
-        };
+        let parse = |file: TextFile| Ok((found.settings.open(&file)?, file));
         let (map, file) = match &found.source {
             Source::Unreadable(cause) => return Err(cause.clone().into()),
             Source::Given(file) => parse(file.clone())?,

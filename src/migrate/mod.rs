@@ -45,8 +45,9 @@ pub(crate) use walk::glob;
 pub(crate) use workers::Workers;
 
 use crate::diagnostic::{Diagnostic, Error};
-use crate::file::TextFile;
+use crate::file::{Lookup, TextFile};
 use crate::map::{Layout, Map};
+use crate::style::Style;
 
 /// What a script returns. Any error refuses the map, and a [`dhmap::Error`](Error) keeps its
 /// diagnostics.
@@ -63,7 +64,7 @@ pub struct Migration {
     pub(crate) inputs: Vec<PathBuf>,
     /// What one of the paths stands for, if that is no file.
     pub(crate) given: Option<TextFile>,
-    layout: Arc<Layout>,
+    pub(crate) lookup: Lookup,
     write: bool,
     keep_going: bool,
     threads: usize,
@@ -89,7 +90,7 @@ impl Migration {
             exclude: Vec::new(),
             inputs: Vec::new(),
             given: None,
-            layout: Arc::default(),
+            lookup: Lookup::default(),
             write: false,
             keep_going: false,
             threads: 0,
@@ -112,8 +113,22 @@ impl Migration {
     }
 
     /// As [`Map::with_layout`].
-    pub fn with_layout(self, layout: impl Into<Arc<Layout>>) -> Self {
-        Self { layout: layout.into(), ..self }
+    pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
+        self.lookup.layout = Some(layout.into());
+        self
+    }
+
+    /// As [`Document::with_style`](crate::Document::with_style).
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.lookup.style = Some(style);
+        self
+    }
+
+    /// Whether each map is opened with the [`Settings`](crate::Settings) of its own folder. A layout
+    /// or a style that is given here wins over them.
+    pub fn with_settings_files(mut self, reads_them: bool) -> Self {
+        self.lookup.reads_files = reads_them;
+        self
     }
 
     /// Whether changed maps are saved.
@@ -141,7 +156,7 @@ impl Migration {
     /// Runs `script` on each map, with the map's path.
     ///
     /// # Errors
-    /// A malformed glob, and [`Code::Interrupted`](crate::Code::Interrupted) for a run that ended
+    /// A malformed glob or settings file, and [`Code::Interrupted`](crate::Code::Interrupted) for a run that ended
     /// before its last save. Unless it is to keep going, also the errors of every map that failed.
     /// Every file is as it was unless an `Interrupted` is among them. Then a
     /// [`Code::NotRestored`](crate::Code::NotRestored) names each that could not be put back.

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::collider::words;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::file::from_here;
 use crate::jsonc::Changes;
 
 /// A step of a migration. They come in the order in which they are listed here.
@@ -99,15 +100,6 @@ impl FileReport {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
-}
-
-/// The way down to a file from the current folder, if there is one. Git follows no link and no `..`.
-fn from_here(path: &Path) -> PathBuf {
-    let to_be_made = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    let resolved =
-        path.canonicalize().ok().or_else(to_be_made).zip(Path::new(".").canonicalize().ok());
-    let below = resolved.and_then(|(real, here)| Some(real.strip_prefix(here).ok()?.to_owned()));
-    below.unwrap_or_else(|| path.to_owned())
 }
 
 /// A path as git spells it in a diff: relative, with `/`, and quoted if it has to be.

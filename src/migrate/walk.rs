@@ -7,6 +7,7 @@ use globset::{Glob, GlobBuilder, GlobSet};
 use ignore::WalkBuilder;
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::file::SETTINGS_FILE;
 
 pub(super) const MAP_EXTENSION: &str = "dh-map";
 const EXTENSIONS: [&str; 3] = [MAP_EXTENSION, "jsonc", "json"];
@@ -49,6 +50,10 @@ impl Walker {
     }
 
     fn wants(&self, folder: &Path, path: &Path) -> bool {
+        // It is hidden, but a `!` in a `.gitignore` brings hidden files back.
+        if path.ends_with(SETTINGS_FILE) {
+            return false;
+        }
         let mut inside = path.ancestors().take_while(|above| above.starts_with(folder));
         let is_included = match has_extension(path, &EXTENSIONS) {
             true if self.include.is_empty() => true,

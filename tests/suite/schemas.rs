@@ -149,3 +149,16 @@ fn the_map_schema_takes_whatever_check_does_and_finds_what_needs_no_other_record
         assert!(!validator.is_valid(&faulty), "{place}");
     }
 }
+
+#[test]
+fn the_settings_schema_agrees_with_the_reader() {
+    let (mut bundle, sandbox) = (schema("settings"), crate::sandbox::Sandbox::new());
+    bundle["$defs"]["bundled"] = schema("layout");
+    WORDS.split(' ').for_each(|name| sandbox.write(name, "{}"));
+    let samples = ["plain", "native", "aligned"]
+        .map(|style| json!({ "$schema": "a", "style": style, "layout": { "partKey": "node" } }));
+    assert_agreement(&bundle, &samples, |settings| {
+        sandbox.write(".dhmap.jsonc", settings.to_string());
+        dhmap::Settings::find(sandbox.root()).is_ok()
+    });
+}

@@ -8,5 +8,6 @@ mod processes;
 #[cfg(feature = "cli")]
 mod refusals;
 mod saves;
+mod settings;
 #[cfg(all(feature = "cli", unix))]
 mod terminal;

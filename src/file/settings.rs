@@ -1,0 +1,139 @@
+//! A project's settings file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{TextFile, from_here};
+use crate::diagnostic::Error;
+use crate::map::{Layout, Map};
+use crate::style::Style;
+use crate::value::{Faults, Node, Word, wrong_type};
+
+pub(crate) const SETTINGS_FILE: &str = ".dhmap.jsonc";
+
+/// What a project's `.dhmap.jsonc` says: the [`Style`] of new text, and the [`Layout`] of its maps.
+/// The command line looks for that file by itself, and the library only when asked.
+///
+/// ```
+/// use dhmap::{MapFile, Settings, Style};
+/// # let project = tempfile::tempdir().unwrap();
+/// # let path = project.path().join("quay.dh-map");
+/// # std::fs::write(&path, "{}").unwrap();
+/// # std::fs::write(project.path().join(".dhmap.jsonc"), r#"{ "style": "aligned" }"#).unwrap();
+///
+/// let settings = Settings::find(&path)?;
+/// assert_eq!(settings.style(), Style::Aligned);
+/// let file = MapFile::open(&path)?.with_layout(settings.layout()).with_style(settings.style());
+/// # Ok::<(), dhmap::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Settings {
+    path: Option<PathBuf>,
+    style: Style,
+    layout: Arc<Layout>,
+}
+
+impl Settings {
+    /// Reads the nearest `.dhmap.jsonc` in a map's folder or above it. With none, these are the
+    /// defaults. The map need not exist, and a folder may stand for the maps in it.
+    ///
+    /// # Errors
+    /// Every mistake in that file, or in a layout file that it names, each with its place.
+    pub fn find(map: impl AsRef<Path>) -> Result<Self, Error> {
+        let map = Path::new(".").join(map);
+        let start = if map.is_dir() { &map } else { map.parent().unwrap_or(&map) };
+        let Some(folder) = start.ancestors().find_map(|above| above.canonicalize().ok()) else {
+            return Ok(Self::default());
+        };
+        let mut candidates = folder.ancestors().map(|above| above.join(SETTINGS_FILE));
+        // A link that leads nowhere is taken, so that it is reported.
+        match candidates.find(|path| path.symlink_metadata().is_ok()) {
+            Some(path) => Self::read(&path),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// The file that was found.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// How new text is written.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// The names by which a map's structure is known.
+    pub fn layout(&self) -> Arc<Layout> {
+        self.layout.clone()
+    }
+
+    pub(crate) fn open(&self, file: &TextFile) -> Result<Map, Error> {
+        Ok(Map::from(file.document()?.with_style(self.style)).with_layout(self.layout()))
+    }
+
+    fn read(path: &Path) -> Result<Self, Error> {
+        let file = read_regular(path)?;
+        let stated = file.document()?.read(read_members);
+        let (style, layout) = stated.map_err(|error| error.in_file(&file.path))?;
+        let layout = match layout {
+            Stated::Here(layout) => *layout,
+            Stated::InFile(name) => {
+                let file = read_regular(&path.parent().unwrap_or(path).join(name))?;
+                Layout::parse(file.text.as_str()).map_err(|error| error.in_file(&file.path))?
+            }
+        };
+        Ok(Self { path: Some(path.to_owned()), style, layout: Arc::new(layout) })
+    }
+}
+
+/// Nobody named this file in the command, so it must not be a pipe that keeps them waiting.
+fn read_regular(path: &Path) -> Result<TextFile, Error> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Error::io("read", path, io::Error::other("it is not a regular file")));
+    }
+    TextFile::read(&from_here(path))
+}
+
+/// Where the layout is.
+enum Stated {
+    Here(Box<Layout>),
+    InFile(String),
+}
+
+fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Style, Stated)> {
+    let members = faults.object(root, "a settings file")?.members();
+    let [schema, style, layout] =
+        faults.members(members, ["$schema", "style", "layout"], || "a settings file".to_owned());
+    if let Some(schema) = schema {
+        faults.string(schema.value, "`$schema`");
+    }
+    let words = Style::ALL.iter().map(|style| style.word());
+    let style = style.map_or(Some(Style::default()), |member| {
+        faults.word(member.value, "`style`", words).map(|index| Style::ALL[index])
+    });
+    let layout = match layout.map(|member| (member.value, member.value.as_str())) {
+        None => Stated::Here(Box::default()),
+        Some((_, Some(name))) => Stated::InFile(name.into_owned()),
+        Some((node, _)) if node.is_object() => Stated::Here(Layout::read(faults, node)?.into()),
+        Some((node, _)) => faults.take(Err(wrong_type(node, "`layout`", "an object or a path")))?,
+    };
+    Some((style?, layout))
+}
+
+/// How each map comes by its settings. What is given here wins over a file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Lookup {
+    pub(crate) reads_files: bool,
+    pub(crate) style: Option<Style>,
+    pub(crate) layout: Option<Arc<Layout>>,
+}
+
+impl Lookup {
+    pub(crate) fn settings(&self, map: &Path) -> Result<Settings, Error> {
+        let found = if self.reads_files { Settings::find(map)? } else { Settings::default() };
+        let layout = self.layout.clone().unwrap_or(found.layout);
+        Ok(Settings { path: found.path, style: self.style.unwrap_or(found.style), layout })
+    }
+}
