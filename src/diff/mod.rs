@@ -18,6 +18,7 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 
+mod json;
 mod owner;
 mod pairs;
 

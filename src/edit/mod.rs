@@ -2,6 +2,7 @@
 
 mod address;
 mod filter;
+mod json;
 mod parse;
 mod spell;
 

@@ -7,6 +7,7 @@
 mod baseline;
 mod conflict;
 mod history;
+mod json;
 mod marks;
 mod merge;
 mod outcome;

@@ -3,6 +3,7 @@
 mod assign;
 mod changes;
 mod document;
+mod json;
 mod list;
 mod patch;
 mod pointer;

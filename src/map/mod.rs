@@ -2,6 +2,7 @@
 
 mod check;
 mod index;
+mod json;
 mod layout;
 mod owner;
 mod record;

@@ -14,6 +14,7 @@ mod files;
 mod grammar;
 #[cfg(feature = "import")]
 mod import;
+mod json_forms;
 mod layout;
 mod manual;
 mod migrations;
