@@ -1,7 +1,9 @@
 //! The typed `dh.collider` component: what it means, how it is read, and the rules it must keep.
 
+mod action;
 mod compiled;
 mod component;
+pub(crate) mod decision;
 #[cfg(any(feature = "cli", feature = "import"))]
 pub(crate) mod frame;
 pub(crate) mod read;
@@ -10,6 +12,7 @@ mod shape;
 mod spell;
 mod word;
 
+pub(crate) use action::{Action, Change, Fields};
 pub use compiled::Compiled;
 pub use component::Collider;
 pub use shape::{Geometry, Shape};

@@ -74,5 +74,7 @@ words! {
         Brush = "brush",
         /// A part of an instance's model.
         Part = "part",
+        /// A record that can have none. Only an editor's mark is of this kind.
+        Other = "other",
     }
 }

@@ -17,7 +17,8 @@ impl Serialize for MapDiff {
     }
 }
 
-/// An object with `address`, `kind`, `name`, `fields`, `before` and `after`.
+/// An object with `address`, `kind`, `name`, `fields`, `before` and `after`, and `record` if that
+/// has changed.
 impl Serialize for OwnerDiff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("OwnerDiff", 6)?;
@@ -27,6 +28,7 @@ impl Serialize for OwnerDiff {
         object.serialize_field("fields", self.fields())?;
         object.serialize_field("before", &self.before())?;
         object.serialize_field("after", &self.after())?;
+        self.record().map(|change| object.serialize_field("record", &change)).transpose()?;
         object.end()
     }
 }

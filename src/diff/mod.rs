@@ -24,7 +24,7 @@ mod pairs;
 
 use indexmap::IndexSet;
 
-pub use owner::OwnerDiff;
+pub use owner::{OwnerDiff, RecordChange};
 use pairs::Pairs;
 pub(crate) use pairs::sole_name;
 
@@ -75,7 +75,7 @@ impl Map {
         }
         for (found, map) in [(&mut diff.unread_in_old, self), (&mut diff.unread_in_new, new)] {
             if !found.is_empty() {
-                locate(found, &map.document.buffer().text());
+                locate(found, &map.document().buffer().text());
             }
         }
         diff

@@ -1,8 +1,9 @@
 //! The difference of one owner's collider, and the edits that make it.
 
-use crate::collider::{Collider, Compiled, Field, OwnerKind, State};
+use crate::collider::{Collider, Compiled, Field, Fields, OwnerKind};
 use crate::edit::{Address, Edit};
 use crate::map::Record;
+use crate::value::words;
 
 /// How the collider that one owner states differs: between two maps, or between an
 /// [`Editor`](crate::Editor) and its file.
@@ -10,10 +11,25 @@ use crate::map::Record;
 pub struct OwnerDiff {
     pub(crate) address: Address,
     pub(crate) kind: OwnerKind,
-    name: Option<String>,
+    pub(crate) name: Option<String>,
     pub(crate) before: Option<Collider>,
     pub(crate) after: Option<Collider>,
-    fields: Vec<Field>,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) record: Option<RecordChange>,
+}
+
+words! {
+    /// How a record in an [`Editor`](crate::Editor) differs from the baseline, apart from its collider.
+    pub enum RecordChange {
+        /// It is new.
+        Created = "created",
+        /// It is gone.
+        Deleted = "deleted",
+        /// Some member differs, such as its name or its position.
+        Changed = "changed",
+        /// Only its place among the records differs.
+        Moved = "moved",
+    }
 }
 
 impl OwnerDiff {
@@ -48,45 +64,33 @@ impl OwnerDiff {
         &self.fields
     }
 
+    /// For an editor's mark, what else has become of the record. A part is created and deleted with
+    /// its instance.
+    pub fn record(&self) -> Option<RecordChange> {
+        self.record
+    }
+
     /// The edits that turn the old collider into the new, on a map that has no compiled map.
     pub fn edits(&self) -> Vec<Edit> {
         let address = &self.address;
+        if !self.changes_collider() {
+            return Vec::new();
+        }
         let Some(after) = &self.after else { return vec![Edit::remove(address)] };
+        let fields = Fields::between(self.kind, self.before(), after);
         match (self.kind, &self.before) {
-            (OwnerKind::Object, None) => {
-                vec![
-                    self.with_fields(Edit::add(address), after)
-                        .with_shapes(after.shapes().to_vec()),
-                ]
-            }
-            (OwnerKind::Part, _) if after.is_bare() => {
-                vec![self.with_fields(Edit::add(address), after)]
-            }
-            // No edit gives a brush a bare component, but W14 leaves one that was authored.
+            (OwnerKind::Object, None) => vec![Edit::giving(address, fields, true)],
+            (OwnerKind::Part, _) => vec![Edit::giving(address, fields, after.is_bare())],
+            // No edit of an edits file gives a brush a bare component, but one that was authored stays.
             (OwnerKind::Brush, before) if after.is_bare() => {
                 let empty = |edit: Edit| edit.with_compiled(Compiled::authored(after.clone()));
                 match before {
-                    Some(_) => vec![empty(self.with_fields(Edit::set(address), after))],
+                    Some(_) => vec![empty(Edit::giving(address, fields, false))],
                     None => vec![Edit::disable(address), empty(Edit::enable(address))],
                 }
             }
-            _ => vec![self.with_fields(Edit::set(address), after)],
+            _ => vec![Edit::giving(address, fields, false)],
         }
-    }
-
-    fn with_fields(&self, edit: Edit, after: &Collider) -> Edit {
-        self.fields.iter().fold(edit, |edit, field| match (field, after.material()) {
-            // A stray `wasTrigger` in the old text would come alive beside `off`.
-            (Field::State, _) if after.state() == State::Off && self.before.is_some() => {
-                edit.with_state(State::Off).with_was_trigger(after.was_trigger())
-            }
-            (Field::State, _) => edit.with_state(after.state()),
-            (Field::WasTrigger, _) if after.state() != State::Off => edit,
-            (Field::WasTrigger, _) => edit.with_was_trigger(after.was_trigger()),
-            (Field::Material, Some(slot)) => edit.with_material(slot),
-            (Field::Material, None) => edit.without(Field::Material),
-            (Field::Shapes, _) => edit.with_shapes(after.shapes().to_vec()),
-        })
     }
 
     pub(crate) fn unchanged(
@@ -95,8 +99,12 @@ impl OwnerDiff {
         record: Record<'_>,
         collider: Option<Collider>,
     ) -> Self {
-        let name = record.name().map(String::from);
-        Self { address, kind, name, before: collider.clone(), after: collider, fields: Vec::new() }
+        let blank = Self::blank(address, kind, record.name().map(String::from));
+        Self { before: collider.clone(), after: collider, ..blank }
+    }
+
+    pub(crate) fn blank(address: Address, kind: OwnerKind, name: Option<String>) -> Self {
+        Self { address, kind, name, before: None, after: None, fields: Vec::new(), record: None }
     }
 
     /// The same owner, between two other colliders.
@@ -117,12 +125,12 @@ impl OwnerDiff {
         self.between(self.before.clone(), after)
     }
 
-    pub(crate) fn reversed(&self) -> Self {
-        Self { before: self.after.clone(), after: self.before.clone(), ..self.clone() }
+    pub(crate) fn changes_collider(&self) -> bool {
+        !self.fields.is_empty() || self.before.is_some() != self.after.is_some()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.fields.is_empty() && self.before.is_some() == self.after.is_some()
+        !self.changes_collider() && self.record.is_none()
     }
 
     /// What a person would call its record.

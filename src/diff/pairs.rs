@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
 use super::stated;
-use crate::jsonc::NodeId;
 use crate::map::{Map, Record};
+use crate::value::{Identity, Naming, NodeId};
 
 pub(super) struct Pairs<'a> {
     /// How an edit names the old record, and then the old and the new.
@@ -39,7 +39,7 @@ impl<'a> Pairs<'a> {
         if self.only_in_old.is_empty() || self.only_in_new.is_empty() {
             return;
         }
-        let mut waiting = HashMap::<String, Vec<NodeId>>::default();
+        let mut waiting = HashMap::<_, Vec<NodeId>>::default();
         for record in self.only_in_new.iter().rev() {
             waiting.entry(summary(new, *record)).or_default().push(record.node.id());
         }
@@ -77,8 +77,8 @@ fn counterpart<'a>(old: &Map, record: Record<'_>, new: &'a Map) -> Option<Record
         let name = record.name()?;
         only(old.records_named(&name))?;
         let other = only(new.records_named(&name))?;
-        let is_same = match (record.id(), other.id()) {
-            (Some(ours), Some(theirs)) => ours.to_lowercase() == theirs.to_lowercase(),
+        let is_same = match (record.identity(Naming::Id), other.id()) {
+            (Some(ours), Some(theirs)) => ours == Naming::Id.identity(theirs),
             (None, Some(theirs)) => old.records_with_id(&theirs).next().is_none(),
             (_, None) => true,
         };
@@ -89,7 +89,7 @@ fn counterpart<'a>(old: &Map, record: Record<'_>, new: &'a Map) -> Option<Record
 }
 
 /// All that a diff cares about in a record, in a form that is equal where that is.
-fn summary(map: &Map, record: Record<'_>) -> String {
+fn summary<'a>(map: &Map, record: Record<'a>) -> (Option<Identity<'a>>, String) {
     let collider = |part: Option<&str>| match stated(map, record, part) {
         Ok(collider) => collider.map(|collider| json!([part, collider])),
         Err(_) => Some(json!([part, record.node.text()])),
@@ -98,6 +98,8 @@ fn summary(map: &Map, record: Record<'_>) -> String {
     paths.sort();
     let own = record.kind().and_then(|_| collider(None));
     let parts: Vec<_> = paths.iter().filter_map(|path| collider(Some(path))).collect();
-    let id = record.id().map(|id| id.to_lowercase());
-    json!([record.type_name(), id, record.name(), own, parts]).to_string()
+    (
+        record.identity(Naming::Id),
+        json!([record.type_name(), record.name(), own, parts]).to_string(),
+    )
 }

@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::collider::read::{material, or_default, word};
-use crate::collider::{OwnerKind, ShapeKind, State, optional};
+use crate::collider::{OwnerKind, ShapeKind, State, Word, optional};
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
 use crate::jsonc::{Document, Faults, Member, Node};
 
@@ -107,12 +107,20 @@ impl Filter {
         of_collider || kind.is_some() || part.is_some() || has_collider.is_some()
     }
 
+    /// Whether only a part can meet it.
+    pub(crate) fn asks_for_parts(&self) -> bool {
+        self.part.is_some() || self.kind == Some(OwnerKind::Part)
+    }
+
     pub(super) fn read(faults: &mut Faults, node: Node<'_>) -> Option<Self> {
         let keys = ["kind", "name", "part", "state", "material", "shape", "hasCollider", "type"];
         let members = faults.object(node, "`where`")?.members();
         let [kind, name, part, state, slot, shape, has, type_name] =
             faults.members(members, keys, || "`where`".to_owned());
-        let kind = or_default(kind, |node| word(faults, node, "`kind`").map(Some));
+        let kinds = [OwnerKind::Object, OwnerKind::Brush, OwnerKind::Part];
+        let kind = or_default(kind, |node| {
+            faults.word(node, "`kind`", kinds.map(Word::word).into_iter()).map(|it| Some(kinds[it]))
+        });
         let type_name = Pattern::read(faults, type_name, "`type`");
         let name = Pattern::read(faults, name, "`name`");
         let part = Pattern::read(faults, part, "`part`");
@@ -167,11 +175,15 @@ impl Serialize for Filter {
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     text: String,
-    matcher: GlobSet,
+    /// `None` for a text that stands only for itself.
+    matcher: Option<GlobSet>,
 }
 
 impl Pattern {
     fn new(text: &str) -> Result<Self, Diagnostic> {
+        if !text.contains(['*', '?', '[', ']', '{', '}', '\\']) {
+            return Ok(Self { text: text.to_owned(), matcher: None });
+        }
         // A set, since a lone matcher panics on a glob that is too large to compile.
         let glob = GlobBuilder::new(text).backslash_escape(true).build();
         let matcher = glob.and_then(|glob| GlobSet::new([glob])).map_err(|cause| {
@@ -181,7 +193,7 @@ impl Pattern {
             )
             .with_hint("put a backslash before a `[`, `{`, `*` or `?` that stands for itself")
         })?;
-        Ok(Self { text: text.to_owned(), matcher })
+        Ok(Self { text: text.to_owned(), matcher: Some(matcher) })
     }
 
     fn read(faults: &mut Faults, member: Option<Member<'_>>, name: &str) -> Option<Option<Self>> {
@@ -196,7 +208,12 @@ impl Pattern {
     }
 
     pub(crate) fn matches(&self, name: &str) -> bool {
-        self.matcher.is_match(name)
+        self.matcher.as_ref().map_or(self.text == name, |matcher| matcher.is_match(name))
+    }
+
+    /// The one name that it matches, if it has no wildcard.
+    pub(crate) fn literal(&self) -> Option<&str> {
+        self.matcher.is_none().then_some(&self.text)
     }
 }
 

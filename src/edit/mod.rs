@@ -3,18 +3,21 @@
 mod address;
 mod filter;
 mod json;
+mod operation;
 mod parse;
+mod records;
 mod spell;
 
 pub(crate) use address::Scope;
 pub use address::{Address, Target};
 pub use filter::Filter;
 pub(crate) use filter::Pattern;
+pub(crate) use operation::{Labels, Neighbour, Op, Operation, RecordOperation, Slots};
 
-use crate::collider::{Compiled, Field, Shape, State, words};
+use crate::collider::{Action, Change, Compiled, Field, Fields, Shape, State};
 use crate::diagnostic::{Code, Diagnostic};
 
-/// One collider edit, for [`Map::apply`](crate::Map::apply).
+/// One edit of a collider or of a whole record, for [`Map::apply`](crate::Map::apply).
 ///
 /// A field that an edit does not give is not touched, and an edit that asks for what is already
 /// so changes no byte. `Serialize` writes an edit as an edits file has it.
@@ -34,122 +37,54 @@ use crate::diagnostic::{Code, Diagnostic};
 #[derive(Debug, Clone, PartialEq)]
 #[must_use]
 pub struct Edit {
-    pub(crate) op: Op,
-    pub(crate) scope: Scope,
-    pub(crate) fields: Fields,
-    /// Boxed, like `rename`, since a batch can be very long and few edits have one.
+    pub(crate) operation: Operation,
+    /// Boxed, since a batch can be very long and few edits have one.
     pub(crate) compiled: Option<Box<Compiled>>,
-    /// The two slots of a `renameMaterial`.
-    pub(crate) rename: Option<Box<(String, String)>>,
-}
-
-words! {
-    pub(crate) enum Op {
-        Set = "set",
-        Add = "add",
-        Disable = "disable",
-        Enable = "enable",
-        Remove = "remove",
-        RenameMaterial = "renameMaterial",
-        Tidy = "tidy",
-    }
-}
-
-impl Op {
-    pub(crate) fn takes_fields(self) -> bool {
-        matches!(self, Self::Set | Self::Add)
-    }
-
-    /// Whether it only changes members that are there, and means the whole map by default.
-    pub(crate) fn is_in_place(self) -> bool {
-        matches!(self, Self::RenameMaterial | Self::Tidy)
-    }
-}
-
-/// What an edit asks of one field.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) enum Change<T> {
-    #[default]
-    Keep,
-    Clear,
-    Set(T),
-}
-
-impl<T> Change<T> {
-    pub(crate) fn is_keep(&self) -> bool {
-        matches!(self, Self::Keep)
-    }
-
-    pub(crate) fn value(&self) -> Option<&T> {
-        if let Self::Set(value) = self { Some(value) } else { None }
-    }
-
-    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Change<U> {
-        match self {
-            Self::Keep => Change::Keep,
-            Self::Clear => Change::Clear,
-            Self::Set(value) => Change::Set(change(value)),
-        }
-    }
-
-    fn as_ref(&self) -> Change<&T> {
-        match self {
-            Self::Keep => Change::Keep,
-            Self::Clear => Change::Clear,
-            Self::Set(value) => Change::Set(value),
-        }
-    }
-
-    /// The change without its value.
-    pub(crate) fn fate(&self) -> Change<()> {
-        self.as_ref().map(drop)
-    }
-
-    pub(crate) fn as_deref(&self) -> Change<&T::Target>
-    where
-        T: std::ops::Deref,
-    {
-        self.as_ref().map(T::deref)
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Fields {
-    pub(crate) state: Change<State>,
-    pub(crate) was_trigger: Change<bool>,
-    pub(crate) material: Change<String>,
-    pub(crate) shapes: Change<Vec<Shape>>,
+    /// What a builder's method gave that the operation has no use for.
+    unwanted: Option<&'static str>,
 }
 
 impl Edit {
-    fn new(op: Op, target: impl Into<Target>) -> Self {
-        Self { op, scope: target.into().0, fields: Fields::default(), compiled: None, rename: None }
+    fn new(operation: Operation) -> Self {
+        Self { operation, compiled: None, unwanted: None }
+    }
+
+    fn collider(target: impl Into<Target>, action: Action) -> Self {
+        Self::new(Operation::Collider(target.into().0, action))
+    }
+
+    fn with_fields(mut self, change: impl FnOnce(&mut Fields)) -> Self {
+        match &mut self.operation {
+            Operation::Collider(_, Action::Set(fields) | Action::Add(fields)) => change(fields),
+            _ => self.unwanted = Some("fields"),
+        }
+        self
     }
 
     /// Changes the fields that are then given. A plain object that has no collider needs shapes.
     pub fn set(target: impl Into<Target>) -> Self {
-        Self::new(Op::Set, target)
+        Self::collider(target, Action::Set(Fields::default()))
     }
 
     /// As [`set`](Self::set), but a plain object that has no collider gets a box half a meter a
     /// side unless shapes are given, and a part always gets a component.
     pub fn add(target: impl Into<Target>) -> Self {
-        Self::new(Op::Add, target)
+        Self::collider(target, Action::Add(Fields::default()))
     }
 
     /// Switches a collider off, and records whether it was a trigger.
     pub fn disable(target: impl Into<Target>) -> Self {
-        Self::new(Op::Disable, target)
+        Self::collider(target, Action::Disable)
     }
 
     /// Switches a collider back on, as the solid or the trigger that it was.
     pub fn enable(target: impl Into<Target>) -> Self {
-        Self::new(Op::Enable, target)
+        Self::collider(target, Action::Enable)
     }
 
     /// Takes a plain object's collider out, or puts back what a part or a brush was compiled from.
     pub fn remove(target: impl Into<Target>) -> Self {
-        Self::new(Op::Remove, target)
+        Self::collider(target, Action::Remove)
     }
 
     /// Changes the material `from` to `to` on components and shapes, and no other byte. The target
@@ -159,52 +94,47 @@ impl Edit {
         from: impl Into<String>,
         to: impl Into<String>,
     ) -> Self {
-        let rename = Some(Box::new((from.into(), to.into())));
-        Self { rename, ..Self::new(Op::RenameMaterial, target) }
+        let slots = Slots { from: from.into(), to: to.into() };
+        Self::new(Operation::RenameMaterial(target.into().0, slots.into()))
     }
 
     /// Takes out spelled defaults, a stray `wasTrigger` and the compiler's marks. The target
     /// [`Filter::new()`] is the whole map.
     pub fn tidy(target: impl Into<Target>) -> Self {
-        Self::new(Op::Tidy, target)
+        Self::new(Operation::Tidy(target.into().0))
     }
 
     /// Gives the state, for `set` and `add`.
-    pub fn with_state(mut self, state: State) -> Self {
-        self.fields.state = Change::Set(state);
-        self
+    pub fn with_state(self, state: State) -> Self {
+        self.with_fields(|fields| fields.state = Change::Set(state))
     }
 
     /// Gives `wasTrigger`, for `set` and `add`. It is written only beside `off`.
-    pub fn with_was_trigger(mut self, was_trigger: bool) -> Self {
-        self.fields.was_trigger = Change::Set(was_trigger);
-        self
+    pub fn with_was_trigger(self, was_trigger: bool) -> Self {
+        self.with_fields(|fields| fields.was_trigger = Change::Set(was_trigger))
     }
 
     /// Gives the material slot, for `set` and `add`.
-    pub fn with_material(mut self, slot: impl Into<String>) -> Self {
-        self.fields.material = Change::Set(slot.into());
-        self
+    pub fn with_material(self, slot: impl Into<String>) -> Self {
+        self.with_fields(|fields| fields.material = Change::Set(slot.into()))
     }
 
     /// Gives the whole list of shapes, for `set` and `add`.
     ///
     /// A brush or a part that gets its first component this way keeps its surface only if the edit
     /// has a [material](Self::with_material) too, or its [compiled](Self::with_compiled) collider is known.
-    pub fn with_shapes(mut self, shapes: impl IntoIterator<Item = Shape>) -> Self {
-        self.fields.shapes = Change::Set(shapes.into_iter().collect());
-        self
+    pub fn with_shapes(self, shapes: impl IntoIterator<Item = Shape>) -> Self {
+        self.with_fields(|fields| fields.shapes = Change::Set(shapes.into_iter().collect()))
     }
 
     /// Takes a field out, for `set` and `add`, as `null` does in an edits file.
-    pub fn without(mut self, field: Field) -> Self {
-        match field {
-            Field::State => self.fields.state = Change::Clear,
-            Field::WasTrigger => self.fields.was_trigger = Change::Clear,
-            Field::Material => self.fields.material = Change::Clear,
-            Field::Shapes => self.fields.shapes = Change::Clear,
-        }
-        self
+    pub fn without(self, field: Field) -> Self {
+        self.with_fields(|fields| match field {
+            Field::State => fields.state = Change::Clear,
+            Field::WasTrigger => fields.was_trigger = Change::Clear,
+            Field::Material => fields.material = Change::Clear,
+            Field::Shapes => fields.shapes = Change::Clear,
+        })
     }
 
     /// Gives the owner's collider in the compiled map. It wins over
@@ -213,24 +143,42 @@ impl Edit {
         Self { compiled: Some(compiled.into()), ..self }
     }
 
+    /// The `set`, or else the `add`, that gives these fields.
+    pub(crate) fn giving(address: &Address, fields: Fields, adds: bool) -> Self {
+        Self::collider(address, if adds { Action::Add(fields) } else { Action::Set(fields) })
+    }
+
     /// Refuses what the builder allows and the operation has no use for.
     pub(crate) fn validate(&self) -> Result<(), Diagnostic> {
-        let bad = |message: String, hint: &str| {
-            Err(Diagnostic::new(Code::BadEdit, message).with_hint(hint))
+        let bad =
+            |message: &str, hint| Err(Diagnostic::new(Code::BadEdit, message).with_hint(hint));
+        let takes_no =
+            |what, hint| bad(&format!("`{}` takes no {what}", self.operation.op()), hint);
+        let names_part = |scope: &Scope| match scope {
+            Scope::Owner(address) => address.part().is_some(),
+            Scope::Where(filter) => filter.asks_for_parts(),
         };
-        if !self.op.takes_fields() && self.fields != Fields::default() {
-            return bad(
-                format!("`{}` takes no fields", self.op),
-                "give them to a `set` of its own",
-            );
+        match (&self.operation, self.unwanted) {
+            (_, Some(what @ "fields")) => takes_no(what, "give them to a `set` of its own"),
+            (_, Some(what)) => takes_no(what, "leave it out"),
+            (Operation::Record(_), _) if self.compiled.is_some() => {
+                takes_no("`compiled`", "leave it out")
+            }
+            (Operation::Record(of_record), _)
+                if !of_record.takes_parts() && of_record.scope().is_some_and(names_part) =>
+            {
+                takes_no("part", "it is for whole records: a `patch` can change an override")
+            }
+            (operation, _)
+                if self.compiled.is_some()
+                    && matches!(operation.scope(), Some(Scope::Where(_))) =>
+            {
+                bad(
+                    "`compiled` is one owner's collider, and the edit names no owner",
+                    "name the `owner`, or give the whole compiled map",
+                )
+            }
+            _ => Ok(()),
         }
-        if self.compiled.is_some() && matches!(self.scope, Scope::Where(_)) {
-            let hint = "name the `owner`, or give the whole compiled map";
-            return bad(
-                "`compiled` is one owner's collider, and the edit names no owner".to_owned(),
-                hint,
-            );
-        }
-        Ok(())
     }
 }

@@ -1,11 +1,15 @@
 //! Reads an edits file.
 
-use super::{Address, Change, Edit, Fields, Filter, Op, Scope};
+use super::RecordOperation::{
+    self, Create, Delete, Duplicate, Move, Rename, RenameMaterialEverywhere,
+};
+use super::{Address, Edit, Filter, Labels, Neighbour, Op, Operation, Scope, Slots};
 use crate::collider::read::{self, or_default};
-use crate::collider::{Shape, rules};
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::jsonc::{Document, Faults, Member, Node};
+use crate::collider::{Action, Change, Fields, Shape, TYPE, rules};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::jsonc::{Document, Literal, Patch};
 use crate::syntax::Kind;
+use crate::value::{Faults, Member, Node};
 
 impl Edit {
     /// Parses an edits file: a JSONC array of edits, or one edit.
@@ -17,34 +21,31 @@ impl Edit {
     }
 }
 
+/// The members that an operation takes beside `op`: those that say which owners it is for, its own,
+/// and `compiled`. An empty key stands for one that it does not have.
+fn keys(op: Op) -> [&'static str; 9] {
+    let [owner, part, filter] = if op == Op::Create { [""; 3] } else { ["owner", "part", "where"] };
+    let [a, b, c, d, compiled] = match op {
+        Op::Set | Op::Add => ["state", "wasTrigger", "material", "shapes", "compiled"],
+        Op::Disable | Op::Enable | Op::Remove | Op::Tidy => ["", "", "", "", "compiled"],
+        Op::RenameMaterial => ["from", "to", "everywhere", "", "compiled"],
+        Op::Patch => ["patch", "", "", "", ""],
+        Op::Create => ["before", "after", "value", "", ""],
+        Op::Duplicate => ["id", "name", "", "", ""],
+        Op::Delete => [""; 5],
+        Op::Rename => ["name", "", "", "", ""],
+        Op::Move => ["before", "after", "", "", ""],
+    };
+    ["op", owner, part, filter, a, b, c, d, compiled]
+}
+
 fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
     let op = faults.object(node, "an edit")?.member("op");
     let op = faults.required(op, node, "op", || "an edit".to_owned())?;
     let op: Op = read::word(faults, op, "`op`")?;
+    let [_, owner, part, filter, a, b, c, d, compiled] =
+        faults.members(node.members(), keys(op), || format!("the edit `{op}`"));
 
-    let name = || format!("the edit `{op}`");
-    let [a, b, c, d] = match op {
-        Op::Set | Op::Add => ["state", "wasTrigger", "material", "shapes"],
-        Op::RenameMaterial => ["from", "to", "", ""],
-        _ => [""; 4],
-    };
-    let keys = ["op", "owner", "part", "where", a, b, c, d, "compiled"];
-    let [_, owner, part, filter, a, b, c, d, compiled] = faults.members(node.members(), keys, name);
-
-    let scope = match (owner.or(part), filter) {
-        (Some(named), Some(_)) => faults.take(Err(both_targets(named))),
-        (None, Some(filter)) => {
-            Filter::read(faults, filter.value).map(|filter| Scope::Where(filter.into()))
-        }
-        (None, None) if op.is_in_place() => Some(Scope::Where(Box::default())),
-        (_, None) => {
-            let part = or_default(part, |node| faults.string(node, "`part`").map(Some));
-            let owner = faults
-                .required(owner, node, "owner", name)
-                .and_then(|node| faults.string(node, "`owner`"));
-            owner.zip(part).map(|(owner, part)| Scope::Owner(Address::new(owner, part)))
-        }
-    };
     let compiled = or_default(compiled, |node| match node.kind() {
         Kind::Null => Some(None),
         _ => faults
@@ -52,34 +53,139 @@ fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
             .and_then(|node| read::component(faults, node))
             .map(Some),
     });
-    let (mut fields, mut rename) = (Fields::default(), None);
-    if op == Op::RenameMaterial {
-        let [from, to] = [(a, "from"), (b, "to")].map(|(member, key)| {
-            let slot = faults.required(member, node, key, name)?;
-            faults.string(slot, &format!("`{key}`")).map(String::from)
-        });
-        rename = Some(Box::new((from?, to?)));
-    } else {
-        let state = change(a, |node| read::state(faults, node));
-        let was_trigger = change(b, |node| read::was_trigger(faults, node));
-        let material = change(c, |node| read::material(faults, node));
-        let shapes = change(d, |node| shapes(faults, node));
-        fields = Fields {
-            state: state?,
-            was_trigger: was_trigger?,
-            material: material?,
-            shapes: shapes?,
-        };
-    }
-    let edit = Edit { op, scope: scope?, fields, compiled: compiled?.map(Box::new), rename };
+    let operation = Reader { faults, node, op }.operation([owner, part, filter], [a, b, c, d]);
+    let edit = Edit { compiled: compiled?.map(Box::new), ..Edit::new(operation?) };
     faults.take(edit.validate().map_err(|found| found.at(node.span())))?;
     Some(edit)
 }
 
-fn both_targets(named: Member<'_>) -> Diagnostic {
-    Diagnostic::new(Code::BadEdit, format!("an edit has both `{}` and `where`", named.key()))
-        .with_hint("name one owner, or put `name` and `part` inside `where`")
-        .at(named.key_span())
+/// Reads one edit. Each member is read before any is demanded, so that one run reports them all.
+struct Reader<'f, 'a> {
+    faults: &'f mut Faults,
+    node: Node<'a>,
+    op: Op,
+}
+
+type Given<'a> = Option<Member<'a>>;
+
+impl<'a> Reader<'_, 'a> {
+    fn operation(&mut self, target: [Given<'a>; 3], own: [Given<'a>; 4]) -> Option<Operation> {
+        let ([a, b, c, _], scope) = (own, self.scope(target));
+        Some(match self.op {
+            Op::Set => self.fields(own).and_then(|it| collider(scope, Action::Set(it)))?,
+            Op::Add => self.fields(own).and_then(|it| collider(scope, Action::Add(it)))?,
+            Op::Disable => collider(scope, Action::Disable)?,
+            Op::Enable => collider(scope, Action::Enable)?,
+            Op::Remove => collider(scope, Action::Remove)?,
+            Op::Tidy => Operation::Tidy(scope?),
+            Op::RenameMaterial => {
+                let [from, to] = [self.required_text(a, "from"), self.required_text(b, "to")];
+                let everywhere = or_default(c, |node| self.faults.boolean(node, "`everywhere`"));
+                let slots = Box::new(Slots { from: from?, to: to? });
+                match (everywhere?, target.into_iter().flatten().next()) {
+                    (false, _) => Operation::RenameMaterial(scope?, slots),
+                    (true, None) => Operation::Record(RenameMaterialEverywhere(slots)),
+                    (true, Some(member)) => self.both("everywhere", member, "leave one out")?,
+                }
+            }
+            Op::Patch => {
+                let patch = self.required(a, "patch").and_then(|it| Patch::read(self.faults, it));
+                Operation::Record(RecordOperation::Patch(scope?, patch?.into()))
+            }
+            Op::Create => {
+                let beside = self.beside(a, b);
+                let value = self.required(c, "value").and_then(|it| record(self.faults, it));
+                Operation::Record(Create(value?, beside?))
+            }
+            Op::Duplicate => {
+                let [id, name] = [self.text(a), self.text(b)];
+                Operation::Record(Duplicate(scope?, Labels { id: id?, name: name? }.into()))
+            }
+            Op::Delete => Operation::Record(Delete(scope?)),
+            Op::Rename => {
+                let name = self.required_text(a, "name");
+                Operation::Record(Rename(scope?, name?))
+            }
+            Op::Move => {
+                let beside = self.beside(a, b)?.or_else(|| {
+                    let message = "the edit `move` needs `before` or `after`";
+                    let found = Diagnostic::new(Code::MissingField, message)
+                        .with_hint("give the id or name of the record that it goes next to");
+                    self.faults.take(Err(found.at(self.node.span())))
+                });
+                Operation::Record(Move(scope?, beside?))
+            }
+        })
+    }
+
+    fn scope(&mut self, [owner, part, filter]: [Given<'a>; 3]) -> Option<Scope> {
+        match (owner.or(part), filter) {
+            (Some(named), Some(_)) => {
+                let hint = "name one owner, or put `name` and `part` inside `where`";
+                self.both("where", named, hint)
+            }
+            (None, Some(filter)) => {
+                Filter::read(self.faults, filter.value).map(|filter| Scope::Where(filter.into()))
+            }
+            (None, None) if matches!(self.op, Op::RenameMaterial | Op::Tidy | Op::Create) => {
+                Some(Scope::Where(Box::default()))
+            }
+            (_, None) => {
+                let (part, owner) = (self.text(part), self.required_text(owner, "owner"));
+                Some(Scope::Owner(Address::new(owner?, part?)))
+            }
+        }
+    }
+
+    fn fields(&mut self, [state, was_trigger, material, list]: [Given<'a>; 4]) -> Option<Fields> {
+        let state = change(state, |node| read::state(self.faults, node));
+        let was_trigger = change(was_trigger, |node| read::was_trigger(self.faults, node));
+        let material = change(material, |node| read::material(self.faults, node));
+        let shapes = change(list, |node| shapes(self.faults, node))?;
+        Some(Fields { state: state?, was_trigger: was_trigger?, material: material?, shapes })
+    }
+
+    fn beside(&mut self, before: Given<'a>, after: Given<'a>) -> Option<Option<Neighbour>> {
+        if let (Some(before), Some(_)) = (before, after) {
+            return self.both("after", before, "one of them says where it goes");
+        }
+        let record = self.text(before.or(after))?;
+        Some(record.map(|record| Neighbour { record, is_after: after.is_some() }))
+    }
+
+    fn text(&mut self, member: Given<'a>) -> Option<Option<String>> {
+        let Some(member) = member else { return Some(None) };
+        let text = self.faults.string(member.value, &quoted(&member.key()))?;
+        Some(Some(text.into_owned()))
+    }
+
+    fn required(&mut self, member: Given<'a>, key: &str) -> Option<Node<'a>> {
+        self.faults.required(member, self.node, key, || format!("the edit `{}`", self.op))
+    }
+
+    fn required_text(&mut self, member: Given<'a>, key: &str) -> Option<String> {
+        self.required(member, key)?;
+        self.text(member)?
+    }
+
+    /// Refuses a member that cannot stand beside the one called `key`.
+    fn both<T>(&mut self, key: &str, other: Member<'_>, hint: &str) -> Option<T> {
+        let message = format!("an edit has both `{}` and `{key}`", other.key());
+        let found = Diagnostic::new(Code::BadEdit, message).with_hint(hint);
+        self.faults.take(Err(found.at(other.key_span())))
+    }
+}
+
+fn collider(scope: Option<Scope>, action: Action) -> Option<Operation> {
+    Some(Operation::Collider(scope?, action))
+}
+
+/// The `value` of a `create`.
+pub(super) fn record(faults: &mut Faults, node: Node<'_>) -> Option<Literal> {
+    let type_name = faults.object(node, "a record")?.member(TYPE);
+    let type_name = faults.required(type_name, node, TYPE, || "a record".to_owned())?;
+    faults.string(type_name, "`$type`")?;
+    faults.take(Literal::of(node))
 }
 
 fn change<'a, T>(

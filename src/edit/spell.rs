@@ -2,28 +2,32 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Change, Edit, Scope};
-use crate::collider::{Field, optional};
+use super::{Edit, Operation, RecordOperation, Scope, Slots};
+use crate::collider::{Action, Change, Field, optional};
 
 impl Serialize for Edit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("op", &self.op)?;
-        match &self.scope {
-            Scope::Owner(address) => {
+        map.serialize_entry("op", &self.operation.op())?;
+        match self.operation.scope() {
+            Some(Scope::Owner(address)) => {
                 map.serialize_entry("owner", address.record())?;
                 optional(&mut map, "part", address.part())?;
             }
-            Scope::Where(filter) => map.serialize_entry("where", &**filter)?,
+            Some(Scope::Where(filter)) => map.serialize_entry("where", &**filter)?,
+            None => {}
         }
-        if let Some((from, to)) = self.rename.as_deref() {
-            map.serialize_entry("from", from)?;
-            map.serialize_entry("to", to)?;
+        match &self.operation {
+            Operation::Collider(_, Action::Set(fields) | Action::Add(fields)) => {
+                change(&mut map, Field::State, &fields.state)?;
+                change(&mut map, Field::WasTrigger, &fields.was_trigger)?;
+                change(&mut map, Field::Material, &fields.material)?;
+                change(&mut map, Field::Shapes, &fields.shapes)?;
+            }
+            Operation::Collider(..) | Operation::Tidy(_) => {}
+            Operation::RenameMaterial(_, names) => slots(&mut map, names)?,
+            Operation::Record(operation) => record(&mut map, operation)?,
         }
-        change(&mut map, Field::State, &self.fields.state)?;
-        change(&mut map, Field::WasTrigger, &self.fields.was_trigger)?;
-        change(&mut map, Field::Material, &self.fields.material)?;
-        change(&mut map, Field::Shapes, &self.fields.shapes)?;
         optional(&mut map, "compiled", self.compiled.as_ref())?;
         map.end()
     }
@@ -35,4 +39,32 @@ fn change<M: SerializeMap>(
     change: &Change<impl Serialize>,
 ) -> Result<(), M::Error> {
     if change.is_keep() { Ok(()) } else { map.serialize_entry(&field, &change.value()) }
+}
+
+fn slots<M: SerializeMap>(map: &mut M, slots: &Slots) -> Result<(), M::Error> {
+    map.serialize_entry("from", &slots.from)?;
+    map.serialize_entry("to", &slots.to)
+}
+
+fn record<M: SerializeMap>(map: &mut M, operation: &RecordOperation) -> Result<(), M::Error> {
+    if let Some(neighbour) = operation.neighbour() {
+        map.serialize_entry(
+            if neighbour.is_after { "after" } else { "before" },
+            &neighbour.record,
+        )?;
+    }
+    match operation {
+        RecordOperation::Patch(_, patch) => map.serialize_entry("patch", patch),
+        RecordOperation::Create(value, _) => map.serialize_entry("value", value),
+        RecordOperation::Duplicate(_, labels) => {
+            optional(map, "id", labels.id.as_ref())?;
+            optional(map, "name", labels.name.as_ref())
+        }
+        RecordOperation::Rename(_, name) => map.serialize_entry("name", name),
+        RecordOperation::RenameMaterialEverywhere(names) => {
+            slots(map, names)?;
+            map.serialize_entry("everywhere", &true)
+        }
+        RecordOperation::Delete(_) | RecordOperation::Move(..) => Ok(()),
+    }
 }

@@ -1,12 +1,15 @@
 //! A pending edit that cannot be replayed on a changed file, and how it is settled.
 
+use super::carry::RecordClash;
+use super::colliders::Subject;
 use super::history::Step;
 use super::merge::{Clash, overlay};
-use super::{Editor, baseline, vet};
-use crate::collider::{Collider, Field};
+use super::{Editor, lookup};
+use crate::collider::{Collider, Field, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::diff::OwnerDiff;
 use crate::edit::Address;
+use crate::map::Map;
 
 /// A pending edit that clashes with a change from outside. The editor shows their side of it, and
 /// saves nothing, until it is [settled](Editor::settle).
@@ -18,6 +21,8 @@ pub struct Conflict {
     pub(super) ours: OwnerDiff,
     pub(super) theirs: Option<Collider>,
     pub(super) clash: Clash,
+    /// Where more of the record than its collider is at stake.
+    pub(super) of_record: Option<RecordClash>,
 }
 
 /// Whose change wins a [`Conflict`].
@@ -31,14 +36,19 @@ pub enum Side {
 }
 
 impl Conflict {
-    /// The owner.
+    /// The owner or record. For a value outside any record, its pointer.
     pub fn address(&self) -> &Address {
         &self.ours.address
     }
 
-    /// The fields at stake. Changes to the others have been merged.
+    /// The collider's fields at stake. Changes to the others have been merged.
     pub fn fields(&self) -> &[Field] {
         &self.clash.fields
+    }
+
+    /// The JSON Pointers of the values at stake outside the collider, as they are in the file.
+    pub fn pointers(&self) -> &[String] {
+        self.of_record.as_ref().map_or(&[], |clash| &clash.pointers)
     }
 
     /// The collider that both sides started from.
@@ -61,6 +71,14 @@ impl Conflict {
     /// longer takes ours: these only [`Side::Theirs`] settles.
     pub fn cause(&self) -> &Diagnostic {
         &self.clash.cause
+    }
+
+    pub(super) fn is_of_record(&self) -> bool {
+        self.of_record.is_some()
+    }
+
+    pub(super) fn is_of_collider(&self) -> bool {
+        self.clash.is_whole || !self.clash.fields.is_empty()
     }
 
     pub(super) fn unsettled(&self) -> Diagnostic {
@@ -93,24 +111,67 @@ impl Editor {
     /// For [`Side::Ours`], the [`cause`](Conflict::cause) if the file no longer takes it. The
     /// conflict then stays.
     pub fn settle(&mut self, owner: impl Into<Address>, side: Side) -> Result<(), Error> {
-        let Some(conflict) = self.conflict_of(&owner.into()) else { return Ok(()) };
-        let (key, mut step) = (conflict.address().clone(), Step::default());
-        if side == Side::Ours {
-            let (owner, held) = self.find(&key)?;
-            let after = conflict.put(conflict.ours(), held.after());
-            vet::change(&owner, held.before(), held.after(), after.as_ref())
-                .map_err(|error| error.map(|found| owner.blamed(found)))?;
-            step.push(held.between(held.after.clone(), after));
+        let Some(conflict) = self.conflict_of(&owner.into()).cloned() else { return Ok(()) };
+        let mut step = Step::default();
+        if side == Side::Ours
+            && let Err(error) = self.take_ours(&conflict, &mut step)
+        {
+            return self.travel(&mut step.entries, false).and(Err(error));
         }
-        self.conflicts.remove(&key);
+        self.conflicts.remove(conflict.address());
         self.commit(step);
         Ok(())
     }
 
+    fn take_ours(&mut self, conflict: &Conflict, step: &mut Step) -> Result<(), Error> {
+        conflict.of_record.iter().try_for_each(|clash| self.take_our_record(clash, step))?;
+        if conflict.is_of_collider() {
+            let (owner, held) = self.draft.find(conflict.address())?;
+            let after = conflict.put(conflict.ours(), held.after());
+            let subject = Subject {
+                owner: &owner,
+                base: self.base_of(&held),
+                written: held.before(),
+                now: held.after(),
+                compiled: None,
+            };
+            subject.vet(after.as_ref()).map_err(|error| error.map(|found| owner.blamed(found)))?;
+            self.show(&held.address, after, step);
+        }
+        Ok(())
+    }
+
+    /// Makes a clash a conflict, or a part of the one that its record has. `old` is the baseline
+    /// from before.
+    pub(super) fn note_record_clash(&mut self, clash: RecordClash, old: &Map) {
+        let (key, cause) = (clash.key.clone(), clash.cause());
+        let record =
+            [&self.baseline, old].into_iter().find_map(|map| lookup::record(map, &key).ok());
+        let kind = if key.part().is_some() {
+            Some(OwnerKind::Part)
+        } else {
+            record.and_then(|it| it.kind())
+        };
+        let name = record.and_then(|record| record.name()).map(String::from);
+        let ours = OwnerDiff::blank(key.clone(), kind.unwrap_or(OwnerKind::Other), name);
+        let none = Clash { fields: Vec::new(), is_whole: false, cause: cause.clone() };
+        let conflict = Conflict { ours, theirs: None, clash: none, of_record: None };
+        let conflict = self.conflicts.entry(key).or_insert(conflict);
+        // Our side brings a deleted record back, and its collider with it.
+        if conflict.cause().code() == Code::UnknownOwner {
+            conflict.clash.cause = cause;
+        }
+        conflict.of_record = Some(clash);
+    }
+
+    pub(super) fn check_is_settled(&self, key: &Address) -> Result<(), Diagnostic> {
+        self.conflicts.get(key).map_or(Ok(()), |conflict| Err(conflict.unsettled()))
+    }
+
     /// An owner that is gone can still be called by the name that it had.
     fn conflict_of(&self, address: &Address) -> Option<&Conflict> {
-        self.conflicts.get(address).or_else(|| match baseline::find(&self.map, address) {
-            Ok((_, key)) => self.conflicts.get(&key),
+        self.conflicts.get(address).or_else(|| match lookup::key(&self.draft.map, address) {
+            Ok(key) => self.conflicts.get(&key),
             Err(_) => self.conflicts().find(|conflict| {
                 conflict.ours.label() == address.record()
                     && conflict.address().part() == address.part()

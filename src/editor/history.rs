@@ -1,47 +1,80 @@
-//! The steps that can be undone and redone, and where among them each save was made.
+//! The steps that can be undone and redone.
 
 use indexmap::IndexMap;
 
+use super::versions::{Moment, Version};
 use crate::diff::OwnerDiff;
 use crate::edit::Address;
-use crate::jsonc::TextEdit;
 
-/// What one undo takes back: for each owner, its collider before and after.
+/// What one undo takes back.
 #[derive(Debug, Default)]
-pub(super) struct Step(IndexMap<Address, OwnerDiff>);
+pub(super) struct Step {
+    pub(super) entries: Vec<Entry>,
+    /// Tells it from a step that had its place in the history.
+    serial: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Entry {
+    /// For each owner, its collider before and after. However long a drag is, that is two.
+    Colliders(IndexMap<Address, OwnerDiff>),
+    Records(TextChange),
+}
+
+/// An edit of records, as the versions of the text around it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct TextChange {
+    pub(super) from: Version,
+    /// `from`, with the colliders written that the edit had to see.
+    pub(super) flushed: Version,
+    pub(super) to: Version,
+    /// Whether it is a drag that has come back to where it began.
+    pub(super) is_void: bool,
+}
 
 impl Step {
-    pub(super) fn get(&self, key: &Address) -> Option<&OwnerDiff> {
-        self.0.get(key)
-    }
-
-    /// Adds a change that starts where the step has left its owner. However long a drag is, its
-    /// step holds two colliders.
+    /// Adds a change that starts where the step has left its owner.
     pub(super) fn push(&mut self, change: OwnerDiff) {
-        let change = match self.0.get(&change.address) {
-            Some(earlier) => earlier.leading_to(change.after),
-            None => change,
-        };
-        self.0.insert(change.address.clone(), change);
+        if !matches!(self.entries.last(), Some(Entry::Colliders(_))) {
+            self.entries.push(Entry::Colliders(IndexMap::new()));
+        }
+        if let Some(Entry::Colliders(changes)) = self.entries.last_mut() {
+            let change = match changes.get(&change.address) {
+                Some(earlier) => earlier.leading_to(change.after),
+                None => change,
+            };
+            changes.insert(change.address.clone(), change);
+        }
     }
 
-    pub(super) fn changes(&self) -> impl Iterator<Item = &OwnerDiff> {
-        self.0.values().filter(|change| !change.is_empty())
+    fn append(
+        &mut self,
+        entries: Vec<Entry>,
+        mut colliders: impl FnMut(OwnerDiff) -> Option<OwnerDiff>,
+    ) {
+        for entry in entries {
+            match entry {
+                Entry::Colliders(changes) => {
+                    changes.into_values().filter_map(&mut colliders).for_each(|it| self.push(it));
+                }
+                Entry::Records(_) => self.entries.push(entry),
+            }
+        }
+    }
+
+    pub(super) fn last_text_change(&mut self) -> Option<&mut TextChange> {
+        match self.entries.last_mut()? {
+            Entry::Records(change) => Some(change),
+            Entry::Colliders(_) => None,
+        }
     }
 
     fn is_empty(&self) -> bool {
-        self.changes().next().is_none()
+        self.entries.iter().all(|entry| match entry {
+            Entry::Colliders(changes) => changes.values().all(OwnerDiff::is_empty),
+            Entry::Records(change) => change.is_void,
+        })
     }
-}
-
-/// A save that led to the baseline's text, since the last change from outside.
-#[derive(Debug)]
-pub(super) struct Checkpoint {
-    /// How many steps were done, or `None` once one of those can no longer be redone.
-    done: Option<usize>,
-    pub(super) owners: Vec<Address>,
-    /// From the text of the checkpoint before it.
-    pub(super) edits: Vec<TextEdit>,
 }
 
 #[derive(Debug, Default)]
@@ -52,7 +85,7 @@ pub(super) struct History {
     open_groups: usize,
     /// Whether the last step is that of the open group. Only that one can be empty.
     is_growing: bool,
-    checkpoints: Vec<Checkpoint>,
+    serial: u64,
 }
 
 impl History {
@@ -60,21 +93,19 @@ impl History {
         if step.is_empty() {
             return;
         }
-        if let Some(last) = self.steps.last_mut().filter(|_| self.is_growing) {
-            return step.0.into_values().for_each(|change| last.push(change));
+        if let Some(last) = self.growing() {
+            return last.append(step.entries, Some);
         }
-        self.forget_undone();
-        self.steps.push(step);
+        self.serial += 1;
+        self.steps.truncate(self.done);
+        self.steps.push(Step { serial: self.serial, ..step });
         self.done += 1;
         self.is_growing = self.open_groups > 0;
     }
 
-    fn forget_undone(&mut self) {
-        if self.can_redo() {
-            self.steps.truncate(self.done);
-            let kept = self.checkpoints_in_force();
-            self.checkpoints[kept..].iter_mut().for_each(|checkpoint| checkpoint.done = None);
-        }
+    /// The step of the open group, if that has one yet.
+    pub(super) fn growing(&mut self) -> Option<&mut Step> {
+        self.steps.last_mut().filter(|_| self.is_growing)
     }
 
     pub(super) fn begin_group(&mut self) {
@@ -103,24 +134,19 @@ impl History {
     /// Ends all groups, and takes their step out.
     pub(super) fn cancel_group(&mut self) -> Option<Step> {
         self.open_groups = 0;
-        if !std::mem::take(&mut self.is_growing) {
-            return None;
-        }
-        self.done -= 1;
-        let step = std::mem::take(&mut self.steps[self.done]);
-        self.forget_undone();
-        Some(step)
+        self.done -= std::mem::take(&mut self.is_growing).then_some(1)?;
+        self.steps.pop()
     }
 
-    pub(super) fn undo(&mut self) -> Option<&Step> {
+    pub(super) fn undo(&mut self) -> Option<&mut Step> {
         self.end_all_groups();
         self.done = self.done.checked_sub(1)?;
-        self.steps.get(self.done)
+        self.steps.get_mut(self.done)
     }
 
-    pub(super) fn redo(&mut self) -> Option<&Step> {
+    pub(super) fn redo(&mut self) -> Option<&mut Step> {
         self.end_all_groups();
-        let step = self.steps.get(self.done)?;
+        let step = self.steps.get_mut(self.done)?;
         self.done += 1;
         Some(step)
     }
@@ -133,37 +159,30 @@ impl History {
         self.done < self.steps.len()
     }
 
-    pub(super) fn checkpoints(&self) -> &[Checkpoint] {
-        &self.checkpoints
+    pub(super) fn now(&self) -> Moment {
+        self.moment(self.done)
     }
 
-    /// How many of the saves, from the first, hold no step that is undone.
-    pub(super) fn checkpoints_in_force(&self) -> usize {
-        self.checkpoints.partition_point(|saved| saved.done.is_some_and(|done| done <= self.done))
+    fn moment(&self, done: usize) -> Moment {
+        Moment { done, last_step: self.steps[..done].last().map_or(0, |step| step.serial) }
     }
 
-    /// Whether undoing has led exactly to an earlier text.
-    pub(super) fn is_at_earlier_text(&self) -> bool {
-        let kept = self.checkpoints_in_force();
-        let done = self.checkpoints[..kept].last().map_or(Some(0), |saved| saved.done);
-        kept < self.checkpoints.len() && done == Some(self.done)
+    /// Whether every step that was done at that moment is done now.
+    pub(super) fn includes(&self, moment: Moment) -> bool {
+        moment.done <= self.done && self.moment(moment.done) == moment
     }
 
-    /// Notes a save that made `edits` to the text of the first `kept` checkpoints.
-    pub(super) fn saved(&mut self, kept: usize, owners: Vec<Address>, edits: Vec<TextEdit>) {
-        self.checkpoints.truncate(kept);
-        if !edits.is_empty() {
-            self.checkpoints.push(Checkpoint { done: Some(self.done), owners, edits });
-        }
+    pub(super) fn has_text_changes(&self) -> bool {
+        let mut entries = self.steps.iter().flat_map(|step| &step.entries);
+        entries.any(|entry| matches!(entry, Entry::Records(_)))
     }
 
     /// Moves to a text that no save led to. Steps of which `replay` leaves nothing are dropped.
     pub(super) fn rebase(&mut self, mut replay: impl FnMut(&OwnerDiff) -> Option<OwnerDiff>) {
-        self.checkpoints.clear();
         let (steps, done) = (std::mem::take(&mut self.steps), std::mem::take(&mut self.done));
         for (index, old) in steps.into_iter().enumerate() {
-            let mut step = Step::default();
-            old.changes().filter_map(&mut replay).for_each(|change| step.push(change));
+            let mut step = Step { entries: Vec::new(), serial: old.serial };
+            step.append(old.entries, |change| (!change.is_empty()).then(|| replay(&change))?);
             if !step.is_empty() || (self.is_growing && index + 1 == done) {
                 self.steps.push(step);
                 self.done += usize::from(index < done);

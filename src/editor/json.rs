@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::{Conflict, Position, Saved};
 
-/// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`.
+/// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`, and `pointers` if it
+/// has any.
 impl Serialize for Conflict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Conflict", 6)?;
@@ -14,6 +15,9 @@ impl Serialize for Conflict {
         object.serialize_field("base", &self.base())?;
         object.serialize_field("ours", &self.ours())?;
         object.serialize_field("theirs", &self.theirs())?;
+        if !self.pointers().is_empty() {
+            object.serialize_field("pointers", self.pointers())?;
+        }
         object.serialize_field("cause", self.cause())?;
         object.end()
     }

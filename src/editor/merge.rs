@@ -1,9 +1,12 @@
 //! The three-way merge of one owner's collider, field by field.
 
-use super::vet;
+use super::colliders::Subject;
 use crate::collider::{Collider, Field, OwnerKind, State};
 use crate::diagnostic::{Code, Diagnostic, Error, listed};
-use crate::map::Owner;
+use crate::edit::Address;
+use crate::jsonc::Changes;
+use crate::map::{Map, Owner};
+use crate::text::{TextEdit, splice};
 
 /// The part of our collider that cannot be carried over.
 #[derive(Debug, Clone, PartialEq)]
@@ -104,15 +107,40 @@ fn vet_field(
     theirs: Option<&Collider>,
     merged: Option<&Collider>,
 ) -> Result<(), Error> {
-    let new = Collider::or_default(merged);
-    match (field, new.differs_in(field, Collider::or_default(theirs))) {
-        (Field::Material, true) => vet::material(owner, new),
-        (Field::Shapes, true) => vet::shapes(owner, new).and(vet::trigger(owner, theirs, merged)),
-        (Field::Shapes, false) => vet::trigger(owner, theirs, merged),
-        _ => Ok(()),
+    let subject = Subject { owner, base: theirs, written: theirs, now: theirs, compiled: None };
+    let alone = |merged| Collider::or_default(theirs).with_fields_of(merged, &[field]);
+    match field {
+        Field::Shapes => subject.vet(merged.map(alone).as_ref()),
+        _ => {
+            let slot = merged
+                .and_then(Collider::material)
+                .filter(|slot| Some(*slot) != theirs.and_then(Collider::material));
+            Ok(slot.map_or(Ok(()), |slot| owner.map.check_slot(slot))?)
+        }
     }
 }
 
 fn clash(message: String) -> Diagnostic {
     Diagnostic::new(Code::Conflict, message)
+}
+
+/// Their text with our changes, and the record and pointer of each that clashes.
+pub(super) fn merge_texts(
+    base: String,
+    ours: String,
+    theirs: &Map,
+    is_ours: impl Fn(&Address) -> bool,
+) -> Result<(String, Vec<(Address, String)>), Error> {
+    let their_text = theirs.text();
+    let [own, other] =
+        [&ours, &their_text].map(|text| Changes::between(&base, text).text_edits().to_vec());
+    let meets = |a: &TextEdit, b: &TextEdit| a.start <= b.range().end && b.start <= a.range().end;
+    let key = Address::from("");
+    if own.iter().any(|a| other.iter().any(|b| a != b && meets(a, b))) {
+        return Ok((if is_ours(&key) { ours } else { their_text }, vec![(key, String::new())]));
+    }
+    let mut both = [own, other].concat();
+    both.sort_by_key(|edit| edit.start);
+    both.dedup();
+    Ok((splice::apply(&base, 0, &both), Vec::new()))
 }

@@ -1,20 +1,25 @@
 //! A map that stays open in a level editor: pending edits, marks, undo, and a file that others
 //! change meanwhile. Start at [`Editor`].
 //!
-//! Pending edits are colliders by meaning, held beside a map that only a save changes. A save
-//! turns their net difference into edits for the single writer.
+//! An edit of records changes a working copy of the text, by edits that can be reversed. An edit of
+//! a collider is held by meaning, and written into that copy only by a save, or for an edit of its
+//! record to see. So a save writes a collider's net difference.
 
-mod baseline;
+mod carry;
+mod colliders;
 mod conflict;
+mod draft;
 mod history;
 mod json;
+mod lookup;
 mod marks;
 mod merge;
-mod outcome;
 mod position;
+mod records;
 mod reload;
 mod save;
-mod vet;
+mod travel;
+mod versions;
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
@@ -22,22 +27,24 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use baseline::Decoded;
+use colliders::Subject;
 pub use conflict::{Conflict, Side};
+use draft::Draft;
 use history::{History, Step};
 use marks::Marks;
-use outcome::Subject;
 pub use position::Position;
 pub use save::Saved;
+use versions::Version;
 
-use crate::collider::Collider;
+use crate::collider::{Action, Collider};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::OwnerDiff;
-use crate::edit::{Address, Edit, Scope};
+use crate::diff::{OwnerDiff, RecordChange};
+use crate::edit::{Address, Edit, Operation, Scope};
 use crate::file::TextFile;
-use crate::map::{Layout, Map, Owner};
+use crate::map::{Layout, Map, Record};
+use crate::style::Style;
 
-/// Holds collider edits against a baseline, the map as it was last read or saved.
+/// Holds edits of colliders and records against a baseline, the map as it was last read or saved.
 ///
 /// An edit, an undo and a query cost what the owners concerned do, whatever the size of the map.
 /// To that end their diagnostics name the owner, and no line. An [`Address`] that it returns has
@@ -60,23 +67,29 @@ use crate::map::{Layout, Map, Owner};
 /// # Ok::<(), dhmap::Error>(())
 /// ```
 pub struct Editor {
-    /// The baseline. It has no compiled map, which has had its say by the time of a save.
-    map: Map,
+    /// Neither it nor the draft has a compiled map, which has had its say by the time of a save.
+    baseline: Map,
+    /// The baseline's version.
+    saved: Version,
+    /// That of the last text from outside. Steps from before it are undone by a merge.
+    reloaded: Version,
+    draft: Draft,
     compiled: Option<Arc<Map>>,
     file: Option<TextFile>,
-    decoded: Decoded,
     marks: Marks,
     history: History,
     conflicts: BTreeMap<Address, Conflict>,
 }
 
 impl Editor {
-    /// Edits a map whose text the caller stores. Its layout and its compiled map count.
+    /// Edits a map whose text the caller stores. Its layout, its style and its compiled map count.
     pub fn new(mut map: Map) -> Self {
         let compiled = map.compiled.take();
-        compiled.as_deref().into_iter().chain([&map]).for_each(baseline::index);
-        let (decoded, marks, history, conflicts) = Default::default();
-        Self { map, compiled, file: None, decoded, marks, history, conflicts }
+        compiled.as_deref().into_iter().chain([&map]).for_each(Map::build_index);
+        let (saved, versions, marks, history, conflicts) = Default::default();
+        let (baseline, draft) = (map.clone(), Draft::new(map, versions, saved));
+        let (reloaded, file) = (saved, None);
+        Self { baseline, saved, reloaded, draft, compiled, file, marks, history, conflicts }
     }
 
     /// Edits a file, which [`save`](Self::save) writes as a [`MapFile`](crate::MapFile) would.
@@ -92,7 +105,18 @@ impl Editor {
     /// As [`Map::with_layout`]. Any edits made so far are replayed as by [`reload`](Self::reload).
     #[must_use]
     pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
-        self.adopt(self.map.clone().with_layout(layout));
+        let layout = layout.into();
+        if self.adopt(self.baseline.clone().with_layout(layout.clone())).is_err() {
+            self.draft.map = self.draft.map.with_layout(layout);
+        }
+        self
+    }
+
+    /// As [`Map::with_style`]. It counts for the text that is written from now on.
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.baseline.set_style(style);
+        self.draft.map.set_style(style);
         self
     }
 
@@ -105,17 +129,30 @@ impl Editor {
 
     /// Replaces the compiled map, after a rebuild. It counts for the edits that follow.
     pub fn set_compiled(&mut self, compiled: impl Into<Arc<Map>>) {
-        baseline::index(self.compiled.insert(compiled.into()));
+        self.compiled.insert(compiled.into()).build_index();
     }
 
     /// The map as it was last read or saved, without pending edits.
     pub fn baseline(&self) -> &Map {
-        &self.map
+        &self.baseline
+    }
+
+    /// A record as it is now, with every edit of records made.
+    ///
+    /// # Errors
+    /// Those of [`Map::record`].
+    pub fn record(&self, id_or_name: &str) -> Result<Record<'_>, Error> {
+        Ok(lookup::record(&self.draft.map, &id_or_name.into())?)
+    }
+
+    /// Every record as it is now, in the order of the text.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+        self.draft.map.records()
     }
 
     /// The baseline's text. After a save, that is the new text.
     pub fn text(&self) -> String {
-        self.map.text()
+        self.baseline.text()
     }
 
     /// The file that it saves to.
@@ -128,7 +165,7 @@ impl Editor {
     /// # Errors
     /// Those of [`Map::owner`] and [`Owner::collider`].
     pub fn collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
-        Ok(self.find(&owner.into())?.1.after)
+        Ok(self.draft.find(&owner.into())?.1.after)
     }
 
     /// What an owner collides with now: as [`Owner::effective_collider`], and with what the
@@ -137,17 +174,19 @@ impl Editor {
     /// # Errors
     /// Those of [`collider`](Self::collider), in either map.
     pub fn effective_collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
-        let (owner, held) = self.find(&owner.into())?;
-        let compiled = baseline::compiled(self.compiled.as_deref(), &owner)?;
-        Ok(outcome::effective(&owner, compiled.as_ref(), held.after))
+        let (owner, held) = self.draft.find(&owner.into())?;
+        let compiled = lookup::compiled(self.compiled.as_deref(), &owner)?;
+        Ok(colliders::effective(&owner, compiled.as_ref(), held.after))
     }
 
-    /// How an owner differs from the baseline, if it does.
+    /// How an owner, or any other record, differs from the baseline, if it does.
     pub fn mark(&self, owner: impl Into<Address>) -> Option<&OwnerDiff> {
-        self.marks.get(&baseline::find(&self.map, &owner.into()).ok()?.1)
+        let address = owner.into();
+        let key = |map| lookup::key(map, &address);
+        self.marks.get(&key(&self.draft.map).or_else(|_| key(&self.baseline)).unwrap_or(address))
     }
 
-    /// Every owner that differs from the baseline, in the order of their addresses.
+    /// Every owner and record that differs from the baseline, in the order of their addresses.
     pub fn marks(&self) -> impl ExactSizeIterator<Item = &OwnerDiff> {
         self.marks.iter()
     }
@@ -159,16 +198,20 @@ impl Editor {
     /// - [`Code::CookedMesh`] for adding or moving a `mesh` shape.
     /// - [`Code::Conflict`] for an owner with a [`Conflict`] that is not settled.
     /// - The faults of an owner whose collider cannot be read.
-    /// - [`Code::BadEdit`] for a [`Filter`](crate::Filter), `tidy` or `rename_material`.
+    /// - [`Code::BadEdit`] for `tidy`, `rename_material`, or a collider edit by [`Filter`](crate::Filter).
     pub fn apply(
         &mut self,
         edits: impl IntoIterator<Item = impl Borrow<Edit>>,
     ) -> Result<Vec<Diagnostic>, Error> {
         let (mut step, mut warnings) = (Step::default(), Vec::new());
         for (index, edit) in edits.into_iter().enumerate() {
-            let in_edit = |found: Diagnostic| found.in_edit(index);
-            let found = self.stage(edit.borrow(), &mut step).map_err(|error| error.map(in_edit))?;
-            warnings.extend(found.into_iter().map(in_edit));
+            let in_edit = |found: Diagnostic| found.nowhere().in_edit(index);
+            match self.stage(edit.borrow(), &mut step) {
+                Ok(found) => warnings.extend(found.into_iter().map(in_edit)),
+                Err(error) => {
+                    return self.travel(&mut step.entries, false).and(Err(error.map(in_edit)));
+                }
+            }
         }
         self.commit(step);
         Ok(warnings)
@@ -185,23 +228,6 @@ impl Editor {
         self.history.end_group();
     }
 
-    /// Ends all groups and takes back their edits for good. Returns the owners that this changed.
-    pub fn cancel_group(&mut self) -> Vec<Address> {
-        let step = self.history.cancel_group();
-        self.marks.follow(step.iter().flat_map(Step::changes).map(OwnerDiff::reversed))
-    }
-
-    /// Takes back the last step, saved or not, and returns the owners that this changed. `None` if
-    /// there is no such step. It ends all groups first.
-    pub fn undo(&mut self) -> Option<Vec<Address>> {
-        Some(self.marks.follow(self.history.undo()?.changes().map(OwnerDiff::reversed)))
-    }
-
-    /// Makes the last undone step again, and is otherwise as [`undo`](Self::undo).
-    pub fn redo(&mut self) -> Option<Vec<Address>> {
-        Some(self.marks.follow(self.history.redo()?.changes().cloned()))
-    }
-
     /// Whether there is a step to undo.
     pub fn can_undo(&self) -> bool {
         self.history.can_undo()
@@ -212,55 +238,63 @@ impl Editor {
         self.history.can_redo()
     }
 
-    /// An owner, and its way from the baseline to now.
-    fn find(&self, address: &Address) -> Result<(Owner<'_>, OwnerDiff), Error> {
-        let (owner, key) = baseline::find(&self.map, address)?;
-        let held = match self.marks.get(&key) {
-            Some(mark) => mark.clone(),
-            None => self.decoded.read(&owner, key)?,
+    /// Makes an edit, and adds it to a step that is not yet in the history.
+    fn stage(&mut self, edit: &Edit, step: &mut Step) -> Result<Vec<Diagnostic>, Error> {
+        edit.validate()?;
+        // The rest search every collider or change spelling, and an editor holds colliders by meaning.
+        let message = match &edit.operation {
+            Operation::Record(operation) => return self.edit_records(operation, step),
+            Operation::Collider(Scope::Owner(address), action) => {
+                return self.edit_collider(address, action, edit, step);
+            }
+            Operation::Collider(..) => {
+                "an editor does not take a collider edit by `where`".to_owned()
+            }
+            other => format!("an editor does not take `{}`", other.op()),
         };
-        Ok((owner, held))
+        let hint = "give a `set` for each owner, or apply this to the saved map";
+        Err(Diagnostic::new(Code::BadEdit, message).with_hint(hint).into())
     }
 
-    /// Adds an edit's outcome to a step that is not yet taken.
-    fn stage(&self, edit: &Edit, step: &mut Step) -> Result<Vec<Diagnostic>, Error> {
-        edit.validate()?;
-        let (owner, held) = self.find(address_of(edit)?)?;
-        if let Some(conflict) = self.conflicts.get(&held.address) {
-            return Err(conflict.unsettled().into());
-        }
+    fn edit_collider(
+        &mut self,
+        address: &Address,
+        action: &Action,
+        edit: &Edit,
+        step: &mut Step,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let (owner, held) = self.draft.find(address)?;
+        self.check_is_settled(&held.address)?;
         let compiled = match &edit.compiled {
             Some(compiled) => Some((**compiled).clone()),
-            None => baseline::compiled(self.compiled.as_deref(), &owner)?,
+            None => lookup::compiled(self.compiled.as_deref(), &owner)?,
         };
-        let now = step.get(&held.address).unwrap_or(&held).after.clone();
-        let subject = Subject {
-            owner: &owner,
-            base: held.before(),
-            now: now.as_ref(),
-            compiled: compiled.as_ref(),
-        };
+        let (base, now, compiled) = (self.base_of(&held), held.after(), compiled.as_ref());
         let blamed = |found| owner.blamed(found);
-        let (after, warnings) = subject.outcome(edit).map_err(|error| error.map(blamed))?;
-        step.push(held.between(now, after));
-        Ok(warnings.into_iter().map(blamed).collect())
+        let outcome =
+            Subject { owner: &owner, base, written: held.before(), now, compiled }.outcome(action);
+        let (after, warnings) = outcome.map_err(|error| error.map(blamed))?;
+        let warnings = warnings.into_iter().map(blamed).collect();
+        self.show(&held.address, after, step);
+        Ok(warnings)
     }
 
-    fn commit(&mut self, step: Step) {
-        self.marks.follow(step.changes().cloned());
-        self.history.record(step);
+    /// The collider that the baseline states for an owner, or that a new record came with.
+    fn base_of<'a>(&'a self, held: &'a OwnerDiff) -> Option<&'a Collider> {
+        match self.marks.get(&held.address) {
+            Some(mark) if mark.record() == Some(RecordChange::Created) => held.before(),
+            Some(mark) => mark.before(),
+            None => held.after(),
+        }
     }
-}
 
-/// The rest search the whole map or change spelling, and an editor holds neither.
-fn address_of(edit: &Edit) -> Result<&Address, Diagnostic> {
-    let message = match &edit.scope {
-        _ if edit.op.is_in_place() => format!("an editor does not take `{}`", edit.op),
-        Scope::Where(_) => "an editor does not take an edit by `where`".to_owned(),
-        Scope::Owner(address) => return Ok(address),
-    };
-    Err(Diagnostic::new(Code::BadEdit, message)
-        .with_hint("give a `set` for each owner, or apply this to the saved map"))
+    /// Shows another collider for an owner, if that is there.
+    fn show(&mut self, key: &Address, collider: Option<Collider>, step: &mut Step) {
+        if let Some(change) = self.draft.show(key, collider) {
+            self.marks.follow(change.clone());
+            step.push(change);
+        }
+    }
 }
 
 impl fmt::Debug for Editor {

@@ -3,14 +3,17 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use super::draft::Draft;
 use super::history::Step;
 use super::merge::{Clash, merge};
-use super::{Conflict, Editor, baseline};
+use super::versions::{Cause, Concerned, Versions};
+use super::{Conflict, Editor, lookup};
 use crate::collider::Collider;
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::OwnerDiff;
+use crate::diff::{OwnerDiff, RecordChange};
 use crate::edit::Address;
 use crate::file::TextFile;
+use crate::jsonc::{Changes, Document};
 use crate::map::Map;
 
 impl Editor {
@@ -29,9 +32,9 @@ impl Editor {
             return Err(found.with_hint("write the file, and call `refresh`").in_file(path).into());
         }
         let text = text.into();
-        let differs = text != self.map.document.buffer().text();
+        let differs = text != self.baseline.document().buffer().text();
         if differs {
-            self.adopt(Map::parse(text)?.with_layout(self.map.layout.clone()));
+            self.adopt(self.baseline.with_text(Document::parse(text)?))?;
         }
         Ok(differs)
     }
@@ -45,7 +48,7 @@ impl Editor {
         let new = TextFile::read(&old.path)?;
         let differs = new.text != old.text;
         if differs {
-            self.adopt(Map::from(new.document()?).with_layout(self.map.layout.clone()));
+            self.adopt(self.baseline.with_text(new.document()?))?;
         }
         if let Some(file) =
             self.file.as_mut().filter(|old| differs || old.fingerprint != new.fingerprint)
@@ -55,18 +58,97 @@ impl Editor {
         Ok(differs)
     }
 
-    pub(super) fn adopt(&mut self, map: Map) {
-        baseline::index(&map);
-        self.decoded = baseline::Decoded::default();
-        let wishes = self.wishes();
-        let (old, marks) = (std::mem::replace(&mut self.map, map), std::mem::take(&mut self.marks));
+    /// Records are merged as text, and then colliders by meaning, as they are held.
+    pub(super) fn adopt(&mut self, theirs: Map) -> Result<(), Error> {
+        theirs.build_index();
+        self.draft.go_to(self.start())?;
+        let is_new = |key: &&Address| {
+            self.marks.get(key).and_then(OwnerDiff::record) == Some(RecordChange::Created)
+        };
+        self.draft.flush(self.draft.pending().filter(is_new).cloned().collect(), Cause::Flush)?;
+        let records = self.merge_records(&theirs)?;
 
-        // One function moves every collider in the history, so its steps still follow each other.
+        let (our_colliders, shown) = (self.our_colliders(), self.shown_colliders());
+        let keys: Vec<_> = self
+            .marks
+            .iter()
+            .map(OwnerDiff::address)
+            .chain(self.draft.pending())
+            .cloned()
+            .collect();
+        let moved = keys.iter().filter(|key| self.marks.has_moves(key)).cloned().collect();
+        let earlier = std::mem::take(&mut self.conflicts);
+        let needs_versions = records.is_some()
+            || self.history.has_text_changes()
+            || earlier.values().any(Conflict::is_of_record);
+        let old = self.begin_anew(theirs, needs_versions);
+        let mut clashes = Vec::new();
+        if let Some((text, found)) = records {
+            self.take_text(&text, Concerned { keys, moved, labels: Vec::new() })?;
+            clashes = found;
+        }
+
+        // An earlier conflict may be over, and then our side of it comes back.
+        let mut step = Step::default();
+        self.replay_colliders(&old, &shown);
+        for ours in our_colliders {
+            let conflict = self.merge_collider(ours, &mut step);
+            self.conflicts.extend(conflict.map(|conflict| (conflict.address().clone(), conflict)));
+        }
+        let sides = earlier.into_values().filter_map(|conflict| conflict.of_record);
+        clashes.extend(self.merge_again(sides.collect(), &mut step)?);
+        clashes.into_iter().for_each(|clash| self.note_record_clash(clash, &old));
+        self.commit(step);
+        Ok(())
+    }
+
+    /// Makes a map the baseline and the draft, with no mark, and returns the old baseline.
+    fn begin_anew(&mut self, map: Map, keeps_versions: bool) -> Map {
+        let (mut versions, mut version) = (Versions::default(), Default::default());
+        if keeps_versions {
+            let [old, new] = [&self.baseline, &map].map(|map| map.document().buffer().text());
+            versions = std::mem::take(&mut self.draft.versions);
+            version = versions.add(
+                self.saved,
+                Cause::Reload,
+                Changes::between(&old, &new),
+                Concerned::default(),
+            );
+        }
+        (self.saved, self.reloaded, self.marks) = (version, version, Default::default());
+        let old = std::mem::replace(&mut self.baseline, map.clone());
+        self.draft = Draft::new(map, versions, version);
+        old
+    }
+
+    /// Each collider that may differ from the baseline's or the draft's text, oldest first, as its
+    /// way from the baseline.
+    fn shown_colliders(&self) -> Vec<OwnerDiff> {
+        let unmarked = self.draft.pending().filter(|key| self.marks.get(key).is_none());
+        let keys = self.marks.iter().map(OwnerDiff::address).chain(unmarked).cloned().collect();
+        let way = |key: Address| match self.marks.get(&key) {
+            Some(mark) => lasts(mark).then(|| OwnerDiff { record: None, ..mark.clone() }),
+            None => self
+                .draft
+                .find(&key)
+                .ok()
+                .map(|(_, held)| held.between(held.after.clone(), held.after.clone())),
+        };
+        self.draft.oldest_first(keys).into_iter().filter_map(way).collect()
+    }
+
+    /// Moves what is shown, and every collider in the history, from the `old` baseline to the new.
+    /// One function does it all, so the steps still follow each other.
+    fn replay_colliders(&mut self, old: &Map, shown: &[OwnerDiff]) {
         let mut owners = HashMap::default();
         let mut replay = |change: &OwnerDiff| {
+            // A record that an edit of ours made, or that a saved one deleted, is nothing to them.
+            if old.records_called(change.address.record()).next().is_none() {
+                return Some(change.clone());
+            }
             let found = owners.entry(change.address.clone()).or_insert_with_key(|key| {
-                let base = baseline::find_and_read(&old, key).ok()?.1.before;
-                Some((base, baseline::find_and_read(&self.map, key).ok()?))
+                let base = lookup::stated(old, key).ok()?.1.before;
+                Some((base, lookup::stated(&self.baseline, key).ok()?))
             });
             let (base, (owner, theirs)) = found.as_ref()?;
             let moved =
@@ -74,44 +156,43 @@ impl Editor {
             Some(theirs.between(moved(change.before()), moved(change.after())))
         };
         self.history.rebase(&mut replay);
-        self.marks.follow(marks.oldest_first().into_iter().filter_map(replay));
-
-        // An earlier conflict may be over, and then our side of it comes back.
-        let mut step = Step::default();
-        self.conflicts = wishes
-            .into_iter()
-            .filter_map(|wish| self.grant(wish, &mut step))
-            .map(|conflict| (conflict.address().clone(), conflict))
-            .collect();
-        self.commit(step);
+        for change in shown.iter().filter_map(replay).collect::<Vec<_>>() {
+            self.show(&change.address, change.after, &mut Step::default());
+        }
     }
 
-    /// The marks, with our side of each open conflict put back in.
-    fn wishes(&self) -> Vec<OwnerDiff> {
-        let mut wishes: IndexMap<&Address, OwnerDiff> =
-            self.marks.iter().map(|mark| (&mark.address, mark.clone())).collect();
-        for (key, conflict) in &self.conflicts {
+    /// The marks of colliders, with our side of each open conflict put back in.
+    fn our_colliders(&self) -> Vec<OwnerDiff> {
+        let marks = self.marks.iter().filter(|mark| mark.changes_collider() && lasts(mark));
+        let mut ours: IndexMap<&Address, OwnerDiff> =
+            marks.map(|mark| (&mark.address, OwnerDiff { record: None, ..mark.clone() })).collect();
+        for (key, conflict) in self.conflicts.iter().filter(|(_, it)| it.is_of_collider()) {
             let now = self.marks.get(key).map_or(conflict.theirs(), OwnerDiff::after);
             let base = conflict.put(conflict.base(), conflict.theirs());
-            wishes.insert(key, conflict.ours.between(base, conflict.put(conflict.ours(), now)));
+            ours.insert(key, conflict.ours.between(base, conflict.put(conflict.ours(), now)));
         }
-        wishes.into_values().collect()
+        ours.into_values().collect()
     }
 
-    /// Adds to `step` what the owner still lacks of a wish, and returns the part that clashes.
-    fn grant(&self, wish: OwnerDiff, step: &mut Step) -> Option<Conflict> {
-        match self.find(&wish.address) {
-            Ok((owner, held)) => {
-                let (merged, clash) = merge(&owner, wish.before(), wish.after(), held.before());
-                step.push(held.between(held.after.clone(), merged));
-                let ours = held.between(wish.before, wish.after);
-                Some(Conflict { ours, theirs: held.before, clash: clash? })
+    /// Adds to `step` what the owner still lacks of our collider, and returns the part that clashes.
+    fn merge_collider(&mut self, ours: OwnerDiff, step: &mut Step) -> Option<Conflict> {
+        match lookup::stated(&self.baseline, &ours.address) {
+            Ok((owner, theirs)) => {
+                let (merged, clash) = merge(&owner, ours.before(), ours.after(), theirs.before());
+                self.show(&theirs.address, merged, step);
+                let ours = theirs.between(ours.before, ours.after);
+                Some(Conflict { ours, theirs: theirs.before, clash: clash?, of_record: None })
             }
             Err(error) => {
-                let (fields, cause) = (wish.fields().to_vec(), error.diagnostics()[0].clone());
+                let (fields, cause) = (ours.fields().to_vec(), error.diagnostics()[0].clone());
                 let clash = Clash { fields, is_whole: true, cause };
-                Some(Conflict { ours: wish, theirs: None, clash })
+                Some(Conflict { ours, theirs: None, clash, of_record: None })
             }
         }
     }
+}
+
+/// Whether a mark's record is both in the baseline and in the draft.
+fn lasts(mark: &OwnerDiff) -> bool {
+    !matches!(mark.record(), Some(RecordChange::Created | RecordChange::Deleted))
 }

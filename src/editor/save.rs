@@ -1,18 +1,16 @@
-//! A save: undone saves are reversed, and the writer gets the net difference from there.
+//! A save: undone saves are reversed, and the pending colliders are written from there.
 
 use std::ops::Range;
 use std::path::Path;
 
-use indexmap::IndexSet;
-
-use super::history::Checkpoint;
-use super::{Conflict, Editor, Position, baseline, position, vet};
+use super::draft::Draft;
+use super::versions::{Cause, Moment, Version};
+use super::{Conflict, Editor, Position, position};
 use crate::diagnostic::Error;
-use crate::diff::OwnerDiff;
-use crate::edit::Address;
 use crate::file::TextFile;
-use crate::jsonc::{Changes, DroppedComment, TextEdit, splice};
+use crate::jsonc::{Changes, DroppedComment};
 use crate::map::Map;
+use crate::text::TextEdit;
 
 /// What a save did to the text. [`Editor::text`] is the result.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -52,21 +50,25 @@ impl Saved {
     }
 }
 
-/// An earlier text, with the owners' colliders of now written into it.
-struct Rewritten {
-    map: Map,
-    /// How many checkpoints led to the earlier text.
-    kept: usize,
-    owners: Vec<Address>,
-    from_earlier: Vec<TextEdit>,
-    from_baseline: Changes,
-}
-
 impl Editor {
     /// Whether closing now would lose anything: a mark, our side of a conflict, or the undoing of a
     /// save.
     pub fn is_modified(&self) -> bool {
-        !self.marks.is_empty() || !self.conflicts.is_empty() || self.history.is_at_earlier_text()
+        if !self.marks.is_empty() || !self.conflicts.is_empty() {
+            return true;
+        }
+        let (Draft { versions, map, version, .. }, start) = (&self.draft, self.start());
+        if !versions.differ_by_saves(self.saved, start) {
+            return !map
+                .document()
+                .made_smallest(versions.changes(self.saved, *version))
+                .is_empty();
+        }
+        let moment =
+            if let Cause::Save(moment) = versions.edge(start).cause { Some(moment) } else { None };
+        let is_first = versions.edge(start).cause == Cause::Reload;
+        start != self.saved
+            && moment.or(is_first.then(Moment::default)).is_none_or(|it| it == self.history.now())
     }
 
     /// Writes the net difference into the text, which becomes the baseline. An editor that has a
@@ -89,7 +91,8 @@ impl Editor {
     /// [`Code::Io`](crate::Code::Io) if the file exists, and those of [`save`](Self::save).
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<Saved, Error> {
         let old = self.file.replace(TextFile::to_be_created(path.as_ref()));
-        let filled = if self.is_modified() { Ok(()) } else { store(&mut self.file, &self.map) };
+        let filled =
+            if self.is_modified() { Ok(()) } else { store(&mut self.file, &self.baseline) };
         filled.and_then(|()| self.write()).inspect_err(|_| self.file = old)
     }
 
@@ -98,86 +101,35 @@ impl Editor {
         if !self.is_modified() {
             return Ok(Saved::default());
         }
-        let kept = self.history.checkpoints_in_force();
-        let changes = if kept == self.history.checkpoints().len() && self.marks_are_writable() {
-            self.write_marks()?
-        } else {
-            // A redo can lead back to a fault that the writer refuses, and the first text has.
-            let rewritten = self.rewrite(kept).or_else(|_| self.rewrite(0))?;
-            store(&mut self.file, &rewritten.map)?;
-            self.map = rewritten.map;
-            baseline::index(&self.map);
-            self.history.saved(rewritten.kept, rewritten.owners, rewritten.from_earlier);
-            rewritten.from_baseline
-        };
-        std::mem::take(&mut self.marks).iter().for_each(|mark| self.decoded.note(mark));
-        let ranges = position::ranges(&self.map.document, changes.text_edits());
+        let start = self.start();
+        self.draft.go_to(start)?;
+        self.draft
+            .flush(self.draft.pending().cloned().collect(), Cause::Save(self.history.now()))?;
+        if let Err(error) = store(&mut self.file, &self.draft.map) {
+            return self.draft.go_to(start).and(Err(error));
+        }
+
+        let whole = self.draft.versions.changes(self.saved, self.draft.version);
+        let mut changes = self.draft.map.document().made_smallest(whole.clone());
+        changes.keep_comments_of(self.baseline.document());
+        self.baseline.reclaim()?;
+        self.baseline.replay(whole.text_edits())?;
+        (self.saved, self.marks) = (self.draft.version, Default::default());
+        let ranges = position::ranges(self.baseline.document(), changes.text_edits());
         Ok(Saved { changes, ranges, was_refreshed: false })
     }
 
-    fn marks_are_writable(&self) -> bool {
-        self.marks.iter().all(|mark| {
-            baseline::find(&self.map, &mark.address).is_ok_and(|(owner, _)| {
-                vet::change(&owner, mark.before(), mark.before(), mark.after()).is_ok()
-            })
-        })
-    }
-
-    /// The common save, which parses nothing again.
-    fn write_marks(&mut self) -> Result<Changes, Error> {
-        let marks = self.marks.oldest_first();
-        let changes = self.map.transact(|map| {
-            write_into(map, marks.iter().copied())?;
-            store(&mut self.file, map)
-        });
-        let changes = changes.inspect_err(|_| baseline::index(&self.map))?;
-        let owners = marks.iter().map(|mark| mark.address.clone()).collect();
-        self.history.saved(self.history.checkpoints().len(), owners, changes.text_edits().to_vec());
-        Ok(changes)
-    }
-
-    /// Starts from the text that the first `kept` saves made.
-    fn rewrite(&self, kept: usize) -> Result<Rewritten, Error> {
-        let undone = &self.history.checkpoints()[kept..];
-        let (back, text) = (reversal(undone), self.map.document.buffer().text());
-        let mut map =
-            Map::parse(splice::apply(&text, 0, &back))?.with_layout(self.map.layout.clone());
-
-        let marked = self.marks.oldest_first().into_iter().map(OwnerDiff::address);
-        let owners: IndexSet<_> =
-            undone.iter().flat_map(|saved| &saved.owners).chain(marked).collect();
-        let mut differences = Vec::new();
-        for key in owners {
-            let (owner, mut earlier) = baseline::find_and_read(&map, key)?;
-            let now = self.find(key)?.1.after;
-            // Only a `remove` gives a `dh.trigger` the default shape, so that was the way here.
-            if vet::trigger(&owner, earlier.before(), now.as_ref()).is_err() {
-                differences.push(earlier.leading_to(None));
-                earlier = earlier.between(None, None);
-            }
-            differences.extend(Some(earlier.leading_to(now)).filter(|diff| !diff.is_empty()));
+    /// The version that the next text is made from: the latest with the records of now, and with
+    /// no save that has been undone.
+    pub(super) fn start(&self) -> Version {
+        let Draft { versions, version, .. } = &self.draft;
+        let mut start =
+            if versions.differ_by_saves(self.saved, *version) { self.saved } else { *version };
+        while matches!(versions.edge(start).cause, Cause::Save(at) if !self.history.includes(at)) {
+            start = versions.edge(start).parent;
         }
-        let changes = write_into(&mut map, &differences)?;
-        Ok(Rewritten {
-            map,
-            kept,
-            owners: differences.into_iter().map(|difference| difference.address).collect(),
-            from_earlier: changes.text_edits().to_vec(),
-            from_baseline: changes.preceded_by(back, &text),
-        })
+        start
     }
-}
-
-/// The text edits that undo these saves.
-fn reversal(saves: &[Checkpoint]) -> Vec<TextEdit> {
-    splice::reverse(saves.iter().map(|saved| saved.edits.clone()).fold(Vec::new(), splice::compose))
-}
-
-fn write_into<'a>(
-    map: &mut Map,
-    differences: impl IntoIterator<Item = &'a OwnerDiff>,
-) -> Result<Changes, Error> {
-    map.apply(differences.into_iter().flat_map(OwnerDiff::edits))
 }
 
 fn store(file: &mut Option<TextFile>, map: &Map) -> Result<(), Error> {

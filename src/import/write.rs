@@ -87,7 +87,7 @@ fn taken(other: Record<'_>, key: &str, which: &str) -> Error {
 
 /// Each plain object that has one of these ids, with that id in lower case.
 fn made_by<'a>(map: &'a Map, ids: &'a Ids) -> impl Iterator<Item = (String, NodeId)> + 'a {
-    let root = map.document.root().id();
+    let root = map.document().root().id();
     map.records().filter_map(move |record| {
         let is_plain = record.kind() == Some(OwnerKind::Object) && record.node.id() != root;
         let id = record.id().filter(|id| is_plain && ids.has(id))?;

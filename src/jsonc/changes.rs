@@ -1,5 +1,6 @@
 //! What an edit did to the text.
 
+use super::Document;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::text::{TextEdit, splice, unified_diff};
 
@@ -38,15 +39,22 @@ impl Changes {
         Self { edits: splice::shrink(splice::replacing(old, new)), ..Self::default() }
     }
 
-    /// These changes together with `earlier` edits of `old_text`, which made the text that they
-    /// count in. Warnings are placed in that text for good, so they are left out.
-    pub(crate) fn preceded_by(mut self, earlier: Vec<TextEdit>, old_text: &str) -> Self {
-        splice::rewind(&earlier, self.dropped.iter_mut().map(|comment| &mut comment.offset));
-        self.dropped.retain(|comment| {
-            old_text.get(comment.offset..).is_some_and(|rest| rest.starts_with(&comment.text))
+    /// The edits that undo these.
+    pub(crate) fn reversed(&self) -> Self {
+        Self { edits: splice::reverse(self.edits.clone()), ..Self::default() }
+    }
+
+    pub(crate) fn without_warnings(mut self) -> (Self, Vec<Diagnostic>) {
+        let warnings = std::mem::take(&mut self.warnings);
+        (self, warnings)
+    }
+
+    /// Forgets the dropped comments that the old text never had.
+    pub(crate) fn keep_comments_of(&mut self, old: &Document) {
+        self.dropped.retain(|DroppedComment { text, offset }| {
+            let there = (*offset..*offset + text.len()).map(|at| old.buffer().byte(at));
+            there.eq(text.bytes().map(Some))
         });
-        let edits = splice::shrink(splice::compose(earlier, self.edits));
-        Self { edits, warnings: Vec::new(), dropped: self.dropped }
     }
 
     /// The changes as the hunks of a unified diff, with three lines of context. `old_text` must be

@@ -5,6 +5,7 @@ mod changes;
 mod document;
 mod json;
 mod list;
+mod literal;
 mod patch;
 mod pointer;
 mod serialize;
@@ -12,7 +13,8 @@ mod transaction;
 
 pub use changes::{Changes, DroppedComment};
 pub use document::Document;
-pub(crate) use list::{List, Stretch, Token};
+pub(crate) use list::{Beside, Items, List, Stretch, Token};
+pub(crate) use literal::Literal;
 pub use patch::Patch;
 pub(crate) use serialize::literal;
 

@@ -1,5 +1,7 @@
 //! JSON Patch (RFC 6902).
 
+mod within;
+
 use std::str::FromStr;
 
 use super::pointer::{Occupant, Pointer};
@@ -51,7 +53,20 @@ impl Patch {
         Ok(Self { source, operations })
     }
 
-    pub(super) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
+    pub(crate) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
+        self.apply_with(document, |document| document.reclaim().map(drop))
+    }
+
+    /// As `apply`, but frees no text, so the `NodeId`s of what it does not touch stay.
+    pub(crate) fn apply_in_place(&self, document: &mut Document) -> Result<(), Diagnostic> {
+        self.apply_with(document, |_| Ok(()))
+    }
+
+    fn apply_with(
+        &self,
+        document: &mut Document,
+        after_each: fn(&mut Document) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         for (index, (path, operation)) in self.operations.iter().enumerate() {
             let node = |id: &NodeId| self.source.node(*id);
             let outcome = match operation {
@@ -62,9 +77,7 @@ impl Patch {
                 Operation::Copy(from) => document.copy_to(from, path),
                 Operation::Test(value) => document.test_at(path, node(value)),
             };
-            outcome
-                .and_then(|()| document.reclaim().map(drop))
-                .map_err(|found| found.in_edit(index))?;
+            outcome.and_then(|()| after_each(document)).map_err(|found| found.in_edit(index))?;
         }
         Ok(())
     }

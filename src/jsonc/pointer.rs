@@ -25,6 +25,10 @@ impl Pointer {
         Ok(Self(steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect()))
     }
 
+    pub(super) fn steps(&self) -> &[String] {
+        &self.0
+    }
+
     /// The pointer to a value of `document`.
     fn to(target: Node<'_>) -> Self {
         let (mut steps, mut node) = (Vec::new(), Some(target.source.root()));

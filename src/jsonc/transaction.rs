@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
 use crate::syntax::tokens;
-use crate::text::{Note, Step, TextEdit, Transaction, rewind_notes, splice};
+use crate::text::{Note, Step, TextEdit, Transaction, fold, rewind_notes, splice};
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]
@@ -29,6 +29,30 @@ impl Note for Remark {
             Self::Dropped(comment) => (None, Some(&mut comment.offset)),
         };
         warning.into_iter().flat_map(Note::offsets).chain(offset)
+    }
+}
+
+impl From<Step<Remark>> for Changes {
+    fn from(Step { edits, notes }: Step<Remark>) -> Self {
+        let mut changes = Self { edits, ..Self::default() };
+        for note in notes {
+            match note {
+                Remark::Warning(warning) => changes.warnings.push(warning),
+                Remark::Dropped(comment) => changes.dropped.push(comment),
+            }
+        }
+        changes
+    }
+}
+
+impl Changes {
+    /// Sums up changes that follow each other, but for their warnings.
+    pub(crate) fn in_turn(all: impl IntoIterator<Item = Self>) -> Self {
+        let step = |Self { edits, dropped, .. }| Step {
+            edits,
+            notes: dropped.into_iter().map(Remark::Dropped).collect(),
+        };
+        fold(all.into_iter().map(step).collect()).into()
     }
 }
 
@@ -79,13 +103,7 @@ impl Document {
         outcome: Result<(), Error>,
     ) -> Result<Changes, Error> {
         let Step { edits, notes } = self.journal.end(transaction);
-        let mut changes = Changes { edits, ..Changes::default() };
-        for note in notes.iter().cloned() {
-            match note {
-                Remark::Warning(warning) => changes.warnings.push(warning),
-                Remark::Dropped(comment) => changes.dropped.push(comment),
-            }
-        }
+        let changes = Changes::from(Step { edits, notes: notes.clone() });
         if let Err(mut error) = outcome {
             rewind_notes(&changes.edits, error.diagnostics_mut());
             // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
@@ -94,11 +112,7 @@ impl Document {
             }
             return Err(error.located(&self.buffer().text()));
         }
-        trace(&changes.edits, &mut changes.dropped);
-        changes.edits = splice::shrink(changes.edits);
-        if self.cancel_out(&changes.edits) {
-            changes.edits.clear();
-        }
+        let mut changes = self.made_smallest(changes);
         if self.journal.is_open() {
             self.journal.push(Step { edits: changes.edits.clone(), notes });
         }
@@ -106,6 +120,31 @@ impl Document {
             locate(&mut changes.warnings, &self.text_before(&changes.edits));
         }
         Ok(changes)
+    }
+
+    /// Closes the latest transaction and keeps its work, without reading the text: the edits stay as
+    /// they were made, and warnings get no lines.
+    pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
+        let step = self.journal.end(transaction);
+        if self.journal.is_open() {
+            self.journal.push(step.clone());
+        }
+        step.into()
+    }
+
+    /// Closes the latest transaction, which has left the text as it found it.
+    pub(crate) fn forget(&mut self, transaction: Transaction) {
+        self.journal.end(transaction);
+    }
+
+    /// The changes that led to this text, without what they left as it was.
+    pub(crate) fn made_smallest(&self, mut changes: Changes) -> Changes {
+        trace(&changes.edits, &mut changes.dropped);
+        changes.edits = splice::shrink(changes.edits);
+        if self.cancel_out(&changes.edits) {
+            changes.edits.clear();
+        }
+        changes
     }
 
     /// Whether shrunk edits leave the text as it was, as when a line goes and is written again

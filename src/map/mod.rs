@@ -1,10 +1,12 @@
 //! A document seen as a map: its records, its owners, and their faults.
 
 mod check;
+mod holder;
 mod index;
 mod json;
 mod layout;
 mod owner;
+mod patch;
 mod record;
 mod select;
 
@@ -13,19 +15,24 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use holder::Holder;
 use index::Index;
+pub(crate) use index::duplicate_id;
 pub use layout::Layout;
 pub use owner::Owner;
 use owner::duplicate_override;
 use owner::list_field;
 pub use record::Record;
+use uuid::Uuid;
 
 use crate::collider::{Compiled, OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Address;
-use crate::jsonc::{Changes, Document, Node, Patch};
+use crate::jsonc::Document;
+use crate::style::Style;
+use crate::value::{IdentityKeys, Node};
 
-/// An open map. [`apply`](Self::apply) edits its colliders, and [`check`](Self::check) finds its faults.
+/// An open map. [`apply`](Self::apply) edits its colliders and records, and [`check`](Self::check) finds its faults.
 ///
 /// Opening is one pass over the text. After that, an edit costs what it changes, whatever the size
 /// of the map. [`MapFile`](crate::MapFile) reads and saves one.
@@ -47,10 +54,12 @@ use crate::jsonc::{Changes, Document, Node, Patch};
 /// ```
 #[derive(Clone)]
 pub struct Map {
-    /// Whoever changes it directly keeps `index` true, or calls `reindex`.
-    pub(crate) document: Document,
+    /// Only `index::upkeep` changes it.
+    document: Document,
     pub(crate) layout: Arc<Layout>,
     pub(crate) compiled: Option<Arc<Map>>,
+    /// Makes up an id that no record has. A fuzzer needs the same one on every run.
+    pub(crate) new_id: fn(&Map) -> String,
     index: Index,
 }
 
@@ -65,8 +74,30 @@ impl Map {
 
     /// Finds the map's owners by other names.
     #[must_use]
-    pub fn with_layout(self, layout: impl Into<Arc<Layout>>) -> Self {
-        Self { layout: layout.into(), index: Index::default(), ..self }
+    pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
+        self.layout = layout.into();
+        let Layout { id_key, name_key, part_key, .. } = &*self.layout;
+        let keys = IdentityKeys::new(id_key, name_key, part_key);
+        self.document_mut().identity_keys = keys;
+        self
+    }
+
+    /// Writes new text in this style, in place of [`Style::Native`].
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.set_style(style);
+        self
+    }
+
+    /// As [`with_style`](Self::with_style), for a map that a [`MapFile`](crate::MapFile) or a
+    /// migration lends.
+    pub fn set_style(&mut self, style: Style) {
+        self.document.set_style(style);
+    }
+
+    /// A map of another text, with this one's layout and style.
+    pub(crate) fn with_text(&self, document: Document) -> Self {
+        Self::from(document).with_layout(self.layout.clone()).with_style(self.document.style())
     }
 
     /// Gives the map as the compiler left it, so that no edit needs a
@@ -96,21 +127,6 @@ impl Map {
     /// The map as plain JSONC.
     pub fn document(&self) -> &Document {
         &self.document
-    }
-
-    /// The map as plain JSONC, for edits that are not about colliders. Owners are found anew
-    /// afterwards, so make such edits together.
-    pub fn document_mut(&mut self) -> &mut Document {
-        self.reindex();
-        &mut self.document
-    }
-
-    /// Applies a JSON Patch to the whole map, as [`Document::patch`] does.
-    ///
-    /// # Errors
-    /// Those of `Document::patch`.
-    pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
-        self.document_mut().patch(patch)
     }
 
     /// Every plain object and brush, and every part that has an override, in the order of their
@@ -178,6 +194,15 @@ impl Map {
         })
     }
 
+    /// The owner that a holder is, or is the override of.
+    pub(crate) fn owner_of(&self, holder: Holder) -> Option<Owner<'_>> {
+        let (record, entry) = (self.record_of(holder.record), self.document.node(holder.node));
+        match holder.is_record() {
+            true => self.record_owner(record),
+            false => Some(self.part_owner(record, self.part_of(holder)?, Some(entry))),
+        }
+    }
+
     fn part_owner<'a>(
         &'a self,
         record: Record<'a>,
@@ -206,16 +231,13 @@ impl Map {
             compiled.document.placed(error).map(|found| found.elsewhere("the compiled map"))
         })
     }
-
-    /// Forgets where things are, after an edit that may have moved them.
-    pub(crate) fn reindex(&mut self) {
-        self.index = Index::default();
-    }
 }
 
 impl From<Document> for Map {
     fn from(document: Document) -> Self {
-        Self { document, layout: Arc::default(), compiled: None, index: Index::default() }
+        let (layout, index, new_id) =
+            (Arc::default(), Index::default(), |_: &Map| Uuid::new_v4().to_string());
+        Self { document, layout, compiled: None, new_id, index }
     }
 }
 

@@ -5,12 +5,13 @@ use std::fmt;
 use std::ops::Range;
 
 use super::{Map, Record};
+use crate::collider::decision::Surroundings;
 use crate::collider::{
-    COLLIDER, Collider, Compiled, OwnerKind, Shape, ShapeKind, TYPE, ZERO, read,
+    COLLIDER, Collider, Compiled, OwnerKind, Shape, ShapeKind, TRIGGER, TYPE, ZERO, read,
 };
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Address, Edit};
-use crate::jsonc::{Faults, Node, wrong_type};
+use crate::value::{Faults, Naming, Node, wrong_type};
 
 /// A plain object, a brush or a part, in a [`Map`].
 #[derive(Clone)]
@@ -180,6 +181,28 @@ impl<'a> Owner<'a> {
     }
 }
 
+impl Surroundings for Owner<'_> {
+    fn kind(&self) -> OwnerKind {
+        self.kind
+    }
+
+    fn label(&self) -> Option<Cow<'_, str>> {
+        self.record.label()
+    }
+
+    fn own_material(&self) -> Option<Cow<'_, str>> {
+        self.brush_material()
+    }
+
+    fn has_trigger(&self) -> bool {
+        self.components_of(TRIGGER).next().is_some()
+    }
+
+    fn check_slot(&self, slot: &str) -> Result<(), Diagnostic> {
+        self.map.check_slot(slot)
+    }
+}
+
 impl fmt::Debug for Owner<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut owner = f.debug_struct("Owner");
@@ -195,8 +218,10 @@ pub(super) fn components_of<'a>(
 ) -> impl Iterator<Item = Node<'a>> {
     let lists = holder.members().filter(move |member| member.is(key));
     let components = lists.flat_map(|member| member.value.elements());
-    components
-        .filter(move |component| component.get(TYPE).is_some_and(|name| name.is_str(type_name)))
+    let wanted = Naming::Type.identity(type_name);
+    components.filter(move |component| {
+        component.get_str(TYPE).is_some_and(|name| Naming::Type.identity(name) == wanted)
+    })
 }
 
 /// The array under `key`, if there is one clear such member.

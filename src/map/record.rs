@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
+use serde_json::Value;
+
 use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::jsonc::{Node, NodeId};
+use crate::value::{Identity, Naming, Node, NodeId, to_value};
 
 /// An object with a string `$type` that is the root, or an element of an array outside
 /// `components`: an object, a brush, an instance, a sound or anything else that a map places.
@@ -53,6 +55,23 @@ impl<'a> Record<'a> {
     /// Its bytes in the map's text, from brace to brace.
     pub fn range(self) -> Range<usize> {
         self.node.span()
+    }
+
+    /// The value at a pointer that starts at the record, or `None` if there is none.
+    ///
+    /// # Errors
+    /// Those of [`Document::get`](crate::Document::get), without a line.
+    pub fn get(self, pointer: &str) -> Result<Option<Value>, Error> {
+        match self.map.document().find_from(self.node, pointer).and_then(to_value) {
+            Ok(value) => Ok(Some(value)),
+            Err(found) if found.code() == Code::NotFound => Ok(None),
+            Err(found) => Err(found.nowhere().into()),
+        }
+    }
+
+    /// What its id, or else its name, says that it is.
+    pub(crate) fn identity(self, naming: Naming) -> Option<Identity<'a>> {
+        Some(naming.identity(if naming == Naming::Id { self.id() } else { self.name() }?))
     }
 
     /// What a person would call it.
@@ -119,35 +138,8 @@ impl Map {
 
     /// The innermost record whose [`range`](Record::range) holds a byte of the text.
     pub fn record_at(&self, offset: usize) -> Option<Record<'_>> {
-        self.records_around(offset).last()
+        Some(self.record_of(self.holder_at(offset)?.record))
     }
-
-    /// The records that hold a byte of the text, from the outside in.
-    pub(crate) fn records_around(&self, offset: usize) -> impl Iterator<Item = Record<'_>> {
-        let holds = move |(node, _): &(Node<'_>, bool)| node.span().contains(&offset);
-        let root = Some((self.document.root(), true)).filter(holds);
-        let path = std::iter::successors(root, move |&(list, _)| {
-            let index = index_at(list, offset);
-            let member = list.members().nth(index);
-            let is_inside = member.is_some_and(|member| member.is(&self.layout.components_key));
-            Some((list.item(index)?, list.is_array())).filter(|item| !is_inside && holds(item))
-        });
-        path.filter(|&(node, may_be_record)| may_be_record && node.get_str(TYPE).is_some())
-            .map(|(node, _)| self.record_of(node.id()))
-    }
-}
-
-/// The index of the last item that starts at or before `offset`, or else 0.
-fn index_at(list: Node<'_>, offset: usize) -> usize {
-    let (mut low, mut high) = (0, list.len());
-    while high - low > 1 {
-        let middle = low.midpoint(high);
-        match list.item(middle).is_some_and(|item| item.start() <= offset) {
-            true => low = middle,
-            false => high = middle,
-        }
-    }
-    low
 }
 
 /// Whether an entry of `children` is an override, and not a record of its own.

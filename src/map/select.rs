@@ -3,10 +3,42 @@
 //! Only the fields that the filter asks about are looked at, so a fault in any other does not hide
 //! an owner from the edit that would mend it.
 
-use super::{Owner, Record};
+use super::{Holder, Map, Owner, Record};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, State, Word};
 use crate::edit::{Filter, Pattern};
 use crate::jsonc::Node;
+
+impl Map {
+    /// The records and overrides that may meet a filter, in the order of [`owners`](Self::owners).
+    /// A name, a path or a material that it spells out spares the search.
+    pub(crate) fn candidates(&self, filter: &Filter) -> Vec<Holder> {
+        let [name, path] = [&filter.name, &filter.part].map(|glob| glob.as_ref()?.literal());
+        let holders = |record: Record<'_>| -> Vec<Holder> {
+            let Some(path) = path else { return record.holders().collect() };
+            let entries = self.overrides_of(record, path);
+            entries.map(|entry| Holder { record: record.node.id(), node: entry.id() }).collect()
+        };
+        match (name, &filter.material) {
+            (Some(name), _) => self.sorted(self.records_named(name).flat_map(holders).collect()),
+            (None, Some(slot)) => self.wearers_of(slot),
+            (None, None) => self.records().flat_map(Record::holders).collect(),
+        }
+    }
+
+    /// What an edit of records by `where` is for: the records that meet the filter, and the
+    /// overrides that do if it asks about owners.
+    pub(crate) fn selection(&self, filter: &Filter) -> Vec<Holder> {
+        let mut holders = self.candidates(filter);
+        holders.retain(|holder| match holder.is_record() {
+            true => self.record_of(holder.node).matches(filter),
+            false => {
+                filter.asks_for_owners()
+                    && self.owner_of(*holder).is_some_and(|part| part.matches(filter))
+            }
+        });
+        holders
+    }
+}
 
 impl Record<'_> {
     /// Whether it meets all of a filter's conditions. Any record can meet `type` and `name`, and

@@ -105,13 +105,13 @@ pub(crate) fn edit_map(
     mut map: Map,
     script: &Script<'_>,
 ) -> Result<FileReport, Error> {
-    let transaction = map.document.begin();
+    let transaction = map.begin();
     script(&mut map, &file.path).map_err(|error| match error.downcast::<Error>() {
         Ok(own) => *own,
         Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
     })?;
-    let changes = match map.document.is_in(&transaction) {
-        true => map.document.end(transaction, Ok(()))?,
+    let changes = match map.document().is_in(&transaction) {
+        true => map.end(transaction, Ok(()))?,
         false => Changes::between(&file.text, &map.text()),
     };
     // The diff can then have the map's memory.

@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use super::Violation;
-use super::invariants::check_case;
-use super::violation::guarded;
-use crate::{Changes, Edit, Error, Map, Patch};
+use super::language::Language;
 
 const MAP_HEADING: &str = "--- map\n";
 
@@ -27,36 +24,6 @@ pub struct Case {
     pub(super) map: String,
     pub(super) language: Language,
     pub(super) script: String,
-}
-
-/// What a case's script is written in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
-    Edits,
-    Patch,
-}
-
-impl Language {
-    fn heading(self) -> &'static str {
-        match self {
-            Self::Edits => "\n--- edits\n",
-            Self::Patch => "\n--- patch\n",
-        }
-    }
-
-    pub(super) fn accepts(self, script: &str) -> bool {
-        match self {
-            Self::Edits => Edit::parse_list(script).is_ok(),
-            Self::Patch => Patch::parse(script).is_ok(),
-        }
-    }
-
-    pub(super) fn run(self, map: &mut Map, script: &str) -> Result<Changes, Error> {
-        match self {
-            Self::Edits => map.apply(Edit::parse_list(script)?),
-            Self::Patch => map.document_mut().patch(&Patch::parse(script)?),
-        }
-    }
 }
 
 impl Case {
@@ -87,16 +54,6 @@ impl Case {
     /// The text of the edits file or the patch.
     pub fn script(&self) -> &str {
         &self.script
-    }
-
-    /// Runs the edits one at a time, in place and reopened, and as a batch, and checks every
-    /// invariant. It goes on after a refusal. Where a text does not parse, there is nothing to run.
-    ///
-    /// # Errors
-    /// The first violation.
-    pub fn check(&self) -> Result<Summary, Violation> {
-        guarded(|| check_case(self, &|map, script| self.language.run(map, script)))
-            .map_err(|violation| violation.with_input(self.to_string()))
     }
 }
 

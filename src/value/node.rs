@@ -190,6 +190,12 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The member at `index`, at once however many come before.
+    pub(crate) fn member_at(self, index: usize) -> Option<Member<'a>> {
+        let entry = self.is_object().then(|| self.entries().nth(index))??;
+        Some(Member { key: entry.start, tag: entry.tag, value: self.child(entry) })
+    }
+
     /// The first member with this key.
     #[inline]
     pub(crate) fn member(self, key: &str) -> Option<Member<'a>> {

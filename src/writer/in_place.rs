@@ -1,44 +1,60 @@
 //! `renameMaterial` and `tidy`, which change single members and lay nothing out anew.
 
-use super::fields::put;
-use super::site::Site;
+use super::member::put;
+use super::place::ColliderPlace;
 use crate::collider::{
-    AUTO_MARK, COLLIDER, Collider, Field, GENERATED_MARK, Method, OwnerKind, Shape, State, Word,
+    AUTO_MARK, COLLIDER, Change, Collider, Field, GENERATED_MARK, Method, OwnerKind, Shape, State,
     ZERO, read,
 };
 use crate::diagnostic::{Diagnostic, Error};
-use crate::edit::{Change, Edit};
-use crate::jsonc::{Faults, Member, Node, NodeId};
+use crate::edit::{Edit, Slots};
 use crate::map::{Map, Owner};
+use crate::value::{Faults, Member, Node, NodeId, Word};
 
 /// A member of a component or a shape.
 type Target = (NodeId, &'static str);
 
-/// Whether the edit would change anything of this owner. One that it would not is never refused,
-/// however ambiguous its text.
-pub(super) fn has_work(owner: &Owner<'_>, edit: &Edit) -> bool {
-    owner.components_of(COLLIDER).any(|component| !targets(component, owner.kind, edit).is_empty())
+#[derive(Clone, Copy)]
+pub(super) enum InPlace<'a> {
+    Rename(&'a Slots),
+    /// The edit may say what the owner was compiled from.
+    Tidy(&'a Edit),
 }
 
-pub(super) fn write(map: &mut Map, site: &Site<'_>, edit: &Edit) -> Result<(), Error> {
-    let Some(component) = site.component(map) else { return Ok(()) };
-    let found = targets(component, site.kind, edit);
-    if found.is_empty() {
-        return Ok(());
+impl InPlace<'_> {
+    /// Whether it would change anything of this owner. One that it would not is never refused,
+    /// however ambiguous its text.
+    pub(super) fn has_work(self, owner: &Owner<'_>) -> bool {
+        let has_targets = |component| !targets(component, owner.kind, self).is_empty();
+        owner.components_of(COLLIDER).any(has_targets)
     }
-    found.iter().try_for_each(|(object, key)| map.document.node(*object).field(key).map(drop))?;
-    let change = edit.rename.as_deref().map_or(Change::Clear, |(_, to)| Change::Set(to.as_str()));
-    change.value().map(|slot| map.check_slot(slot)).transpose()?;
 
-    let id = component.id();
-    let is_emptied = change == Change::Clear
-        && found.iter().filter(|(object, _)| *object == id).count() + 1 == component.len();
-    if is_emptied && is_implied(&site.owner(map), edit)? {
-        return Ok(site.remove_component(map)?);
+    pub(super) fn write(self, map: &mut Map, place: &ColliderPlace<'_>) -> Result<(), Error> {
+        let Some((holder, id)) = place.component() else { return Ok(()) };
+        let component = map.document().node(id);
+        let found = targets(component, place.kind, self);
+        if found.is_empty() {
+            return Ok(());
+        }
+        let document = map.document();
+        found.iter().try_for_each(|(object, key)| document.node(*object).field(key).map(drop))?;
+        let (change, before) = match self {
+            Self::Rename(slots) => {
+                (map.check_slot(&slots.to).map(|()| Change::Set(&*slots.to))?, None)
+            }
+            Self::Tidy(edit) => {
+                let own = found.iter().filter(|(object, _)| *object == id).count();
+                if own + 1 == component.len() && is_implied(&place.owner(map), edit)? {
+                    return Ok(place.remove_component(map)?);
+                }
+                (Change::Clear, meaning(component))
+            }
+        };
+        map.edit_components(holder, |text| {
+            found.iter().try_for_each(|(object, key)| put(text, *object, key, change))
+        })?;
+        Ok(read_back(map.document().node(id), &found, change, before)?)
     }
-    let before = meaning(component).filter(|_| change == Change::Clear);
-    found.iter().try_for_each(|(object, key)| put(&mut map.document, *object, key, change))?;
-    Ok(read_back(map.document.node(id), &found, change, before)?)
 }
 
 /// Fails unless each target is as `change` says, and the component means what it did `before`.
@@ -63,14 +79,14 @@ fn meaning(component: Node<'_>) -> Option<Collider> {
     read::component(&mut Faults::default(), component).map(|read| read.collider)
 }
 
-/// W14, where it leaves the collision as it is: a part with no component gets what `autoCollision`
+/// A bare component goes only where that leaves the collision as it is: a part with no component gets what `autoCollision`
 /// builds, and a brush with none wears its own material.
 fn is_implied(owner: &Owner<'_>, edit: &Edit) -> Result<bool, Error> {
     let is_plain_brush = owner.kind == OwnerKind::Brush && owner.brush_material().is_none();
     Ok(is_plain_brush && owner.compiled_for(edit)?.is_none_or(|compiled| compiled.is_generated))
 }
 
-fn targets(component: Node<'_>, kind: OwnerKind, edit: &Edit) -> Vec<Target> {
+fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Target> {
     let mut found = Vec::new();
     // Any letter case is looked for, so that an ambiguous key is refused and not passed over.
     let mut look = |object: Node<'_>, key: &'static str, is_wanted: &dyn Fn(Node<'_>) -> bool| {
@@ -79,7 +95,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: &Edit) -> Vec<Target> {
     };
     let list = component.get(Field::Shapes.word());
     let shapes = list.into_iter().flat_map(Node::elements);
-    if let Some((from, to)) = edit.rename.as_deref() {
+    if let InPlace::Rename(Slots { from, to }) = edit {
         for object in std::iter::once(component).chain(shapes).filter(|_| from != to) {
             look(object, Field::Material.word(), &|slot| slot.is_str(from));
         }

@@ -1,31 +1,28 @@
-//! The single writer: every collider edit, for every kind of owner, becomes text here.
+//! The single writer: every edit, for every kind of owner and record, becomes text here.
 //!
-//! An edit is first planned against the text, which is where it can be refused. The plan is then
-//! carried out by the list editor, and what it changed is read again in its place.
+//! What an edit makes of a collider is first decided against the text, which is where it can be
+//! refused. The list editor then carries that out, and what it changed is read again in its place.
 
-mod fields;
+mod colliders;
+mod component;
 mod in_place;
-mod plan;
-#[cfg(feature = "import")]
-mod record;
-mod request;
+mod member;
+mod place;
+mod records;
 mod shapes;
-mod site;
+mod spelled;
 
 use std::borrow::Borrow;
 
-use plan::Plan;
-pub(crate) use request::{DEFAULT_HALF_EXTENT, lost_material, needs_shapes, unknown_method};
-use site::Site;
+use in_place::InPlace;
 
-use crate::collider::{COLLIDER, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::edit::{Edit, Filter, Op, Scope};
-use crate::jsonc::{Changes, NodeId};
-use crate::map::{Map, Owner};
+use crate::edit::{Edit, Filter, Operation};
+use crate::jsonc::Changes;
+use crate::map::Map;
 
 impl Map {
-    /// Applies collider edits, each to the result of the one before. All apply, or none.
+    /// Applies edits of colliders and records, each to the result of the one before. All apply, or none.
     ///
     /// ```
     /// use dhmap::{Edit, Map};
@@ -51,96 +48,43 @@ impl Map {
     ) -> Result<Changes, Error> {
         self.transact(|map| {
             edits.into_iter().enumerate().try_for_each(|(index, edit)| {
-                map.write(edit.borrow(), index)
-                    .map_err(|error| error.map(|found| found.in_edit(index)))
+                let mut writer = Writer { map, index: Some(index) };
+                writer.write(edit.borrow()).map_err(|error| error.map(|it| it.in_edit(index)))
             })
         })
     }
+}
 
-    /// Runs `work` so that all of it happens or none, and sums up what it changed.
-    pub(crate) fn transact(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<Changes, Error> {
-        let transaction = self.document.begin();
-        let outcome = work(self);
-        if outcome.is_err() && self.document.has_edits_since(&transaction) {
-            self.reindex();
-        }
-        self.document.end(transaction, outcome)
+/// Writes one edit, inside a transaction of the map.
+pub(crate) struct Writer<'m> {
+    map: &'m mut Map,
+    /// The edit's place in its batch.
+    index: Option<usize>,
+}
+
+impl<'m> Writer<'m> {
+    pub(crate) fn new(map: &'m mut Map) -> Self {
+        Self { map, index: None }
     }
 
-    fn write(&mut self, edit: &Edit, index: usize) -> Result<(), Error> {
+    fn write(&mut self, edit: &Edit) -> Result<(), Error> {
         edit.validate()?;
-        if self.document.reclaim()? {
-            self.reindex();
-        }
-        match &edit.scope {
-            Scope::Owner(address) => {
-                let record = self.find_record(address.record())?.node.id();
-                self.write_owner(record, address.part(), edit, index)
-            }
-            Scope::Where(filter) => {
-                self.select(filter, edit, index).into_iter().try_for_each(|(record, part)| {
-                    self.write_owner(record, part.as_deref(), edit, index)
-                })
-            }
+        self.map.reclaim()?;
+        match &edit.operation {
+            Operation::Collider(scope, action) => self.act(scope, action, edit),
+            Operation::Tidy(scope) => self.in_place(scope, InPlace::Tidy(edit)),
+            Operation::RenameMaterial(scope, slots) => self.in_place(scope, InPlace::Rename(slots)),
+            Operation::Record(operation) => self.write_records(operation, &mut |_, _| {}),
         }
     }
 
-    /// The record and the part of each owner that an edit by `where` has to visit.
-    fn select(
-        &mut self,
-        filter: &Filter,
-        edit: &Edit,
-        index: usize,
-    ) -> Vec<(NodeId, Option<String>)> {
-        let is_passed_over = |owner: &Owner<'_>| {
-            matches!(edit.op, Op::Set | Op::Disable | Op::Enable)
-                && owner.kind == OwnerKind::Object
-                && owner.components_of(COLLIDER).next().is_none()
-        };
-        let mut has_match = edit.op.is_in_place() && *filter == Filter::new();
-        let selected = self
-            .owners()
-            .filter(|owner| owner.matches(filter) && !is_passed_over(owner))
-            .inspect(|_| has_match = true)
-            .filter(|owner| !edit.op.is_in_place() || in_place::has_work(owner, edit))
-            .map(|owner| (owner.record.node.id(), owner.part.map(String::from)))
-            .collect();
-        if !has_match {
-            let found = Diagnostic::new(Code::NoMatch, format!("no owner matches {filter}"));
-            self.document
-                .warn(found.with_hint("`dhmap show --where` previews a selection").in_edit(index));
-        }
-        selected
+    fn warn(&mut self, warning: Diagnostic) {
+        self.map.warn(self.index.into_iter().fold(warning, Diagnostic::in_edit));
     }
 
-    fn write_owner(
-        &mut self,
-        record: NodeId,
-        part: Option<&str>,
-        edit: &Edit,
-        index: usize,
-    ) -> Result<(), Error> {
-        let outcome = Site::find(self, record, part).map_err(Error::from).and_then(|site| {
-            if edit.op.is_in_place() {
-                return in_place::write(self, &site, edit);
-            }
-            let owner = site.owner(self);
-            let compiled = owner.compiled_for(edit)?;
-            let mut plan = Plan::new(&owner, site.component(self), edit, compiled.as_deref())?;
-            let warnings =
-                plan.warnings.drain(..).map(|found| owner.blamed(found.or_at(owner.span())));
-            for warning in warnings.collect::<Vec<_>>() {
-                self.document.warn(warning.in_edit(index));
-            }
-            fields::write(self, &site, &plan)
-        });
-        outcome.map_err(|error| {
-            let record = self.record_of(record);
-            let span = self.owner_in(record, part).map_or(record.node.span(), |owner| owner.span());
-            error.map(|found| found.or_at(span.clone()).of_owner(record.label().as_deref(), part))
-        })
+    /// `what` is an owner or a record, and `command` lists those.
+    fn warn_of_no_match(&mut self, filter: &Filter, what: &str, command: &str) {
+        let found = Diagnostic::new(Code::NoMatch, format!("no {what} matches {filter}"));
+        self.warn(found.with_hint(format!("`dhmap {command} --where` previews a selection")));
     }
 }

@@ -60,7 +60,10 @@ impl Case {
         assert!(map.text() == saved, "wanted\n{saved}\ngot\n{map}\n{:?}", map.text());
         self.check_report(&changes, &before, &saved);
 
-        if self.body("edits").is_some() {
+        // The other edits of records do something again, or no longer find their record.
+        let repeats = ["patch", "create", "duplicate", "delete", "rename"]
+            .map(|op| format!(r#""op": "{op}""#));
+        if self.body("edits").is_some() && !repeats.iter().any(|op| trial.edit.contains(op)) {
             let again = self.apply(&mut map, &trial.edit).unwrap();
             assert!(again.is_empty() && map.text() == saved, "a second run gives\n{map}");
         }

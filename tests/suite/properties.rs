@@ -111,6 +111,21 @@ fn collider_edits_keep_every_invariant() {
 }
 
 #[test]
+fn edits_of_records_keep_every_invariant() {
+    let of_records = |bytes: Vec<u8>| {
+        let mut cases =
+            (0..bytes.len()).map(|start| generate::<Case>(&[&[0], &bytes[start..]].concat()));
+        cases.find(|case| {
+            case.script().contains(r#""op":"move""#) || case.script().contains("duplicate")
+        })
+    };
+    let tally = Tally::default();
+    for_all(200, bytes().prop_filter_map("no such case", of_records), |case| tally.check(&case));
+    tally.expect(&[("changed", 35), ("refused", 5), ("modelled", 70)]);
+    tally.expect(&["patch", "create", "duplicate", "delete", "rename", "move"].map(|op| (op, 1)));
+}
+
+#[test]
 fn patches_keep_every_invariant() {
     check_generated(1).expect(&["add", "remove", "replace", "move", "copy"].map(|op| (op, 5)));
 }

@@ -11,7 +11,7 @@ fn schema(name: &str) -> Value {
 
 /// Every word that means something as a value, and one that does not.
 const WORDS: &str = "solid off trigger box sphere capsule hull mesh auto default hulls object brush \
-    part set add disable enable remove renameMaterial tidy other";
+    part set add disable enable remove renameMaterial tidy patch create duplicate delete rename move other";
 
 /// Each key with a value that is right for it, and one key that is unknown.
 fn members() -> Value {
@@ -20,6 +20,7 @@ fn members() -> Value {
         "state": "off", "wasTrigger": true, "material": "m", "shapes": [], "generated": true,
         "center": [0, 0, 0], "halfExtents": [1, 1, 1], "rotation": [0, 0, 0], "radius": 1,
         "halfHeight": 1, "points": [], "node": "n", "method": "box", "auto": true, "other": 1,
+        "everywhere": true, "patch": [], "value": { "$type": "t" }, "before": "a", "after": "a", "id": "i", "name": "n",
     })
 }
 
@@ -102,6 +103,13 @@ fn the_edits_schema_agrees_with_the_parser() {
             "state": "off", "material": "m", "shape": "box", "hasCollider": true } }),
         json!({ "op": "renameMaterial", "from": "a", "to": "b" }),
         json!({ "op": "tidy", "compiled": null }),
+        json!({ "op": "renameMaterial", "from": "a", "to": "b", "everywhere": true }),
+        json!({ "op": "patch", "owner": "a", "patch": [{ "op": "add", "path": "/a", "value": 1 }] }),
+        json!({ "op": "create", "value": { "$type": "t" }, "after": "a" }),
+        json!({ "op": "duplicate", "owner": "a", "id": "i" }),
+        json!({ "op": "delete", "where": { "type": "t*", "kind": "part" } }),
+        json!({ "op": "rename", "where": { "kind": "brush" }, "name": "n" }),
+        json!({ "op": "move", "owner": "a", "before": "b" }),
     ];
     assert_agreement(&bundle, &samples, |edits| Edit::parse_list(edits.to_string()).is_ok());
 

@@ -4,14 +4,18 @@
 //! then reads the list again in its place.
 
 mod above;
+mod beside;
 mod insert;
 mod remove;
+mod replay;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use std::ops::Range;
 
+pub(crate) use beside::Beside;
+pub(crate) use replay::Items;
 pub(crate) use view::{Gap, List, Token};
 
 use super::{Content, Document, Member, Node, NodeId, Slot, TextEdit};
@@ -133,8 +137,8 @@ impl Document {
     }
 
     /// Replaces the bytes of a member's key.
-    pub(super) fn rename(&mut self, slot: Slot, key: &str) -> Result<(), Diagnostic> {
-        let old = self.node(slot.list).members().nth(slot.index).map(Member::key_span);
+    pub(crate) fn rename(&mut self, slot: Slot, key: &str) -> Result<(), Diagnostic> {
+        let old = self.node(slot.list).member_at(slot.index).map(Member::key_span);
         if let Some(old) = old {
             let start = self.splice(old, &quote(key))?;
             self.update(slot, |member| Entry::new(start, member.value));

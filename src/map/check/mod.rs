@@ -1,12 +1,14 @@
 //! Everything that `check` looks for, in one walk over the outline.
 
 mod component;
+mod local;
 mod near_miss;
 mod part_key;
 mod references;
 
 use foldhash::HashSet;
 
+pub(super) use self::local::{Reach, Touched};
 use self::references::Suggestions;
 use super::index::duplicate_id;
 use super::owner::{components_of, duplicate_collider, duplicate_override, type_span};
@@ -68,6 +70,7 @@ struct Checker<'a> {
     for_targets: Suggestions,
     /// Whether some override has no part key.
     has_unaddressed: bool,
+    reach: Reach,
 }
 
 impl<'a> Checker<'a> {
@@ -80,6 +83,7 @@ impl<'a> Checker<'a> {
             for_slots: Suggestions::default(),
             for_targets: Suggestions::default(),
             has_unaddressed: false,
+            reach: Reach::Everything,
         }
     }
 
@@ -100,6 +104,9 @@ impl<'a> Checker<'a> {
     }
 
     fn visit(&mut self, node: Node<'a>, place: Place<'a>) {
+        if self.reach != Reach::Everything {
+            return;
+        }
         if node.is_array() {
             let place = if let Place::Member = place { Place::Element } else { place };
             let containers = node.items().filter(|item| item.is_container());
@@ -210,8 +217,10 @@ impl<'a> Checker<'a> {
         for (vector, key) in transform.into_iter().zip(&known[8..]) {
             vector.into_iter().for_each(|vector| self.transform(vector, key));
         }
-        slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
-        connections.into_iter().for_each(|list| self.targets(list));
+        if self.reach == Reach::Everything {
+            slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
+            connections.into_iter().for_each(|list| self.targets(list));
+        }
         if let Some(size) = size {
             let sides = read::vector(&mut self.faults, size, "a brush's size");
             let found = sides.and_then(|sides| rules::not_positive(&layout.size_key, &sides));
@@ -228,7 +237,7 @@ impl<'a> Checker<'a> {
         }
         let children = children
             .filter(|list| record.is_instance() && self.is_list(*list, &layout.children_key));
-        if let Some(children) = children {
+        if let Some(children) = children.filter(|_| self.reach == Reach::Everything) {
             for (path, entry) in self.map.repeated_overrides(record) {
                 let found = duplicate_override(entry, &layout.part_key);
                 self.faults.push(found.of_owner(record.label().as_deref(), Some(&path)));
@@ -255,7 +264,9 @@ impl<'a> Checker<'a> {
         let known = [key, &layout.components_key, &layout.connections_key, TYPE];
         let [path, components, connections, _] = self.keys(entry, known, known.len());
         self.has_unaddressed |= path.is_none();
-        connections.into_iter().for_each(|list| self.targets(list));
+        if self.reach == Reach::Everything {
+            connections.into_iter().for_each(|list| self.targets(list));
+        }
         let has_collider =
             || components_of(entry, &layout.components_key, COLLIDER).next().is_some();
         if path.is_none_or(|path| path.kind() != Kind::String) && has_collider() {
@@ -281,6 +292,9 @@ impl<'a> Checker<'a> {
         components: Option<Node<'a>>,
         connections: Option<Node<'a>>,
     ) {
+        if self.reach == Reach::Members {
+            return;
+        }
         // With no component, only a brush is known to have its one box.
         let (mut has_one_box, mut has_collider, mut trigger) =
             (Some(kind == OwnerKind::Brush), false, None);

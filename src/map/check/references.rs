@@ -58,11 +58,9 @@ impl Checker<'_> {
 
     pub(super) fn targets(&mut self, connections: Node<'_>) {
         let map = self.map;
-        for node in connections.elements().filter_map(|one| one.get(&self.layout.target_key)) {
+        for (_, node) in map.targets_in(connections) {
             let Some(name) = node.as_str() else { continue };
-            if map.records_named(&name).next().is_some()
-                || map.records_with_id(&name).next().is_some()
-            {
+            if map.records_called(&name).next().is_some() {
                 continue;
             }
             let hint = self.for_targets.nearest(&name, map.records().filter_map(|it| it.name()));

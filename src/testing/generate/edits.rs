@@ -95,7 +95,7 @@ fn owner<'a>(root: &'a Value, op: &str, dice: &mut Dice<'_, '_>) -> Option<Owner
     }
 }
 
-fn address(record: &Value, dice: &mut Dice<'_, '_>) -> String {
+pub(super) fn address(record: &Value, dice: &mut Dice<'_, '_>) -> String {
     match (record["id"].as_str(), record["name"].as_str()) {
         _ if dice.one_in(50) => dice.pick(&NAMES).to_owned(),
         (Some(id), _) if dice.one_in(4) => id.to_uppercase(),
@@ -104,10 +104,11 @@ fn address(record: &Value, dice: &mut Dice<'_, '_>) -> String {
     }
 }
 
-fn filter(dice: &mut Dice<'_, '_>) -> Value {
+pub(super) fn filter(dice: &mut Dice<'_, '_>) -> Value {
     let mut filter = json!({});
     dice.maybe(6, &mut filter, "kind", |dice| dice.pick(&["object", "brush", "part"]));
-    dice.maybe(12, &mut filter, "name", |dice| dice.pick(&["*", "g*", "{gate,buoy ?}"]));
+    dice.maybe(12, &mut filter, "name", |dice| dice.pick(&["*", "g*", "{gate,buoy ?}", "gate"]));
+    dice.maybe(12, &mut filter, "type", |dice| dice.pick(&["*", "boxBrush", "{world,object}"]));
     dice.maybe(12, &mut filter, "part", |dice| dice.pick(&["Dock*", "*/*", "帆"]));
     dice.maybe(6, &mut filter, "state", |dice| dice.pick(&STATES));
     dice.maybe(8, &mut filter, "material", slot);

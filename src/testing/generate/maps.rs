@@ -42,6 +42,12 @@ fn record(dice: &mut Dice<'_, '_>, count: &mut usize) -> Value {
         dice.maybe(2, &mut record, "size", sizes);
         dice.maybe(3, &mut record, "material", slot);
     }
+    dice.maybe(
+        8,
+        &mut record,
+        "connections",
+        |dice| json!([{ "target": NAMES[1 + dice.below(3)] }]),
+    );
     let is_instance = matches!(kind, "world" | "instance");
     if !is_instance {
         add_components(dice, &mut record);

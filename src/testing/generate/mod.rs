@@ -6,6 +6,7 @@
 mod edits;
 mod maps;
 mod patches;
+mod records;
 mod style;
 
 use std::fmt;
@@ -14,7 +15,7 @@ use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
 
 use super::Case;
-use super::case::Language;
+use super::language::Language;
 use super::model::{self, Forecast};
 use super::reading::Reading;
 
@@ -43,7 +44,7 @@ impl<'a> Arbitrary<'a> for StyledMap {
     }
 }
 
-/// Collider edits if the first byte is even, and a patch if it is odd.
+/// An edits file if the first byte is even, and a patch if it is odd.
 impl<'a> Arbitrary<'a> for Case {
     fn arbitrary(data: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let dice = &mut Dice(data);
@@ -56,7 +57,7 @@ impl<'a> Arbitrary<'a> for Case {
 }
 
 impl Case {
-    /// Makes up collider edits for the owners of any map.
+    /// Makes up edits for the owners and records of any map.
     pub fn arbitrary_edits(map: impl Into<String>, data: &mut Unstructured<'_>) -> Self {
         Self::made_for(map.into(), Language::Edits, data)
     }
@@ -75,9 +76,13 @@ impl Case {
 /// Each step is made for what the model says the one before it leaves.
 fn script(language: Language, mut root: Value, dice: &mut Dice<'_, '_>) -> String {
     let mut lines = Vec::new();
+    let edits_records = language == Language::Edits && dice.one_in(4);
     for _ in 0..dice.pick(&[1, 1, 2, 3, 4, 8]) {
         let (step, forecast): (_, fn(&Value, &Value) -> Forecast) = match language {
-            Language::Edits => (edits::edit(&root, dice), model::collider::forecast),
+            Language::Edits if edits_records && !dice.one_in(4) => {
+                (records::edit(&root, dice), model::forecast)
+            }
+            Language::Edits => (edits::edit(&root, dice), model::forecast),
             Language::Patch => (patches::operation(&root, dice), model::patch::forecast),
         };
         root = forecast(&root, &step).result.unwrap_or(root);

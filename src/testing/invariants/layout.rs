@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::step::Step;
-use crate::testing::model::{Path, patch};
+use crate::testing::model::{Path, patch, records};
 use crate::testing::{Invariant, Violation};
 
 impl Step<'_> {
     fn may_copy(&self) -> bool {
-        self.edit["op"] == "copy" || self.edit.is_null()
+        records::may_copy(self.edit) || self.edit.is_null()
     }
 
     /// L7: the old comments are the new ones and the reported ones. Only a copy makes more.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::step::Step;
-use crate::testing::case::Language;
+use crate::testing::language::Language;
 use crate::testing::model::{Forecast, items, pointer, same, shapes};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside};
 use crate::testing::{Invariant, Violation};

@@ -11,9 +11,10 @@ mod text;
 pub use text::{check_bytes, check_text};
 
 use self::step::Step;
-use super::case::Language;
-use super::model::elements;
+use super::language::Language;
+use super::model::{elements, records};
 use super::reading::Reading;
+use super::violation::guarded;
 use super::{Case, Invariant, Summary, Violation};
 use crate::syntax::Kind;
 use crate::{Changes, Code, DroppedComment, Error, Map};
@@ -27,7 +28,19 @@ struct Outcome {
     report: Result<Changes, Error>,
 }
 
-pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Violation> {
+impl Case {
+    /// Runs the edits one at a time, in place and reopened, and as a batch, and checks every
+    /// invariant. It goes on after a refusal. Where a text does not parse, there is nothing to run.
+    ///
+    /// # Errors
+    /// The first violation.
+    pub fn check(&self) -> Result<Summary, Violation> {
+        guarded(|| check_case(self, &|map, script| self.language.run(map, script)))
+            .map_err(|violation| violation.with_input(self.to_string()))
+    }
+}
+
+fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Violation> {
     let mut summary = Summary::default();
     let (Some(first), Some(script)) = (text::read(&case.map)?, Reading::of(&case.script)) else {
         return Ok(summary);
@@ -54,7 +67,11 @@ pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Vio
             Err(error) => first_refusal = first_refusal.or(Some((index, error.code()))),
             Ok(changes) => dropped.extend(dropped_texts(changes)),
         }
-        if case.language == Language::Edits && outcome.report.is_ok() {
+        let edit = Reading::of(step).and_then(|reading| reading.value);
+        let is_idempotent = edit.is_some_and(|it| {
+            !records::takes(&it) || it["op"] == "move" || it["everywhere"] == true
+        });
+        if case.language == Language::Edits && outcome.report.is_ok() && is_idempotent {
             let again = run(editor, &mut reopened, step)?;
             Invariant::Idempotence
                 .demand(again.report.is_ok() && again.text == outcome.text, || {
@@ -80,10 +97,8 @@ pub(super) fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Vio
         first.text.get(comment.offset()..).is_some_and(|rest| rest.starts_with(comment.text()))
     };
     // A copy of a comment has no place in the old text.
-    let may_copy = script
-        .value
-        .as_ref()
-        .is_none_or(|steps| elements(steps).iter().any(|it| it["op"] == "copy"));
+    let may_copy =
+        script.value.as_ref().is_none_or(|steps| elements(steps).iter().any(records::may_copy));
     let agrees = agrees
         && (may_copy || batch.report.iter().flat_map(Changes::dropped_comments).all(is_placed));
     Invariant::Batch

@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::{Outcome, report};
 use crate::syntax::Kind;
-use crate::testing::case::Language;
+use crate::testing::language::Language;
 use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
 use crate::testing::reading::Reading;
 use crate::testing::{Invariant, Summary, Violation};
-use crate::{Changes, Map, Severity};
+use crate::{Changes, Code, Map, Severity};
 
 /// An edit that succeeded.
 pub(super) struct Step<'a> {
@@ -33,7 +33,7 @@ impl Step<'_> {
     ) -> Result<Option<Reading>, Violation> {
         let edit = Reading::of(script).and_then(|reading| reading.value);
         let forecast = before.value.as_ref().zip(edit.as_ref()).map(match language {
-            Language::Edits => |(root, edit)| model::collider::forecast(root, edit),
+            Language::Edits => |(root, edit)| model::forecast(root, edit),
             Language::Patch => |(root, edit)| model::patch::forecast(root, edit),
         });
         let expected = forecast.as_ref().map_or(Err(&Stop::Open), |it| it.result.as_ref());
@@ -61,10 +61,12 @@ impl Step<'_> {
         step.comments_are_accounted_for()?;
         step.line_endings()?;
         step.no_litter()?;
+        // An edit of records treats its list as a patch would.
+        let manner = if model::records::takes(edit) { Language::Patch } else { language };
         if let Some(forecast) = &forecast {
-            step.meaning(language, forecast)?;
+            step.meaning(manner, forecast)?;
             step.locality(forecast)?;
-            step.lists(language, forecast)?;
+            step.lists(manner, forecast)?;
         }
         if language == Language::Patch {
             step.moved_text()?;
@@ -139,7 +141,15 @@ impl Step<'_> {
             found.into_iter().find(|found| found.severity() == Severity::Error)
         };
         let error = (!self.changes.is_empty()).then(|| first_error(self.after)).flatten();
-        let holds = error.is_none() || first_error(self.before).is_some();
+        let is_warned_of = self.changes.warnings().iter().any(|it| it.code() == Code::BrokenRecord);
+        // A patch of the slots can break a record that it does not touch.
+        let patches_slots =
+            self.edit["op"] == "patch"
+                && self.before.value.iter().zip(&self.after.value).any(|(old, new)| {
+                    ["materials", "inherits"].iter().any(|key| old[key] != new[key])
+                });
+        let holds =
+            error.is_none() || is_warned_of || patches_slots || first_error(self.before).is_some();
         self.demand(Invariant::StaysSound, holds, || format!("`check` finds {error:?}"))
     }
 }

@@ -6,6 +6,7 @@
 pub(super) mod collider;
 pub(super) mod owners;
 pub(super) mod patch;
+pub(super) mod records;
 pub(super) mod shapes;
 
 use serde_json::Value;
@@ -31,6 +32,15 @@ pub(super) struct Forecast {
     pub(super) replaced: Vec<Path>,
     /// The shape lists that are written, in the new text.
     pub(super) written: Vec<Path>,
+}
+
+/// What the model expects of one edit of an edits file.
+pub(super) fn forecast(root: &Value, edit: &Value) -> Forecast {
+    if records::takes(edit) {
+        records::forecast(root, edit)
+    } else {
+        collider::forecast(root, edit)
+    }
 }
 
 pub(super) fn below(path: &[String], step: impl ToString) -> Path {

@@ -145,11 +145,7 @@ pub(super) fn targets<'a>(root: &'a Value, edit: &'a Value) -> Result<Vec<Owner<
     }
     let mut selected = owners(root);
     for (condition, wanted) in items(&edit["where"]) {
-        let glob = wanted.as_str().filter(|_| matches!(&*condition, "type" | "name" | "part"));
-        let glob = glob.map(|glob| {
-            GlobBuilder::new(glob).backslash_escape(true).build().and_then(|it| GlobSet::new([it]))
-        });
-        let glob = glob.transpose().map_err(|_| Stop::Open)?;
+        let glob = glob(&condition, wanted)?;
         selected.retain(|owner| owner.meets(&condition, wanted, glob.as_ref()));
     }
     if matches!(edit["op"].as_str(), Some("set" | "disable" | "enable")) {
@@ -158,7 +154,38 @@ pub(super) fn targets<'a>(root: &'a Value, edit: &'a Value) -> Result<Vec<Owner<
     Ok(selected)
 }
 
-fn find_record<'a>(root: &'a Value, wanted: &str) -> Result<Record<'a>, Stop> {
+/// The paths that an edit of records by `where` selects, and whether each is a record's.
+pub(super) fn matching(root: &Value, filter: &Value) -> Result<Vec<(Path, bool)>, Stop> {
+    if items(filter).iter().any(|(condition, _)| condition != "type" && condition != "name") {
+        let edit = serde_json::json!({ "where": filter });
+        let owners = targets(root, &edit)?.into_iter();
+        return Ok(owners
+            .filter_map(|owner| Some((owner.holder?.0, owner.part.is_none())))
+            .collect());
+    }
+    let mut selected = records(root);
+    for (condition, wanted) in items(filter) {
+        let (glob, key) =
+            (glob(&condition, wanted)?, if condition == "type" { "$type" } else { "name" });
+        selected.retain(|it| {
+            it.value[key]
+                .as_str()
+                .zip(glob.as_ref())
+                .is_some_and(|(text, glob)| glob.is_match(text))
+        });
+    }
+    Ok(selected.into_iter().map(|record| (record.path, true)).collect())
+}
+
+fn glob(condition: &str, wanted: &Value) -> Result<Option<GlobSet>, Stop> {
+    let text = wanted.as_str().filter(|_| matches!(condition, "type" | "name" | "part"));
+    let build = |text| {
+        GlobBuilder::new(text).backslash_escape(true).build().and_then(|it| GlobSet::new([it]))
+    };
+    text.map(build).transpose().map_err(|_| Stop::Open)
+}
+
+pub(super) fn find_record<'a>(root: &'a Value, wanted: &str) -> Result<Record<'a>, Stop> {
     let id = |record: &Record<'_>| record.value["id"].as_str().map(str::to_lowercase);
     let (mut found, others): (Vec<_>, Vec<_>) =
         records(root).into_iter().partition(|record| id(record) == Some(wanted.to_lowercase()));

@@ -2,11 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::collider::{AUTO_MARK, Shape, number, read};
+use crate::collider::{AUTO_MARK, Change, Shape, number, read};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::edit::Change;
 use crate::jsonc::{Content, Document, Faults, Node, Slot, literal, same};
-use crate::writer::fields::put;
+use crate::writer::member::put;
 
 /// The text of the one-line shape `node`, changed from `old` to `new`, and the comments that
 /// stood inside the values it lost.

@@ -11,6 +11,8 @@ mod marks;
 mod model;
 mod properties;
 mod random;
+mod record_properties;
+mod records;
 mod saves;
 
 use dhmap::editor::{Position, Saved};

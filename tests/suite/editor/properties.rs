@@ -25,20 +25,37 @@ fn save_what_is_shown(editor: &mut Editor) {
     assert_eq!(shown(editor), before);
 }
 
-/// Whether it hands back a value that was only implied, or takes out a default. The writer spells
-/// that, and to an editor it is no change.
-fn changes_only_spelling(editor: &Editor, owner: usize, edit: &Edit) -> bool {
+/// What an editor makes of an edit, in the writer's terms. The writer spells what it is given. To an
+/// editor, a value that it showed and a default that is taken out are no change.
+fn by_meaning(editor: &Editor, owner: usize, edit: &Edit) -> Edit {
     let [stated, shown] =
         [editor.collider(address(owner)), editor.effective_collider(address(owner))]
             .map(|collider| serde_json::to_value(collider.unwrap()).unwrap());
-    let edit = serde_json::to_value(edit).unwrap();
-    let is_implied =
-        |key| !edit[key].is_null() && edit[key] == shown[key] && edit[key] != stated[key];
     let default = serde_json::to_value(Collider::default()).unwrap();
-    let clears_default =
-        |key| edit.get(key).is_some_and(Value::is_null) && stated[key] == default[key];
-    (edit["op"] == "set" && (is_implied("shapes") || is_implied("material")))
-        || ["state", "wasTrigger", "shapes"].into_iter().any(clears_default)
+    let fields = if stated.is_null() { &default } else { &stated };
+    let Ok(Value::Object(mut edit)) = serde_json::to_value(edit) else { panic!("it is an object") };
+    let is_set = edit["op"] == "set";
+    if is_set
+        && edit
+            .get("shapes")
+            .is_some_and(|it| !it.is_null() && *it == shown["shapes"] && *it != fields["shapes"])
+    {
+        edit.remove("shapes");
+    }
+    let asked = |key: &str| edit.get(key).map(|it| if it.is_null() { &default[key] } else { it });
+    let is_off = asked("state").unwrap_or(&fields["state"]) == "off";
+    let keeps = |key: &str, now: &Value| {
+        asked(key).is_none_or(|it| *it == now[key] || (key == "wasTrigger" && !is_off))
+    };
+    let keeps_all = |now: &Value| {
+        keeps("shapes", fields)
+            && ["state", "wasTrigger", "material"].iter().all(|key| keeps(key, now))
+    };
+    if keeps_all(fields) || (is_set && stated.is_null() && !shown.is_null() && keeps_all(&shown)) {
+        // A part that is given shapes gets a component.
+        edit.retain(|key, value| default.get(key).is_none() || owner >= 4 && value.is_array());
+    }
+    Edit::parse_list(Value::Object(edit).to_string()).unwrap().remove(0)
 }
 
 fn settle_all(editor: &mut Editor, we_win: bool) {
@@ -94,14 +111,11 @@ proptest! {
         let codes = |found: &[Diagnostic]| found.iter().map(Diagnostic::code).collect::<Vec<_>>();
         for (owner, edit) in edits {
             let (mut map, mut editor) = (start.clone(), Editor::new(start.clone()));
-            if changes_only_spelling(&editor, owner, &edit) {
-                continue;
-            }
-            match (map.apply([&edit]), editor.apply([&edit])) {
+            let is_plain = owner < 2 || Edit::parse_list(serde_json::to_string(&edit).unwrap()).is_err();
+            let meant = if is_plain { edit.clone() } else { by_meaning(&editor, owner, &edit) };
+            match (map.apply([meant]), editor.apply([&edit])) {
                 (Ok(changes), Ok(warnings)) => prop_assert_eq!(codes(changes.warnings()), codes(&warnings)),
-                (Err(_), Err(_)) => {}
-                // Only the writer puts back a trigger's shapes that no compiler would have passed.
-                (_, Err(error)) if error.code() == Code::TriggerShape && edit == Edit::remove(address(owner)) && compiled.is_some() => continue,
+                (Err(written), Err(held)) => prop_assert_eq!(written.code(), held.code()),
                 (written, held) => prop_assert!(false, "{edit:?}: {written:?} and {held:?}"),
             }
             save_what_is_shown(&mut editor);

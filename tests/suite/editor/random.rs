@@ -4,6 +4,7 @@ use dhmap::{Address, Edit, Field, Shape, State};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
 use super::ball;
 
@@ -13,7 +14,11 @@ pub(super) const OWNERS: usize = 7;
 pub(super) fn seeded(cases: u32) -> Config {
     let cases =
         if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
-    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
+    let rng_seed = match Config::default().rng_seed {
+        RngSeed::Random => RngSeed::Fixed(5),
+        given => given,
+    };
+    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
 pub(super) fn address(owner: usize) -> Address {
@@ -174,7 +179,7 @@ pub(super) fn edit() -> impl Strategy<Value = (usize, Edit)> {
     })
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(super) enum Action {
     Edit(usize, Box<Edit>),
     Undo,
@@ -187,9 +192,29 @@ pub(super) enum Action {
     Outside(Vec<(usize, Edit)>, bool),
 }
 
+/// On one line, so that a failing run can be read.
+impl std::fmt::Debug for Action {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Edit(_, edit) => write!(f, "{}", json!(edit)),
+            Self::Outside(edits, we_win) => write!(f, "outside {} {we_win}", json!(edits)),
+            Self::Undo => f.write_str("undo"),
+            Self::Redo => f.write_str("redo"),
+            Self::BeginGroup => f.write_str("begin"),
+            Self::EndGroup => f.write_str("end"),
+            Self::CancelGroup => f.write_str("cancel"),
+            Self::Save => f.write_str("save"),
+        }
+    }
+}
+
 pub(super) fn actions(outside_weight: u32) -> impl Strategy<Value = Vec<Action>> {
+    prop::collection::vec(action(outside_weight), 0..50)
+}
+
+pub(super) fn action(outside_weight: u32) -> impl Strategy<Value = Action> {
     let outside = (prop::collection::vec(edit(), 0..6), any::<bool>());
-    let action = prop_oneof![
+    prop_oneof![
         16 => edit().prop_map(|(owner, edit)| Action::Edit(owner, edit.into())),
         6 => Just(Action::Undo),
         4 => Just(Action::Redo),
@@ -198,6 +223,5 @@ pub(super) fn actions(outside_weight: u32) -> impl Strategy<Value = Vec<Action>>
         1 => Just(Action::CancelGroup),
         4 => Just(Action::Save),
         outside_weight => outside.prop_map(|(edits, ours)| Action::Outside(edits, ours)),
-    ];
-    prop::collection::vec(action, 0..50)
+    ]
 }

@@ -1,3 +1,4 @@
 //! Records of any type: finding them, and editing them whole.
 
+mod editing;
 mod reading;

@@ -1,0 +1,219 @@
+//! What an edit makes of a collider. The writer and the editor both ask [`decide`], which touches
+//! no text.
+//!
+//! `request` says each operation in terms of fields, this file takes out what is so already and
+//! settles whether a component is left, and `vet` holds the rest to the rules of `check`.
+
+mod request;
+mod situation;
+mod vet;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use request::Request;
+pub(crate) use situation::{Situation, Stated, Surroundings};
+pub(crate) use vet::lost_material;
+
+use super::{Action, Change, Collider, Field, Fields, OwnerKind, Shape, State};
+use crate::diagnostic::{Diagnostic, Error};
+
+/// What has to happen to a component. `Clear` is only for a field that is spelled, and `Set` only
+/// for one that means something else.
+#[derive(Default)]
+pub(crate) struct Decision<'a> {
+    pub(crate) state: Change<State>,
+    pub(crate) was_trigger: Change<bool>,
+    pub(crate) material: Change<&'a str>,
+    pub(crate) shapes: Change<Cow<'a, [Shape]>>,
+    /// The stretch of the new shapes that differs from the old.
+    pub(crate) new_shapes: Range<usize>,
+    pub(crate) clears_generated: bool,
+    /// Whether the owner has a component afterwards.
+    pub(crate) has_component: bool,
+    /// Whether the edit asks for the component itself, however little it says.
+    pub(crate) insists: bool,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// What `action` makes of a collider, or why it is refused.
+pub(crate) fn decide<'a>(
+    action: &'a Action,
+    situation: Situation<'_, 'a>,
+) -> Result<Decision<'a>, Error> {
+    let Situation { stated, owner, .. } = situation;
+    let (kind, removes) = (owner.kind(), *action == Action::Remove);
+    if removes && kind == OwnerKind::Object {
+        if stated.has_component() {
+            vet::trigger(situation, &[], removes)?;
+        }
+        return Ok(Decision::default());
+    }
+
+    let request = Request::new(action, situation)?;
+    let gives_shapes = request.shapes.value().is_some();
+    let mut decision = Decision::default();
+    decision.reduce(request, stated, kind, |shapes| vet::sizes(situation, shapes))?;
+    decision.clears_generated = removes && stated.is_flagged_generated();
+    let mentions_material = action.fields().is_some_and(|fields| !fields.material.is_keep());
+    if !mentions_material && !removes {
+        decision.keep_surface(situation)?;
+    }
+
+    // A part with no component gets what `autoCollision` builds, which is not the default shape.
+    let is_authored = situation.authored().is_some();
+    decision.insists = kind == OwnerKind::Part
+        && (matches!(action, Action::Add(_)) || gives_shapes || (removes && is_authored));
+    let is_left_alone = !decision.changes_fields() && !removes;
+    let may_be_bare = is_authored || is_left_alone || kind == OwnerKind::Object;
+    decision.has_component = decision.insists
+        || (stated.has_component() && may_be_bare)
+        || decision.leaves_members(stated);
+
+    let is_first_component = decision.has_component && !stated.has_component();
+    if is_first_component && !mentions_material && decision.material.is_keep() {
+        decision.warnings.extend(owner.own_material().map(|slot| vet::lost_material(&slot)));
+    }
+    let warnings = vet::decision(&decision, situation, removes)?;
+    decision.warnings.extend(warnings);
+    Ok(decision)
+}
+
+impl<'a> Decision<'a> {
+    /// Makes a component say these fields and no rule interfere, for a collider that has been
+    /// decided on before.
+    pub(crate) fn exactly(
+        fields: &'a Fields,
+        stated: &dyn Stated,
+        kind: OwnerKind,
+    ) -> Result<Self, Error> {
+        let mut decision = Self { has_component: true, ..Self::default() };
+        decision.reduce(Request::of(fields), stated, kind, |_| Ok(()))?;
+        Ok(decision)
+    }
+
+    /// What the fields of `now` mean afterwards.
+    pub(crate) fn applied_to(&self, now: &Collider) -> Collider {
+        let default = Collider::or_default(None);
+        let after = now.clone().with_state(self.state.applied_to(now.state()));
+        let after = after.with_was_trigger(self.was_trigger.applied_to(now.was_trigger()));
+        let after = match self.material {
+            Change::Keep => after,
+            Change::Clear => after.with_fields_of(default, &[Field::Material]),
+            Change::Set(slot) => after.with_material(slot),
+        };
+        match &self.shapes {
+            Change::Keep => after,
+            Change::Clear => after.with_fields_of(default, &[Field::Shapes]),
+            Change::Set(shapes) => after.with_shapes(shapes.iter().cloned()),
+        }
+    }
+
+    /// Whether each field is kept, cleared or set.
+    pub(crate) fn changes(&self) -> [(Field, Change<()>); 4] {
+        [
+            (Field::State, self.state.without_value()),
+            (Field::WasTrigger, self.was_trigger.without_value()),
+            (Field::Material, self.material.without_value()),
+            (Field::Shapes, self.shapes.without_value()),
+        ]
+    }
+
+    pub(crate) fn changes_fields(&self) -> bool {
+        self.clears_generated || self.changes().iter().any(|(_, change)| !change.is_keep())
+    }
+
+    /// Takes what is left of a request once what is stated is taken into account.
+    fn reduce(
+        &mut self,
+        request: Request<'a>,
+        stated: &dyn Stated,
+        kind: OwnerKind,
+        vet: impl FnOnce(&[Shape]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let has_state = |state| stated.state().is_ok_and(|own| own == state);
+        self.state = reduce(request.state, stated, Field::State, has_state, Some(State::Solid))?;
+
+        // `wasTrigger` stands only beside `off`.
+        let ends_off = || match request.state {
+            Change::Keep => stated.state().map(|state| state == State::Off),
+            change => Ok(change == Change::Set(State::Off)),
+        };
+        let was_trigger = match request.was_trigger {
+            _ if !self.state.is_keep() && has_state(State::Off) => Change::Clear,
+            Change::Set(true) if !ends_off()? => Change::Keep,
+            change => change,
+        };
+        let was = |value| stated.was_trigger().is_ok_and(|own| own == value);
+        self.was_trigger = reduce(was_trigger, stated, Field::WasTrigger, was, Some(false))?;
+
+        let wears = |slot| stated.wears(slot);
+        self.material = reduce(request.material, stated, Field::Material, wears, None)?;
+        request.shapes.value().map(|shapes| vet(shapes)).transpose()?;
+        self.reduce_shapes(request.shapes, stated, kind)?;
+        self.warnings.extend(request.warning);
+        Ok(())
+    }
+
+    fn reduce_shapes(
+        &mut self,
+        request: Change<Cow<'a, [Shape]>>,
+        stated: &dyn Stated,
+        kind: OwnerKind,
+    ) -> Result<(), Diagnostic> {
+        let is_spelled = !request.is_keep() && stated.spells(Field::Shapes)?;
+        let Change::Set(shapes) = request else {
+            self.shapes = if is_spelled { Change::Clear } else { Change::Keep };
+            return Ok(());
+        };
+        let (is_default, is_plain) = (*shapes == [Shape::DEFAULT], kind == OwnerKind::Object);
+        let differing = match is_spelled {
+            true => stated.differing_shapes(&shapes),
+            false if is_default && (stated.has_component() || !is_plain) => None,
+            false => Some(0..shapes.len()),
+        };
+        match differing {
+            None => {}
+            Some(_) if is_default && !is_plain => self.shapes = Change::Clear,
+            Some(stretch) => (self.shapes, self.new_shapes) = (Change::Set(shapes), stretch),
+        }
+        Ok(())
+    }
+
+    /// New shapes bring a generated collider's material, so that a rebuild keeps the surface.
+    fn keep_surface(&mut self, situation: Situation<'_, 'a>) -> Result<(), Diagnostic> {
+        let generated = situation.compiled.filter(|compiled| compiled.is_generated);
+        if let Some(slot) = generated.and_then(|compiled| compiled.collider.material())
+            && situation.owner.kind() != OwnerKind::Object
+            && self.shapes.value().is_some_and(|shapes| !situation.has_saved(shapes))
+            && !situation.stated.spells(Field::Material)?
+        {
+            self.material = Change::Set(slot);
+        }
+        Ok(())
+    }
+
+    /// Whether the component will have a member beside `$type`.
+    fn leaves_members(&self, stated: &dyn Stated) -> bool {
+        let count = |wanted| self.changes().iter().filter(|(_, change)| *change == wanted).count();
+        let cleared = count(Change::Clear) + usize::from(self.clears_generated);
+        count(Change::Set(())) > 0 || stated.members() > cleared
+    }
+}
+
+/// What is already so is not touched, and a field that changes to its default is taken out.
+fn reduce<T: Copy + PartialEq>(
+    request: Change<T>,
+    stated: &dyn Stated,
+    field: Field,
+    means: impl FnOnce(T) -> bool,
+    default: Option<T>,
+) -> Result<Change<T>, Diagnostic> {
+    let is_spelled = !request.is_keep() && stated.spells(field)?;
+    Ok(match request {
+        Change::Set(value) if is_spelled && means(value) => Change::Keep,
+        Change::Set(value) if Some(value) != default => request,
+        _ if is_spelled => Change::Clear,
+        _ => Change::Keep,
+    })
+}

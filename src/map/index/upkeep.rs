@@ -1,0 +1,289 @@
+//! The only ways to change a map's text. Each says what it may change, and the index reads that
+//! much again.
+
+use std::hash::Hash;
+
+use super::{Index, Table, mention};
+use crate::collider::TYPE;
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::jsonc::{Changes, Document, Items};
+use crate::map::{Holder, Map};
+use crate::text::{TextEdit, Transaction};
+use crate::value::{Identity, Naming, Node, NodeId};
+
+/// Whether entries are taken out of the tables, or put in.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Out,
+    In,
+}
+
+impl Map {
+    /// The map as plain JSONC, for any edit at all. Records are found anew afterwards, so make such
+    /// edits together.
+    pub fn document_mut(&mut self) -> &mut Document {
+        self.index = Index::default();
+        &mut self.document
+    }
+
+    /// Lends the document to `work`, which changes only a holder's `components`.
+    pub(crate) fn edit_components<T>(
+        &mut self,
+        holder: Holder,
+        work: impl FnOnce(&mut Document) -> T,
+    ) -> T {
+        self.follow(|map, index| index.follow_slots_worn(map, holder, Way::Out));
+        let outcome = work(&mut self.document);
+        self.follow(|map, index| index.follow_slots_worn(map, holder, Way::In));
+        outcome
+    }
+
+    /// Lends the document to `work`, which changes only strings in a holder's connections.
+    pub(crate) fn edit_connections<T>(
+        &mut self,
+        holder: Holder,
+        work: impl FnOnce(&mut Document) -> T,
+    ) -> T {
+        let items = Items::member(&self.layout.connections_key);
+        self.edit_items(Some(holder), holder.node, &items, work)
+    }
+
+    /// Lends the document to `work`, which changes only these items of a list. The search for the
+    /// list starts at `around`, a holder that it is or lies in, or else at the root.
+    pub(crate) fn edit_items<T>(
+        &mut self,
+        around: Option<Holder>,
+        list: NodeId,
+        items: &Items,
+        work: impl FnOnce(&mut Document) -> T,
+    ) -> T {
+        let len = self.document.node(list).len();
+        let type_name = |map: &Self| map.document.node(list).get(TYPE).map(Node::kind);
+        let slot_list = |map: &Self| map.index.slots.get().map(|_| map.slot_list().map(Node::id));
+        let is_slot_list = self.slot_list().is_some_and(|slots| slots.id() == list);
+        let before = ((!is_slot_list).then(|| type_name(self)), slot_list(self));
+
+        self.follow(|map, index| index.follow_items(map, around, list, items, len, Way::Out));
+        let outcome = work(&mut self.document);
+        // An object that becomes a record, or ceases to be one, changes what all inside it is.
+        if before.0.is_some_and(|old| old != type_name(self)) {
+            self.index = Index::default();
+            return outcome;
+        }
+        if before.1 != slot_list(self) {
+            self.index.slots.take();
+        }
+        self.follow(|map, index| index.follow_items(map, around, list, items, len, Way::In));
+        outcome
+    }
+
+    /// Lends the document to `work`, which takes a record from its list and returns it in another
+    /// place.
+    pub(crate) fn move_record(
+        &mut self,
+        record: NodeId,
+        work: impl FnOnce(&mut Document) -> Result<NodeId, Diagnostic>,
+    ) -> Result<NodeId, Diagnostic> {
+        let follow = |this: &mut Self, record, way| {
+            let holders = this.holders_in(this.record_of(record).holder());
+            this.follow(|map, index| index.follow_holders(map, &holders, way));
+        };
+        follow(self, record, Way::Out);
+        let moved = work(&mut self.document).inspect_err(|_| self.index = Index::default())?;
+        follow(self, moved, Way::In);
+        Ok(moved)
+    }
+
+    /// Makes text edits that lead to a valid text, at the cost of the items that they touch.
+    pub(crate) fn replay(&mut self, mut edits: &[TextEdit]) -> Result<(), Diagnostic> {
+        let transaction = self.document.begin();
+        let mut outcome = Ok(());
+        while outcome.is_ok() && !edits.is_empty() {
+            let rewrite = self.document.plan_replay(&mut edits);
+            outcome = match rewrite.items() {
+                Some((list, items)) => {
+                    self.edit_items(None, list, &items, |it| it.rewrite(rewrite))
+                }
+                None => self.document_mut().rewrite(rewrite),
+            };
+        }
+        self.document.pass_on(transaction);
+        outcome
+    }
+
+    /// Shows `look` the map as it was before the latest `changes`, and leaves no trace of that.
+    pub(in crate::map) fn look_back<T>(
+        &mut self,
+        changes: &Changes,
+        look: impl FnOnce(&Self) -> T,
+    ) -> Result<T, Diagnostic> {
+        let transaction = self.begin();
+        let seen = self.replay(changes.reversed().text_edits()).map(|()| look(self));
+        let back = self.replay(changes.text_edits());
+        self.document.forget(transaction);
+        back.and(seen)
+    }
+
+    /// Runs `work` so that all of it happens or none, and sums up what it changed.
+    pub(crate) fn transact(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Changes, Error> {
+        let transaction = self.begin();
+        let outcome = work(self);
+        self.end(transaction, outcome)
+    }
+
+    /// As [`transact`](Self::transact), without ever reading the whole text: the edits are not made
+    /// smaller, and no diagnostic gets a line.
+    pub(crate) fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Changes, Error> {
+        let transaction = self.begin();
+        match work(self) {
+            Ok(()) => Ok(self.document.pass_on(transaction)),
+            // These can come between a splice and its outline.
+            Err(error)
+                if matches!(error.code(), Code::ReadBack | Code::TooDeep | Code::TooLarge) =>
+            {
+                self.end(transaction, Err(error))
+            }
+            Err(error) => {
+                let changes = self.document.pass_on(transaction);
+                self.replay(changes.reversed().text_edits())?;
+                Err(error)
+            }
+        }
+        .map_err(|error| error.map(Diagnostic::nowhere))
+    }
+
+    pub(crate) fn begin(&mut self) -> Transaction {
+        self.document.begin()
+    }
+
+    /// As [`Document::end`].
+    pub(crate) fn end(
+        &mut self,
+        transaction: Transaction,
+        outcome: Result<(), Error>,
+    ) -> Result<Changes, Error> {
+        if outcome.is_err() && self.document.has_edits_since(&transaction) {
+            self.index = Index::default();
+        }
+        self.document.end(transaction, outcome)
+    }
+
+    /// Closes a transaction that lies inside another, and says what it did.
+    pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
+        self.document.pass_on(transaction)
+    }
+
+    /// As [`Document::warn`].
+    pub(crate) fn warn(&mut self, warning: Diagnostic) {
+        self.document.warn(warning);
+    }
+
+    /// As [`Document::reclaim`], which may void every `NodeId`.
+    pub(crate) fn reclaim(&mut self) -> Result<(), Diagnostic> {
+        if self.document.reclaim()? {
+            self.index = Index::default();
+        }
+        Ok(())
+    }
+
+    /// Lets `update` read the map while it changes the index. It must not ask the map's own.
+    fn follow(&mut self, update: impl FnOnce(&Self, &mut Index)) {
+        let mut index = std::mem::take(&mut self.index);
+        update(self, &mut index);
+        self.index = index;
+    }
+}
+
+impl Index {
+    fn follow_items(
+        &mut self,
+        map: &Map,
+        around: Option<Holder>,
+        list: NodeId,
+        items: &Items,
+        old_len: usize,
+        way: Way,
+    ) {
+        let start = around.map_or_else(|| map.root_spot(), |holder| map.spot_of(holder));
+        let offset = map.document.node(list).start();
+        let Some(spot) = start.way_to(offset).find(|spot| spot.node.id() == list) else {
+            return *self = Self::default();
+        };
+        let (indexes, mut inside) = (items.indexes(spot.node, old_len), Vec::new());
+        let changed = indexes.iter().filter_map(|index| spot.item(*index));
+        changed.for_each(|item| item.collect_holders(&mut inside));
+        self.follow_holders(map, &inside, way);
+        if let Some(holder) = spot.holder {
+            self.follow_holder(map, holder, way);
+        }
+
+        if let Some(Some(slots)) = self.slots.get_mut()
+            && map.slot_list().is_some_and(|slots| slots.id() == list)
+        {
+            // With a repeated key, a slot outlasts a member.
+            if way == Way::Out && slots.len() != old_len {
+                return drop(self.slots.take());
+            }
+            for member in indexes.iter().filter_map(|index| spot.node.member_at(*index)) {
+                match way {
+                    Way::Out => slots.swap_remove(&*member.key()),
+                    Way::In => slots.insert(member.key().into_owned()),
+                };
+            }
+        }
+    }
+
+    /// For holders that come or go.
+    fn follow_holders(&mut self, map: &Map, holders: &[Holder], way: Way) {
+        if holders.iter().any(|holder| holder.is_record()) {
+            self.records.take();
+        }
+        holders.iter().for_each(|holder| self.follow_holder(map, *holder, way));
+    }
+
+    fn follow_holder(&mut self, map: &Map, holder: Holder, way: Way) {
+        let record = map.record_of(holder.record);
+        if holder.is_record() {
+            way.follow(self.ids.get_mut(), holder.node, || record.identity(Naming::Id));
+            way.follow(self.names.get_mut(), holder.node, || record.identity(Naming::Name));
+            if let Some(parts) = self.parts.get_mut().filter(|_| record.is_instance()) {
+                parts.entry(holder.record).or_default();
+            }
+        } else {
+            let Some(path) = map.part_of(holder) else { return };
+            let table =
+                self.parts.get_mut().and_then(|parts| parts.get_mut(&holder.record)?.get_mut());
+            way.follow(table, holder.node, || [Naming::Path.identity(path)]);
+        }
+        self.follow_slots_worn(map, holder, way);
+        way.follow(self.referrers.get_mut(), holder, || map.records_mentioned(holder));
+    }
+
+    fn follow_slots_worn(&mut self, map: &Map, holder: Holder, way: Way) {
+        way.follow(self.wearers.get_mut(), holder, || map.slots_worn(holder).map(mention));
+    }
+}
+
+impl Way {
+    /// A table that is not built yet has nothing to follow.
+    fn follow<'a, T: Copy + Eq + Hash, Keys: IntoIterator<Item = Identity<'a>>>(
+        self,
+        table: Option<&mut Table<T>>,
+        thing: T,
+        keys: impl FnOnce() -> Keys,
+    ) {
+        let Some(table) = table else { return };
+        for key in keys() {
+            match self {
+                Self::Out => table.remove(&key, thing),
+                Self::In => table.insert(&key, thing),
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds the owners that a collider edit is for, and has each one written.
+
+use super::Writer;
+use super::component::Plan;
+use super::in_place::InPlace;
+use super::place::ColliderPlace;
+use super::spelled::Spelled;
+use crate::collider::decision::{Decision, Situation, decide};
+use crate::collider::{Action, COLLIDER, Collider, Fields, OwnerKind};
+use crate::diagnostic::Error;
+use crate::edit::{Address, Edit, Filter, Scope};
+use crate::map::{Holder, Owner};
+use crate::value::NodeId;
+
+/// A record, and the path of a part of it.
+type Found = (NodeId, Option<String>);
+
+impl Writer<'_> {
+    pub(super) fn act(&mut self, scope: &Scope, action: &Action, edit: &Edit) -> Result<(), Error> {
+        let is_passed_over = |owner: &Owner<'_>| {
+            matches!(action, Action::Set(_) | Action::Disable | Action::Enable)
+                && owner.kind == OwnerKind::Object
+                && owner.components_of(COLLIDER).next().is_none()
+        };
+        let owners = match scope {
+            Scope::Owner(address) => vec![self.find(address)?],
+            Scope::Where(filter) => self.select(filter, |owner| !is_passed_over(owner), |_| true),
+        };
+        self.for_each(&owners, |writer, place| {
+            let (owner, spelled) = (place.owner(writer.map), Spelled::new(place.node(writer.map)));
+            let compiled = owner.compiled_for(edit)?;
+            let (stated, compiled) = (&spelled, compiled.as_deref());
+            let mut decision =
+                decide(action, Situation { stated, owner: &owner, compiled, saved: None })?;
+            let mut warnings = std::mem::take(&mut decision.warnings);
+            if decision.has_component && place.component().is_none() {
+                warnings.extend(owner.near_misses());
+            }
+            let blamed = warnings.into_iter().map(|found| owner.blamed(found.or_at(owner.span())));
+            let (warnings, plan) = (blamed.collect::<Vec<_>>(), Plan::new(decision, spelled));
+            warnings.into_iter().for_each(|warning| writer.warn(warning));
+            plan.write(writer.map, place)
+        })
+    }
+
+    /// Makes an owner that states `before` state `after`, whatever the rules would say of that.
+    pub(crate) fn make_collider(
+        &mut self,
+        address: &Address,
+        before: Option<&Collider>,
+        after: Option<&Collider>,
+    ) -> Result<(), Error> {
+        self.map.reclaim()?;
+        self.for_each(&[self.find(address)?], |writer, place| {
+            let spelled = Spelled::new(place.node(writer.map));
+            let fields = after.map(|after| Fields::between(place.kind, before, after));
+            let decision = fields.as_ref().map(|it| Decision::exactly(it, &spelled, place.kind));
+            Plan::new(decision.transpose()?.unwrap_or_default(), spelled).write(writer.map, place)
+        })
+    }
+
+    pub(super) fn in_place(&mut self, scope: &Scope, edit: InPlace<'_>) -> Result<(), Error> {
+        let has_work = |owner: &Owner<'_>| edit.has_work(owner);
+        let owners = match (scope, edit) {
+            (Scope::Owner(address), _) => vec![self.find(address)?],
+            (Scope::Where(filter), _) if **filter != Filter::new() => {
+                self.select(filter, |_| true, has_work)
+            }
+            (_, InPlace::Rename(slots)) => self.owners(self.map.wearers_of(&slots.from), has_work),
+            (_, InPlace::Tidy(_)) => self.owners(self.map.candidates(&Filter::new()), has_work),
+        };
+        self.for_each(&owners, |writer, place| edit.write(writer.map, place))
+    }
+
+    fn find(&self, address: &Address) -> Result<Found, Error> {
+        Ok((self.map.find_record(address.record())?.node.id(), address.part().map(String::from)))
+    }
+
+    /// The owners that match, count and have work. It warns if none matches and counts.
+    fn select(
+        &mut self,
+        filter: &Filter,
+        counts: impl Fn(&Owner<'_>) -> bool,
+        has_work: impl Fn(&Owner<'_>) -> bool,
+    ) -> Vec<Found> {
+        let mut has_match = false;
+        let selected = self.owners(self.map.candidates(filter), |owner| {
+            let is_match = owner.matches(filter) && counts(owner);
+            has_match |= is_match;
+            is_match && has_work(owner)
+        });
+        if !has_match {
+            self.warn_of_no_match(filter, "owner", "show");
+        }
+        selected
+    }
+
+    fn owners(&self, holders: Vec<Holder>, wanted: impl FnMut(&Owner<'_>) -> bool) -> Vec<Found> {
+        let owners = holders.into_iter().filter_map(|holder| self.map.owner_of(holder));
+        owners.filter(wanted).map(|it| (it.record.node.id(), it.part.map(String::from))).collect()
+    }
+
+    /// A refusal is blamed on the owner at hand.
+    fn for_each(
+        &mut self,
+        owners: &[Found],
+        mut write: impl FnMut(&mut Self, &ColliderPlace<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        owners.iter().try_for_each(|(record, part)| {
+            let part = part.as_deref();
+            let place = ColliderPlace::find(self.map, *record, part).map_err(Error::from);
+            place.and_then(|place| write(self, &place)).map_err(|error| {
+                let record = self.map.record_of(*record);
+                let span =
+                    self.map.owner_in(record, part).map_or(record.node.span(), |it| it.span());
+                error.map(|found| {
+                    found.or_at(span.clone()).of_owner(record.label().as_deref(), part)
+                })
+            })
+        })
+    }
+}

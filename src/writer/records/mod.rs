@@ -1,0 +1,124 @@
+//! Edits of whole records: finds those that one is for, and hands them on.
+
+mod adding;
+mod names;
+#[cfg(feature = "import")]
+mod objects;
+mod places;
+
+use super::Writer;
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::edit::{Address, RecordOperation, Scope};
+use crate::jsonc::{Document, Patch};
+use crate::map::{Holder, Map};
+use crate::value::{Node, Slot};
+
+/// Is shown each record or override that an edit is about to change, and each that it has changed
+/// or made.
+pub(crate) type Watcher<'w> = &'w mut dyn FnMut(&Map, Holder);
+
+impl Writer<'_> {
+    pub(crate) fn write_records(
+        &mut self,
+        operation: &RecordOperation,
+        watch: Watcher<'_>,
+    ) -> Result<(), Error> {
+        let holders = self.holders(operation)?;
+        match operation {
+            RecordOperation::Patch(_, patch) => {
+                self.each(&holders, |writer, holder| writer.patch(holder, patch, watch))
+            }
+            RecordOperation::Create(value, neighbour) => {
+                let place = neighbour.as_ref().map(|it| self.place_beside(it)).transpose()?;
+                let created = self.create(value.node(), place)?;
+                watch(self.map, created);
+                Ok(())
+            }
+            RecordOperation::Duplicate(_, labels) => self.each(&holders, |writer, holder| {
+                let copy = writer.duplicate(holder, labels)?;
+                watch(writer.map, copy);
+                Ok(())
+            }),
+            RecordOperation::Delete(_) => self.delete(&holders, Document::delete_item, watch),
+            RecordOperation::Rename(_, name) => {
+                self.each(&holders, |writer, holder| writer.rename(holder, name, watch))
+            }
+            RecordOperation::Move(_, neighbour) => self.move_beside(holders, neighbour, watch),
+            RecordOperation::RenameMaterialEverywhere(slots) => self.rename_slot(slots, watch),
+        }
+    }
+
+    /// Those inside another come first, so that none is gone by its turn.
+    fn holders(&mut self, operation: &RecordOperation) -> Result<Vec<Holder>, Error> {
+        let filter = match operation.scope() {
+            None => return Ok(Vec::new()),
+            Some(Scope::Owner(address)) => return Ok(vec![self.holder(address)?]),
+            Some(Scope::Where(filter)) => filter,
+        };
+        let (mut holders, root) = (self.map.selection(filter), self.map.document().root().id());
+        let takes_root =
+            matches!(operation, RecordOperation::Patch(..) | RecordOperation::Rename(..));
+        holders.retain(|it| {
+            (it.is_record() || operation.takes_parts()) && (takes_root || it.node != root)
+        });
+        holders.sort_by_cached_key(|holder| self.node(*holder).span().end);
+        if holders.is_empty() {
+            self.warn_of_no_match(filter, "record", "list");
+        }
+        Ok(holders)
+    }
+
+    fn holder(&self, address: &Address) -> Result<Holder, Diagnostic> {
+        let record = self.map.find_record(address.record())?;
+        let Some(path) = address.part() else { return Ok(record.holder()) };
+        let part = self.map.find_owner(address)?;
+        let entry = part.holder.ok_or_else(|| {
+            let found = Diagnostic::new(
+                Code::NotFound,
+                format!("the part {} has no override", quoted(path)),
+            );
+            part.blamed(found.with_hint("a collider edit makes one").at(part.span()))
+        })?;
+        Ok(Holder { node: entry.id(), ..record.holder() })
+    }
+
+    /// A refusal is blamed on the holder at hand.
+    fn each(
+        &mut self,
+        holders: &[Holder],
+        mut write: impl FnMut(&mut Self, Holder) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        holders.iter().try_for_each(|holder| {
+            let label = self.map.record_of(holder.record).label().map(String::from);
+            let part = self.map.part_of(*holder).map(String::from);
+            let blamed = |found: Diagnostic| found.of_owner(label.as_deref(), part.as_deref());
+            write(self, *holder).map_err(|error| error.map(blamed))
+        })
+    }
+
+    fn patch(&mut self, holder: Holder, patch: &Patch, watch: Watcher<'_>) -> Result<(), Error> {
+        watch(self.map, holder);
+        let start = self.node(holder).start();
+        let warnings = self.map.patch_holder(holder, patch)?;
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        // A patch of the whole may have left another value in its place.
+        let is_whole = patch.changed_paths().any(<[String]>::is_empty);
+        let now = if is_whole { self.map.holder_at(start) } else { Some(holder) };
+        now.into_iter().for_each(|holder| watch(self.map, holder));
+        Ok(())
+    }
+
+    fn node(&self, holder: Holder) -> Node<'_> {
+        self.map.document().node(holder.node)
+    }
+
+    /// Where a holder stands in its list.
+    fn slot(&self, holder: Holder) -> Result<Slot, Diagnostic> {
+        let node = self.node(holder);
+        node.slot_in_parent().ok_or_else(|| {
+            Diagnostic::new(Code::BadEdit, "the record is the map's root, and stands in no list")
+                .with_hint("name a record inside it")
+                .at(node.start()..node.start() + 1)
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! A component as the text spells it, for the decision to read.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::shapes::Window;
+use crate::collider::decision::Stated;
+use crate::collider::{Field, GENERATED_MARK, Shape, State, read};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::value::{Faults, Node, Word};
+
+pub(super) struct Spelled<'a> {
+    component: Option<Node<'a>>,
+    /// The stretch of its list that differs from the shapes asked for, once they were compared.
+    pub(super) window: OnceCell<Window>,
+}
+
+impl<'a> Spelled<'a> {
+    pub(super) fn new(component: Option<Node<'a>>) -> Self {
+        Self { component, window: OnceCell::new() }
+    }
+
+    pub(super) fn node(&self, field: Field) -> Result<Option<Node<'a>>, Diagnostic> {
+        let found = self.component.map(|component| component.field(field.word())).transpose()?;
+        Ok(found.flatten().map(|(_, node)| node))
+    }
+
+    pub(super) fn list(&self) -> Option<Node<'a>> {
+        self.component?.get(Field::Shapes.word()).filter(|list| list.is_array())
+    }
+
+    fn read<T: Default>(
+        &self,
+        field: Field,
+        read: fn(&mut Faults, Node<'a>) -> Option<T>,
+    ) -> Result<T, Error> {
+        self.node(field)?
+            .map_or(Ok(T::default()), |node| Faults::strictly(|faults| read(faults, node)))
+    }
+}
+
+impl Stated for Spelled<'_> {
+    fn has_component(&self) -> bool {
+        self.component.is_some()
+    }
+
+    fn members(&self) -> usize {
+        self.component.map_or(0, |component| component.len() - 1)
+    }
+
+    fn is_flagged_generated(&self) -> bool {
+        self.component.is_some_and(|component| component.get(GENERATED_MARK).is_some())
+    }
+
+    fn spells(&self, field: Field) -> Result<bool, Diagnostic> {
+        Ok(self.node(field)?.is_some())
+    }
+
+    fn state(&self) -> Result<State, Error> {
+        self.read(Field::State, read::state)
+    }
+
+    fn was_trigger(&self) -> Result<bool, Error> {
+        self.read(Field::WasTrigger, read::was_trigger)
+    }
+
+    fn wears(&self, slot: &str) -> bool {
+        self.node(Field::Material).is_ok_and(|node| node.is_some_and(|node| node.is_str(slot)))
+    }
+
+    fn shapes(&self) -> Result<Option<Cow<'_, [Shape]>>, Diagnostic> {
+        let Some(list) = self.node(Field::Shapes)? else {
+            return Ok(Some(vec![Shape::DEFAULT].into()));
+        };
+        let sound = |node| {
+            read::sound_shape(node).filter(|(_, flag)| flag.is_none()).map(|(shape, _)| shape)
+        };
+        Ok(list.is_array().then(|| list.items().map(sound).collect()).flatten())
+    }
+
+    fn shape(&self, index: usize) -> Option<Shape> {
+        Some(read::sound_shape(self.list()?.item(index)?)?.0)
+    }
+
+    fn differing_shapes(&self, new: &[Shape]) -> Option<Range<usize>> {
+        let Some(list) = self.list() else { return Some(0..new.len()) };
+        let window = self.window.get_or_init(|| Window::between(list, new));
+        (!window.is_empty()).then(|| window.new.clone())
+    }
+}
