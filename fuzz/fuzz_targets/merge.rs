@@ -1,0 +1,3 @@
+//! Generated merges.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! `dhmap init`
