@@ -16,8 +16,15 @@ enum Event {
     Grab,
     /// The buoy's radius handle is at this value.
     Drag(f64),
+    /// The record is dragged to this position.
+    Place(&'static str, [f32; 3]),
     Release,
+    /// The record is copied, and the copy gets this id and name.
+    Duplicate(&'static str, &'static str),
+    Rename(&'static str, &'static str),
+    Delete(&'static str),
     Undo,
+    UndoAll,
     Save,
     /// Someone else replaces one piece of the file's text with another.
     Pull(&'static str, &'static str),
@@ -30,9 +37,17 @@ const SCRIPT: &[Event] = &[
     Event::Drag(0.0),
     Event::Drag(1.25),
     Event::Release,
+    Event::Grab,
+    Event::Place("bollard", [-8.0, 1.25, 3.5]),
+    Event::Place("bollard", [-8.0, 1.25, 4.0]),
+    Event::Release,
+    Event::Duplicate("steps", "b-04"),
+    Event::Toggle("buoy"),
+    Event::Rename("bell", "gong"),
+    Event::Delete("pier"),
     Event::Save,
     Event::Undo,
-    Event::Undo,
+    Event::UndoAll,
     Event::Save,
     Event::Toggle("gate"),
     Event::Pull(r#""state": "trigger""#, r#""state": "solid", "material": "iron""#),
@@ -55,8 +70,19 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let shapes = buoy.shapes().iter().map(|shape| shape.clone().with_radius(radius));
                 edit(&mut editor, Edit::set("buoy").with_shapes(shapes));
             }
+            Event::Place(record, position) => {
+                let patch =
+                    format!(r#"{{ "op": "add", "path": "/position", "value": {position:?} }}"#);
+                edit(&mut editor, Edit::patch(record, patch.parse()?));
+            }
             Event::Release => editor.end_group(),
+            Event::Duplicate(record, id) => {
+                edit(&mut editor, Edit::duplicate(record).with_id(id).with_name(id))
+            }
+            Event::Rename(record, name) => edit(&mut editor, Edit::rename(record, name)),
+            Event::Delete(record) => edit(&mut editor, Edit::delete(record)),
             Event::Undo => drop(editor.undo()),
+            Event::UndoAll => while editor.undo().is_some() {},
             Event::Save => save(&mut editor)?,
             Event::Pull(old, new) => {
                 fs::write(&path, fs::read_to_string(&path)?.replace(old, new))?
@@ -88,7 +114,7 @@ fn save(editor: &mut Editor) -> Result<(), dhmap::Error> {
         outcome => outcome?,
     };
     for (range, text) in saved.line_edits() {
-        println!("  line {}, column {}: {text}", range.start.line(), range.start.column());
+        println!("  line {}, column {}: {text:?}", range.start.line(), range.start.column());
     }
     if editor.text() == HARBOR {
         println!("  the file is the one that was opened");
@@ -98,7 +124,9 @@ fn save(editor: &mut Editor) -> Result<(), dhmap::Error> {
 
 fn draw_marks(editor: &Editor) {
     for mark in editor.marks() {
-        let fields: Vec<String> = mark.fields().iter().map(ToString::to_string).collect();
-        println!("  * {}: {}", mark.name().unwrap_or_default(), fields.join(", "));
+        let fields = mark.fields().iter().map(ToString::to_string);
+        let changes: Vec<String> =
+            mark.record().iter().map(ToString::to_string).chain(fields).collect();
+        println!("  * {}: {}", mark.name().unwrap_or_default(), changes.join(", "));
     }
 }

@@ -1,6 +1,6 @@
 //! The library's times. Every open checks the syntax of the whole text, and every edit is read back.
 
-use dhmap::{Edit, Map, Shape};
+use dhmap::{Edit, Editor, Map, Shape};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::maps::{FORMS, FieldEdit, Form, KB, MB, Sample};
 use crate::measure::{in_turns, ratio, seconds, time, time_with};
 use crate::{Table, peer, rows};
 
-pub(crate) fn tables() -> [Table; 6] {
+pub(crate) fn tables() -> [Table; 7] {
     let sized = |sizes: &[(&'static str, usize)]| {
         rows(sizes.iter().flat_map(|size| FORMS.map(|form| (*size, form))), one_edit)
     };
@@ -39,6 +39,12 @@ pub(crate) fn tables() -> [Table; 6] {
             title: "One more field edit on an open map",
             columns: "Form | Open 10 MB | Edit at 10 MB | Edit at 100 MB | Edit / open | 100 MB / 10 MB",
             rows: rows(FORMS, one_more_edit),
+        },
+        Table {
+            name: "drag",
+            title: "One step of a drag of a position, in an editor",
+            columns: "Form | Step at 10 MB | Step at 100 MB | 100 MB / 10 MB",
+            rows: rows([Form::Records, Form::Overrides], drag),
         },
         Table {
             name: "one-shape",
@@ -136,6 +142,32 @@ fn one_more_edit(form: Form) -> Vec<String> {
         in_turns([&|| time_on(&small.text, open), &|| next_edit(&small), &|| next_edit(&large)]);
     let [a, b, c] = [opening, small, large].map(seconds);
     vec![form.to_string(), a, b, c, format!("1/{:.0}", opening / small), ratio(large, small)]
+}
+
+/// The mean time of a thousand steps, each of which parses its patch and changes three numbers.
+fn drag_step(sample: &Sample) -> f64 {
+    const STEPS: u32 = 1000;
+    let record = sample.owners[sample.owners.len() / 2].record();
+    let setup = || Editor::new(open(&sample.text));
+    let all = time_with(setup, |mut editor| {
+        editor.begin_group();
+        for step in 1..=STEPS {
+            let at = f64::from(step) / 8.0;
+            let patch =
+                format!(r#"{{ "op": "add", "path": "/position", "value": [{at}, {at}, -{at}] }}"#);
+            assert!(editor.apply([Edit::patch(record, patch.parse().expect("a patch"))]).is_ok());
+        }
+        editor.end_group();
+        assert_eq!(editor.marks().len(), 1);
+        editor
+    });
+    all / f64::from(STEPS)
+}
+
+fn drag(form: Form) -> Vec<String> {
+    let [small, large] = [10, 100].map(|size| Sample::new(form, size * MB));
+    let [small, large] = in_turns([&|| drag_step(&small), &|| drag_step(&large)]);
+    vec![form.to_string(), seconds(small), seconds(large), ratio(large, small)]
 }
 
 /// An edit that gives the sample's one owner its own shapes, after a `change`.
