@@ -94,13 +94,18 @@ impl Map {
         found
     }
 
-    pub(super) fn root_spot(&self) -> Spot<'_> {
+    fn root_spot(&self) -> Spot<'_> {
         let root = self.document.root();
         let outside = Spot { node: root, layout: &self.layout, holder: None, role: Role::Other };
         outside.as_record().unwrap_or(outside)
     }
 
-    pub(super) fn spot_of(&self, holder: Holder) -> Spot<'_> {
+    /// That of a holder, or else of the root.
+    pub(super) fn spot_around(&self, holder: Option<Holder>) -> Spot<'_> {
+        holder.map_or_else(|| self.root_spot(), |holder| self.spot_of(holder))
+    }
+
+    fn spot_of(&self, holder: Holder) -> Spot<'_> {
         let node = self.document.node(holder.node);
         Spot { node, layout: &self.layout, holder: Some(holder), role: Role::Holder }
     }

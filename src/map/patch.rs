@@ -22,7 +22,7 @@ impl Map {
     pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
         self.transact(|map| {
             map.reclaim()?;
-            let warnings = map.warnings_of(|map| patch.apply(map.document_mut()))?;
+            let warnings = map.warnings_of(None, |map| patch.apply(map.document_mut()))?;
             warnings.into_iter().for_each(|warning| map.warn(warning));
             Ok(())
         })
@@ -36,9 +36,10 @@ impl Map {
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let node = self.document.node(holder.node);
         let (reach, patch) = (patch.reach(node), patch.under(&node.pointer())?);
-        self.warnings_of(|map| match reach {
+        let is_inside = reach.as_ref().is_some_and(|(list, _)| list.depth >= holder.node.depth);
+        let around = is_inside.then_some(holder);
+        self.warnings_of(around, |map| match reach {
             Some((list, items)) => {
-                let around = (list.depth >= holder.node.depth).then_some(holder);
                 map.edit_items(around, list, &items, |text| patch.apply_in_place(text))
             }
             None => patch.apply_in_place(map.document_mut()),
@@ -48,20 +49,21 @@ impl Map {
     /// Does `work`, and returns a warning for each fault that it leaves where there was none.
     fn warnings_of(
         &mut self,
+        around: Option<Holder>,
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let transaction = self.begin();
         let outcome = work(self);
         let done = self.pass_on(transaction);
         outcome?;
-        let mut faults = self.faults(self.touched_by(&done.reversed()), None);
+        let mut faults = self.faults(self.touched_by(around, &done.reversed()), None);
         if faults.is_empty() {
             return Ok(faults);
         }
 
         // Most patches leave no fault, so only now is the old text worth a look.
         let (owners, old_faults) = self.look_back(&done, |map| {
-            let touched = map.touched_by(&done);
+            let touched = map.touched_by(around, &done);
             let label = |holder: &Holder| map.record_of(holder.record).label().map(String::from);
             (
                 touched.keys().map(label).collect::<HashSet<_>>(),
@@ -83,8 +85,8 @@ impl Map {
     }
 
     /// The holders that these edits would touch.
-    fn touched_by(&self, changes: &Changes) -> Touched {
-        self.touched(changes.text_edits().iter().map(TextEdit::range))
+    fn touched_by(&self, around: Option<Holder>, changes: &Changes) -> Touched {
+        self.touched(around, changes.text_edits().iter().map(TextEdit::range))
     }
 
     fn faults(&self, touched: Touched, at_least: Option<Reach>) -> Vec<Diagnostic> {

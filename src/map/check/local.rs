@@ -27,9 +27,14 @@ pub(in crate::map) enum Reach {
 pub(in crate::map) type Touched = IndexMap<Holder, Reach, RandomState>;
 
 impl Map {
-    /// The holders that these ranges of the text overlap, or lie in.
-    pub(in crate::map) fn touched(&self, ranges: impl Iterator<Item = Range<usize>>) -> Touched {
-        let start = self.root_spot();
+    /// The holders that these ranges of the text overlap, or lie in. The search starts at `around`,
+    /// which holds them all, or else at the root.
+    pub(in crate::map) fn touched(
+        &self,
+        around: Option<Holder>,
+        ranges: impl Iterator<Item = Range<usize>>,
+    ) -> Touched {
+        let start = self.spot_around(around);
         let mut touched = Touched::default();
         ranges.for_each(|range| self.find_touched(start, &range, &mut touched));
         touched

@@ -210,7 +210,7 @@ impl Index {
         old_len: usize,
         way: Way,
     ) {
-        let start = around.map_or_else(|| map.root_spot(), |holder| map.spot_of(holder));
+        let start = map.spot_around(around);
         let offset = map.document.node(list).start();
         let Some(spot) = start.way_to(offset).find(|spot| spot.node.id() == list) else {
             return *self = Self::default();
