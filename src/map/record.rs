@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::holder::Spot;
 use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -138,7 +139,13 @@ impl Map {
 
     /// The innermost record whose [`range`](Record::range) holds a byte of the text.
     pub fn record_at(&self, offset: usize) -> Option<Record<'_>> {
-        Some(self.record_of(self.holder_at(offset)?.record))
+        self.records_around(offset).last()
+    }
+
+    /// The records that hold a byte of the text, from the outside in.
+    pub(crate) fn records_around(&self, offset: usize) -> impl Iterator<Item = Record<'_>> {
+        let holders = self.spot_around(None).way_to(offset).filter_map(Spot::as_holder);
+        holders.filter(|holder| holder.is_record()).map(|holder| self.record_of(holder.node))
     }
 }
 
