@@ -1,14 +1,46 @@
-//! L1: gives a value a new meaning by writing only the differences.
+//! Gives a value a new meaning by writing only the differences.
 
-use foldhash::HashSet;
+use std::borrow::Cow;
 
-use super::{Content, Document, Node, NodeId, Slot};
+use super::list::Cutting;
+use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
-use crate::value::matching::{Origin, origins};
-use crate::value::{fingerprint, members_by_key, same};
+use crate::style::order;
+use crate::value::matching::{Origin, match_or_reuse};
+use crate::value::{Node, NodeId, Slot, members_by_key, same};
 
-/// Leftover elements pair up by likeness while there are at most this many pairs to weigh.
-const MOST_PAIRS_WEIGHED: usize = 4096;
+/// A value to be written.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub(super) value: Node<'a>,
+    /// The document that it is a value of, if its comments are to come along.
+    pub(super) commented_in: Option<&'a Document>,
+}
+
+impl<'a> From<Node<'a>> for Wanted<'a> {
+    fn from(value: Node<'a>) -> Self {
+        Self { value, commented_in: None }
+    }
+}
+
+impl<'a> Wanted<'a> {
+    fn inner(self, value: Node<'a>) -> Self {
+        Self { value, ..self }
+    }
+
+    /// A value that has comments to keep is written as it was given, and not spelled anew.
+    pub(super) fn as_given(self) -> Option<Cutting> {
+        let document = self.commented_in.filter(|_| self.value.has_comments())?;
+        Some(document.export_value(self.value))
+    }
+
+    pub(super) fn content<'c>(self, as_given: Option<&'c Cutting>) -> Content<'c>
+    where
+        'a: 'c,
+    {
+        as_given.map_or(Content::Value(self.value), Content::Cutting)
+    }
+}
 
 impl Document {
     /// Makes the value at `slot`, or the root, mean what `wanted` does.
@@ -17,157 +49,89 @@ impl Document {
         slot: Option<Slot>,
         wanted: Node<'_>,
     ) -> Result<(), Diagnostic> {
-        let old = self.value_at(slot)?;
-        let has_text_inside = || old.span().len() > 2;
-        if same(old, wanted) {
-            Ok(())
-        } else if old.is_object() && wanted.is_object() && has_text_inside() {
-            self.assign_members(old.id, wanted)
-        } else if old.is_array() && wanted.is_array() && has_text_inside() {
-            self.assign_elements(old.id, wanted)
-        } else {
-            self.replace_value(slot, Content::Value(wanted))
-        }
+        self.assign_wanted(slot, wanted.into())
     }
 
-    /// New items go in before old ones go out, here and for arrays. A list that ran empty in
-    /// between would close up and lose its layout.
-    fn assign_members(&mut self, list: NodeId, wanted: Node<'_>) -> Result<(), Diagnostic> {
-        let mut wanted = members_by_key(wanted)?;
-        let old = members_by_key(self.node(list))?;
-        let places: Vec<Option<usize>> =
-            old.keys().map(|key| wanted.get_index_of(&**key)).collect();
-
-        let mut gone = Vec::new();
-        for (index, place) in places.iter().enumerate() {
-            let slot = Slot { list, index };
-            match place {
-                Some(place) => self.assign(Some(slot), wanted[*place].value)?,
-                None => {
-                    self.drop_line_end_comments(slot)?;
-                    gone.push(slot);
-                }
-            }
+    pub(super) fn assign_wanted(
+        &mut self,
+        slot: Option<Slot>,
+        mut wanted: Wanted<'_>,
+    ) -> Result<(), Diagnostic> {
+        let (old, new) = (self.value_at(slot)?, wanted.value);
+        wanted.commented_in = wanted.commented_in.filter(|_| new.has_comments());
+        if wanted.commented_in.is_none() && same(old, new) {
+            return Ok(());
         }
-        let present: HashSet<usize> = places.into_iter().flatten().collect();
-        for (_, (key, member)) in
-            wanted.drain(..).enumerate().filter(|(place, _)| !present.contains(place))
-        {
-            self.push_item(list, Some(&key), Content::Value(member.value))?;
+        let list = old.id;
+        let has_text_inside = old.is_container() && old.span().len() > 2;
+        if old.kind() != new.kind() || !has_text_inside {
+            return self.replace_value(slot, wanted.content(wanted.as_given().as_ref()));
         }
-        gone.into_iter().rev().try_for_each(|slot| self.remove_item(slot))
+        let places = match old.is_object() {
+            true => self.assign_members(list, wanted)?,
+            false => self.assign_elements(list, wanted)?,
+        };
+        let Some(other) = wanted.commented_in else { return Ok(()) };
+        for (index, from) in places.into_iter().enumerate() {
+            self.adopt_comments(Some(Slot { list, index }), (other, Some(new.slot(from))))?;
+        }
+        self.adopt_last_comments(list, other, new)
     }
 
-    fn assign_elements(&mut self, list: NodeId, wanted: Node<'_>) -> Result<(), Diagnostic> {
-        let wanted: Vec<Node<'_>> = wanted.items().collect();
+    /// Returns, for each member that the object then has, its index in `wanted`.
+    fn assign_members(
+        &mut self,
+        list: NodeId,
+        wanted: Wanted<'_>,
+    ) -> Result<Vec<usize>, Diagnostic> {
+        let (object, new) = (self.node(list), members_by_key(wanted.value)?);
+        let plan = order::of_members(object, &members_by_key(object)?, &new, self.style());
+        let (places, origins): (Vec<usize>, Vec<Origin>) = plan.into_iter().unzip();
+        let items = places.iter().map(|&place| (Some(new[place].key()), new[place].value));
+        self.assign_items(list, wanted, &origins, items.collect())?;
+        Ok(places)
+    }
+
+    fn assign_elements(
+        &mut self,
+        list: NodeId,
+        wanted: Wanted<'_>,
+    ) -> Result<Vec<usize>, Diagnostic> {
+        let new: Vec<Node<'_>> = wanted.value.items().collect();
         let old: Vec<Node<'_>> = self.node(list).items().collect();
-        let origins = element_origins(&old, &wanted);
-        let mut fates = vec![Origin::New; old.len()];
+        // Bytes can pass from one thing to another, but comments must not.
+        let is_reusable = |index| !self.has_own_comments(Slot { list, index });
+        let matched = || match_or_reuse(&old, &new, &self.identity_keys, is_reusable);
+        let origins = order::of_elements(&old, &new, matched, self.style());
+        self.assign_items(
+            list,
+            wanted,
+            &origins,
+            new.iter().map(|&value| (None, value)).collect(),
+        )?;
+        Ok((0..new.len()).collect())
+    }
 
-        let mut cuttings = Vec::new();
-        for (&origin, &wanted) in origins.iter().zip(&wanted) {
+    fn assign_items<'a>(
+        &mut self,
+        list: NodeId,
+        wanted: Wanted<'a>,
+        origins: &[Origin],
+        items: Vec<(Option<Cow<'a, str>>, Node<'a>)>,
+    ) -> Result<(), Diagnostic> {
+        for (origin, (key, value)) in origins.iter().zip(&items) {
             let Some(index) = origin.old() else { continue };
-            fates[index] = origin;
-            self.assign(Some(Slot { list, index }), wanted)?;
-            if origin == Origin::Moved(index) {
-                cuttings.push(self.cut(Slot { list, index })?);
+            if let (Origin::Paired(_), Some(key)) = (origin, key) {
+                self.rename_member(Slot { list, index }, key)?;
             }
+            self.assign_wanted(Some(Slot { list, index }), wanted.inner(*value))?;
         }
-        for index in (0..fates.len()).filter(|&index| fates[index] == Origin::New) {
-            self.drop_line_end_comments(Slot { list, index })?;
-        }
-
-        // An arrival goes after the elements that leave from its place, and so under any comments
-        // that they leave behind.
-        let (mut cuttings, mut fates) = (cuttings.iter(), fates.into_iter().peekable());
-        let (mut index, mut leaving) = (0, Vec::new());
-        for next in origins.into_iter().zip(wanted).map(Some).chain([None]) {
-            while let Some(fate) =
-                fates.next_if(|fate| matches!(fate, Origin::New | Origin::Moved(_)))
-            {
-                leaving.push((Slot { list, index }, fate));
-                index += 1;
-            }
-            let arrival = match next {
-                Some((Origin::New, wanted)) => Some(Content::Value(wanted)),
-                Some((Origin::Moved(_), _)) => cuttings.next().map(Content::Cutting),
-                _ => None,
-            };
-            match arrival {
-                Some(content) => drop(self.insert_item(Slot { list, index }, None, content)?),
-                None => drop(fates.next()),
-            }
-            index += 1;
-        }
-        leaving.into_iter().rev().try_for_each(|(slot, fate)| match fate {
-            Origin::Moved(_) => self.unlink(slot),
-            _ => self.remove_item(slot),
+        let new = origins.iter().zip(&items).enumerate().filter(|(_, (it, _))| **it == Origin::New);
+        let as_given =
+            new.filter_map(|(at, (_, item))| Some((at, wanted.inner(item.1).as_given()?)));
+        let as_given: foldhash::HashMap<usize, Cutting> = as_given.collect();
+        self.rearrange(list, 0..self.node(list).len(), origins, |at| {
+            (items[at].0.as_deref(), wanted.inner(items[at].1).content(as_given.get(&at)))
         })
     }
-}
-
-fn element_origins(old: &[Node<'_>], new: &[Node<'_>]) -> Vec<Origin> {
-    let [old_keys, new_keys] =
-        [old, new].map(|nodes| nodes.iter().copied().map(fingerprint).collect::<Vec<_>>());
-    let aligned = origins(&old_keys, &new_keys, |gone, fresh| {
-        pair_by_likeness(gone, fresh, |from, to| likeness(old[from], new[to]))
-    });
-
-    // In a vector the position is the identity, so its numbers change in place, unless shifting
-    // them is plainly less work.
-    let is_vector =
-        old.len() == new.len() && old.iter().chain(new).all(|node| node.as_f64().is_some());
-    let in_place = old_keys.iter().zip(&new_keys).filter(|(old, new)| old != new).count();
-    let shifted = aligned.iter().map(|origin| match origin {
-        Origin::Kept(_) => 0,
-        Origin::Paired(_) => 1,
-        Origin::Moved(_) | Origin::New => 2,
-    });
-    if is_vector && in_place <= shifted.sum() {
-        return (0..old.len()).map(Origin::Paired).collect();
-    }
-    aligned
-}
-
-/// How many members two objects share.
-fn likeness(old: Node<'_>, new: Node<'_>) -> usize {
-    let first_members = old.members().take(32);
-    first_members
-        .filter(|member| new.get(&member.key()).is_some_and(|value| same(member.value, value)))
-        .count()
-}
-
-/// Pairs each index of the shorter list with one of the longer, in order, for the greatest total
-/// likeness. So a record that changed is not taken for the one that was removed beside it.
-fn pair_by_likeness(
-    old: &[usize],
-    new: &[usize],
-    likeness: impl Fn(usize, usize) -> usize,
-) -> Vec<(usize, usize)> {
-    if old.len() == new.len() || old.len().saturating_mul(new.len()) > MOST_PAIRS_WEIGHED {
-        return old.iter().copied().zip(new.iter().copied()).collect();
-    }
-    // `best[i][j]` is the number of pairs, and then the likeness, for `old[i..]` and `new[j..]`.
-    let mut best = vec![vec![(0, 0); new.len() + 1]; old.len() + 1];
-    for i in (0..old.len()).rev() {
-        for j in (0..new.len()).rev() {
-            let (pairs, total) = best[i + 1][j + 1];
-            best[i][j] = (pairs + 1, total + likeness(old[i], new[j]))
-                .max(best[i + 1][j])
-                .max(best[i][j + 1]);
-        }
-    }
-    let (mut i, mut j, mut paired) = (0, 0, Vec::new());
-    while i < old.len() && j < new.len() {
-        let (pairs, total) = best[i + 1][j + 1];
-        if best[i][j] == (pairs + 1, total + likeness(old[i], new[j])) {
-            paired.push((old[i], new[j]));
-            (i, j) = (i + 1, j + 1);
-        } else if best[i][j] == best[i + 1][j] {
-            i += 1;
-        } else {
-            j += 1;
-        }
-    }
-    paired
 }

@@ -1,18 +1,23 @@
 //! The public document.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::copies::CopyBudget;
+use super::list::{CommentRuns, Reach};
 use super::pointer::{Occupant, Pointer};
+use super::tickets::Tickets;
 use super::transaction::Remark;
 use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::style::{Line, LineHabits, Style};
-use crate::text::{Buffer, Journal};
+use crate::style::{Line, LineHabits, Pen, Place, Style};
+use crate::syntax::too_large;
+use crate::text::{Buffer, Journal, TextEdit};
 use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
 
 /// Replaced text is kept until it outweighs the document by this much.
@@ -21,8 +26,8 @@ const WASTE_ALLOWED: usize = 1 << 20;
 /// Any JSON with comments and trailing commas, edited so that only the bytes that must change do.
 ///
 /// Values are addressed by JSON Pointer (RFC 6901). Each edit is all or nothing, and returns the
-/// [`Changes`] it made. Its cost follows what it changes and the members of the objects on
-/// its pointer's way, not the size of the document.
+/// [`Changes`] it made. Its cost follows what it changes, not the size of the
+/// document. New text follows the file's habits, as far as its [`Style`] says.
 ///
 /// ```
 /// use dhmap::Document;
@@ -55,7 +60,10 @@ const WASTE_ALLOWED: usize = 1 << 20;
 pub struct Document {
     pub(super) source: Source,
     pub(super) journal: Journal<Remark>,
+    pub(super) tickets: Tickets,
+    pub(super) copies: CopyBudget,
     pub(super) lines: LineHabits,
+    pub(super) comment_runs: CommentRuns,
     style: Style,
     /// What tells the items of a list apart, when a replacing value reorders them.
     pub(crate) identity_keys: IdentityKeys,
@@ -72,8 +80,10 @@ impl Document {
 
     /// Opens a text that the caller keeps too, without a copy.
     pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
-        let (journal, lines, style, identity_keys) = Default::default();
-        Ok(Self { source: Source::parse(text)?, journal, lines, style, identity_keys })
+        let (journal, tickets, copies, lines, comment_runs, style, identity_keys) =
+            Default::default();
+        let source = Source::parse(text)?;
+        Ok(Self { source, journal, tickets, copies, lines, comment_runs, style, identity_keys })
     }
 
     /// Writes new text in this style, in place of [`Style::Native`].
@@ -175,11 +185,11 @@ impl Document {
     /// [`Code::NotFound`] if the value or its new parent is missing.
     pub fn move_value(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
         let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
-        self.edit(|this| this.move_to(&from, &to))
+        self.edit(|this| this.move_to(&from, &to, Reach::LineEnd))
     }
 
     /// As [`move_value`](Self::move_value), and the comment lines directly above the value come
-    /// along too, up to a blank line. A move to the root drops them, and reports that.
+    /// along too, up to a blank line or a banner. A move to the root drops them, and reports that.
     ///
     /// ```
     /// let mut document = dhmap::Document::parse("[\n  // the first\n  1,\n  2\n]")?;
@@ -192,7 +202,7 @@ impl Document {
     /// Those of `move_value`.
     pub fn move_with_comments(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
         let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
-        self.edit(|this| this.carry_to(&from, &to))
+        self.edit(|this| this.move_to(&from, &to, Reach::Own))
     }
 
     /// Applies all of a patch's operations, or none.
@@ -206,10 +216,10 @@ impl Document {
     fn write(&mut self, pointer: &str, value: &Self, occupant: Occupant) -> Result<Changes, Error> {
         let pointer = Pointer::parse(pointer)?;
         validate(value.root()).map_err(Diagnostic::nowhere)?;
-        self.edit(|this| this.add_at(&pointer, value.root(), occupant))
+        self.edit(|this| this.add_at(&pointer, value.root().into(), occupant).map(drop))
     }
 
-    fn edit(
+    pub(super) fn edit(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<Changes, Error> {
@@ -240,6 +250,21 @@ impl Document {
         self.lines.line_at(&self.source, offset)
     }
 
+    pub(super) fn pen<'p, 'a>(&self, place: &'p Place<'a>, table: Option<&'p str>) -> Pen<'p, 'a> {
+        Pen::new(self.style, place, table)
+    }
+
+    /// Replaces the bytes at the offsets `range`, and returns the address of `text`. Every change
+    /// of the text comes through here, so whatever is derived from it is told.
+    pub(super) fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
+        let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
+        let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
+        self.lines.follow(start, &old);
+        self.comment_runs.follow(&range, text.len());
+        self.journal.edited(TextEdit { start, old, new: text.to_owned() });
+        Ok(address)
+    }
+
     /// Reads the root as some typed value, and fails with every fault in it.
     pub(crate) fn read<'a, T>(
         &'a self,
@@ -260,6 +285,7 @@ impl Document {
         let is_due =
             self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
         if is_due {
+            self.tickets.readdress(&self.source.buffer);
             self.reload(self.text())?;
         }
         Ok(is_due)
@@ -269,7 +295,7 @@ impl Document {
     pub(super) fn reload(&mut self, text: String) -> Result<(), Diagnostic> {
         self.source = Source::parse(Arc::new(text))
             .map_err(|_| Diagnostic::read_back("the text does not parse"))?;
-        self.lines = LineHabits::default();
+        (self.lines, self.comment_runs) = Default::default();
         Ok(())
     }
 }

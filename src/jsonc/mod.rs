@@ -2,6 +2,8 @@
 
 mod assign;
 mod changes;
+mod comments;
+mod copies;
 mod document;
 mod json;
 mod list;
@@ -9,16 +11,18 @@ mod literal;
 mod patch;
 mod pointer;
 mod serialize;
+mod tickets;
 mod transaction;
 
 pub use changes::{Changes, DroppedComment};
 pub use document::Document;
-pub(crate) use list::{Beside, Items, List, Stretch, Token};
+pub use list::CommentPlace;
+pub(crate) use list::{Beside, Content, Cutting, Items};
 pub(crate) use literal::Literal;
 pub use patch::Patch;
 pub(crate) use serialize::literal;
 
-pub(crate) use crate::style::{Content, Line, render};
+pub(crate) use crate::style::{Line, render};
 pub(crate) use crate::text::{TextEdit, splice};
 pub(crate) use crate::value::{
     Case, Faults, Member, Node, NodeId, Slot, key_case, out_of_range, same, to_value, wrong_type,

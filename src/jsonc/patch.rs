@@ -4,9 +4,11 @@ mod within;
 
 use std::str::FromStr;
 
+use super::assign::Wanted;
+use super::list::Reach;
 use super::pointer::{Occupant, Pointer};
 use super::{Document, Faults, Node, NodeId};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::value::validate;
 
 /// A parsed JSON Patch (RFC 6902), for [`Document::patch`].
@@ -28,6 +30,7 @@ pub struct Patch {
     /// Holds the operations' values.
     source: Document,
     operations: Vec<(Pointer, Operation)>,
+    keeps_comments: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -50,7 +53,14 @@ impl Patch {
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         let source = Document::parse(text)?;
         let operations = source.read(|faults, root| faults.steps(root, read_operation))?;
-        Ok(Self { source, operations })
+        Ok(Self { source, operations, keeps_comments: false })
+    }
+
+    /// Writes the comments inside each `value` too, as [`Document::set_jsonc`] does. Otherwise they
+    /// are left out, with a warning.
+    #[must_use]
+    pub fn with_comments(self, keeps_comments: bool) -> Self {
+        Self { keeps_comments, ..self }
     }
 
     pub(crate) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
@@ -69,11 +79,20 @@ impl Patch {
     ) -> Result<(), Diagnostic> {
         for (index, (path, operation)) in self.operations.iter().enumerate() {
             let node = |id: &NodeId| self.source.node(*id);
+            let commented_in = self.keeps_comments.then_some(&self.source);
+            let wanted = |id| Wanted { value: node(id), commented_in };
+            if let (Operation::Add(value) | Operation::Replace(value), None) =
+                (operation, commented_in)
+            {
+                left_out(node(value)).into_iter().for_each(|it| document.warn(it.in_edit(index)));
+            }
             let outcome = match operation {
-                Operation::Add(value) => document.add_at(path, node(value), Occupant::Shifts),
+                Operation::Add(value) => {
+                    document.add_at(path, wanted(value), Occupant::Shifts).map(drop)
+                }
                 Operation::Remove => document.remove_at(path),
-                Operation::Replace(value) => document.replace_at(path, node(value)),
-                Operation::Move(from) => document.move_to(from, path),
+                Operation::Replace(value) => document.replace_at(path, wanted(value)),
+                Operation::Move(from) => document.move_to(from, path, Reach::LineEnd),
                 Operation::Copy(from) => document.copy_to(from, path),
                 Operation::Test(value) => document.test_at(path, node(value)),
             };
@@ -81,6 +100,25 @@ impl Patch {
         }
         Ok(())
     }
+}
+
+/// The warning for the comments inside a value that is written without them.
+fn left_out(value: Node<'_>) -> Option<Diagnostic> {
+    let message = match &value.comments()[..] {
+        [] => return None,
+        [(_, only)] => format!("the comment {} in the patch's value is left out", quoted(only)),
+        [(_, first), rest @ ..] => {
+            format!(
+                "the comment {} and {} more in the patch's value are left out",
+                quoted(first),
+                rest.len()
+            )
+        }
+    };
+    Some(
+        Diagnostic::new(Code::DroppedComment, message)
+            .with_hint("`--keep-comments` writes them too"),
+    )
 }
 
 impl FromStr for Patch {

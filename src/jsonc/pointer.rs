@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use super::assign::Wanted;
+use super::list::Reach;
 use super::{Content, Document, Node, NodeId, Slot};
 use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
+use crate::style::order;
 use crate::value::same;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,14 +34,11 @@ impl Pointer {
 
     /// The pointer to a value of `document`.
     fn to(target: Node<'_>) -> Self {
-        let (mut steps, mut node) = (Vec::new(), Some(target.source.root()));
-        while let Some(list) = node.filter(|node| node.id != target.id) {
-            let index = list.index_of(target);
-            let key = list.is_object().then(|| list.members().nth(index)).flatten();
-            steps.push(key.map_or(index.to_string(), |member| member.key().into_owned()));
-            node = list.item(index);
-        }
-        Self(steps)
+        let step = |Slot { list, index }| {
+            let member = target.source.node(list).member_at(index);
+            member.map_or_else(|| index.to_string(), |member| member.key().into_owned())
+        };
+        Self(target.slots().into_iter().map(step).collect())
     }
 }
 
@@ -58,7 +58,7 @@ impl Node<'_> {
 
 /// What a pointer's last step comes to.
 #[derive(Clone, Copy)]
-enum Place<'p> {
+enum Spot<'p> {
     /// A value, in a slot or at the root.
     Taken(Option<Slot>),
     /// The end of an array, or a key that an object lacks.
@@ -73,18 +73,18 @@ pub(super) enum Occupant {
 }
 
 impl Document {
-    fn place<'p>(&self, pointer: &'p Pointer) -> Result<Place<'p>, Diagnostic> {
-        let mut place = Place::Taken(None);
+    fn place<'p>(&self, pointer: &'p Pointer) -> Result<Spot<'p>, Diagnostic> {
+        let mut place = Spot::Taken(None);
         for step in &pointer.0 {
             let node = self.value_at(self.taken(place, pointer)?)?;
             place = if node.is_object() {
-                let free = || Place::Free(node.slot(node.len()), Some(step.as_str()));
-                node.find(step)?.map_or_else(free, |(slot, _)| Place::Taken(Some(slot)))
+                let free = || Spot::Free(node.slot(node.len()), Some(step.as_str()));
+                node.find(step)?.map_or_else(free, |(slot, _)| Spot::Taken(Some(slot)))
             } else {
                 let len = node.len();
                 match index(step, len).filter(|_| node.is_array()) {
-                    Some(index) if index < len => Place::Taken(Some(node.slot(index))),
-                    Some(index) if index == len => Place::Free(node.slot(len), None),
+                    Some(index) if index < len => Spot::Taken(Some(node.slot(index))),
+                    Some(index) if index == len => Spot::Free(node.slot(len), None),
                     _ => return Err(not_found(pointer, node, step)),
                 }
             };
@@ -92,17 +92,17 @@ impl Document {
         Ok(place)
     }
 
-    fn taken(&self, place: Place<'_>, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
+    fn taken(&self, place: Spot<'_>, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
         match place {
-            Place::Taken(slot) => Ok(slot),
-            Place::Free(slot, key) => {
+            Spot::Taken(slot) => Ok(slot),
+            Spot::Free(slot, key) => {
                 let step = key.map_or(slot.index.to_string(), str::to_owned);
                 Err(not_found(pointer, self.node(slot.list), &step))
             }
         }
     }
 
-    fn existing(&self, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
+    pub(super) fn existing(&self, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
         self.taken(self.place(pointer)?, pointer)
     }
 
@@ -121,40 +121,50 @@ impl Document {
     }
 
     /// Where `add` writes: as [`place`](Self::place), but an element makes room.
-    fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Place<'p>, Diagnostic> {
+    fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Spot<'p>, Diagnostic> {
         Ok(match self.place(pointer)? {
-            Place::Taken(Some(slot)) if self.node(slot.list).is_array() => Place::Free(slot, None),
+            Spot::Taken(Some(slot)) if self.node(slot.list).is_array() => Spot::Free(slot, None),
             place => place,
         })
     }
 
+    /// A new member stands where the file's habits have its key.
+    fn habitual(&self, end: Slot, key: Option<&str>) -> Slot {
+        let index =
+            key.map_or(end.index, |key| order::of_key(self.node(end.list), key, self.style()));
+        Slot { index, ..end }
+    }
+
+    /// Returns where the value is.
     pub(super) fn add_at(
         &mut self,
         pointer: &Pointer,
-        value: Node<'_>,
+        wanted: Wanted<'_>,
         occupant: Occupant,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<Option<Slot>, Diagnostic> {
         let place = match occupant {
             Occupant::Shifts => self.destination(pointer)?,
             Occupant::Changes => self.place(pointer)?,
         };
-        let id = match place {
-            Place::Free(slot, key) => self.insert_item(slot, key, Content::Value(value))?,
-            Place::Taken(slot) => {
-                self.assign(slot, value)?;
-                self.value_at(slot)?.id
+        let slot = match place {
+            Spot::Free(slot, key) => {
+                let slot = self.habitual(slot, key);
+                self.insert_item(slot, key, wanted.content(wanted.as_given().as_ref()))?;
+                Some(slot)
             }
+            Spot::Taken(slot) => self.assign_wanted(slot, wanted).map(|()| slot)?,
         };
-        self.confirm(id, value)
+        self.confirm(self.value_at(slot)?.id, wanted.value).map(|()| slot)
     }
 
     pub(super) fn replace_at(
         &mut self,
         pointer: &Pointer,
-        value: Node<'_>,
+        wanted: Wanted<'_>,
     ) -> Result<(), Diagnostic> {
-        self.existing(pointer)?;
-        self.add_at(pointer, value, Occupant::Changes)
+        let slot = self.existing(pointer)?;
+        self.assign_wanted(slot, wanted)?;
+        self.confirm(self.value_at(slot)?.id, wanted.value)
     }
 
     pub(super) fn remove_at(&mut self, pointer: &Pointer) -> Result<(), Diagnostic> {
@@ -166,17 +176,23 @@ impl Document {
     }
 
     pub(super) fn copy_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
-        let cutting = self.copy(self.resolve(from)?);
+        let cutting = self.copy_value(self.resolve(from)?);
         match self.destination(to)? {
-            Place::Free(slot, key) => {
-                self.insert_item(slot, key, Content::Cutting(&cutting)).map(drop)
-            }
-            Place::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
-            Place::Taken(slot) => self.replace_value(slot, Content::Cutting(&cutting)),
+            Spot::Free(slot, key) => self
+                .insert_item(self.habitual(slot, key), key, Content::Cutting(&cutting))
+                .map(drop),
+            Spot::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
+            Spot::Taken(slot) => self.replace_value(slot, Content::Cutting(&cutting)),
         }
     }
 
-    pub(super) fn move_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
+    /// The comments within `reach` come along.
+    pub(super) fn move_to(
+        &mut self,
+        from: &Pointer,
+        to: &Pointer,
+        reach: Reach,
+    ) -> Result<(), Diagnostic> {
         let source = self.existing(from)?;
         if from == to {
             return Ok(());
@@ -186,12 +202,12 @@ impl Document {
             return Err(Diagnostic::new(Code::BadPointer, message).with_hint("copy it instead"));
         };
         match self.place(to) {
-            Ok(Place::Free(slot, Some(key)))
+            Ok(Spot::Free(slot, Some(key)))
                 if slot.list == source.list && from.0.len() == to.0.len() =>
             {
-                return self.rename(source, key);
+                return self.rename_member(source, key);
             }
-            Ok(Place::Free(end, None))
+            Ok(Spot::Free(end, None))
                 if end == Slot { index: source.index + 1, ..source }
                     && to.0.last().is_some_and(|step| step == "-") =>
             {
@@ -201,42 +217,22 @@ impl Document {
         }
 
         if to.0.is_empty() {
-            self.drop_line_end_comments(source)?;
+            self.drop_beside(source, Reach::LineEnd)?;
         }
-        let cutting = self.cut(source)?;
+        let cutting = self.cut(source, if to.0.is_empty() { Reach::LineEnd } else { reach })?;
         let content = Content::Cutting(&cutting);
         self.unlink(source)?;
         match self.destination(to)? {
-            Place::Free(slot, key) => self.insert_item(slot, key, content).map(drop),
+            Spot::Free(slot, key) => {
+                self.insert_item(self.habitual(slot, key), key, content).map(drop)
+            }
             // The comments that come along need a line, which the old member's may be using.
-            Place::Taken(Some(old)) if !cutting.comments.is_empty() => {
+            Spot::Taken(Some(old)) if content.has_leading() || !cutting.behind.text.is_empty() => {
                 let below = Slot { index: old.index + 1, ..old };
                 self.insert_item(below, to.0.last().map(String::as_str), content)?;
                 self.remove_item(old)
             }
-            Place::Taken(slot) => self.replace_value(slot, content),
-        }
-    }
-
-    /// As `move_to`, with the comment lines above the item.
-    pub(super) fn carry_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
-        let Some(source) = self.existing(from)?.filter(|_| from != to && !to.0.is_empty()) else {
-            return self.move_to(from, to);
-        };
-        let stays = match self.place(to) {
-            Ok(Place::Free(end, key)) if end.list == source.list && from.0.len() == to.0.len() => {
-                key.is_some() || end.index == source.index + 1
-            }
-            _ => false,
-        };
-        let lines = if stays { Vec::new() } else { self.take_lines_above(source)? };
-        self.move_to(from, to)?;
-        match self.place(to)? {
-            Place::Taken(Some(slot)) => self.put_lines_above(slot, &lines),
-            Place::Free(Slot { list, index: len @ 1.. }, None) => {
-                self.put_lines_above(Slot { list, index: len - 1 }, &lines)
-            }
-            _ => Err(Diagnostic::read_back("a moved value is not in its new place")),
+            Spot::Taken(slot) => self.replace_value(slot, content),
         }
     }
 
@@ -247,8 +243,8 @@ impl Document {
         index: usize,
         value: Node<'_>,
     ) -> Result<(), Diagnostic> {
-        let Place::Free(end, key @ Some(_)) = self.place(pointer)? else {
-            return self.add_at(pointer, value, Occupant::Changes);
+        let Spot::Free(end, key @ Some(_)) = self.place(pointer)? else {
+            return self.add_at(pointer, value.into(), Occupant::Changes).map(drop);
         };
         let slot = Slot { index: index.min(end.index), ..end };
         let id = self.insert_item(slot, key, Content::Value(value))?;

@@ -1,19 +1,23 @@
 //! Makes a run of splices all or nothing, and sums up what it did.
 
-use std::cell::LazyCell;
-
 use foldhash::HashMap;
 
+use super::copies::CopyBudget;
+use super::tickets::Ticket;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
-use crate::syntax::tokens;
 use crate::text::{Note, Step, TextEdit, Transaction, fold, rewind_notes, splice};
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]
 pub(super) enum Remark {
     Warning(Diagnostic),
-    Dropped(DroppedComment),
+    /// A comment that is taken out: to be written again, or else `dropped` with this text.
+    Comment {
+        ticket: Ticket,
+        offset: usize,
+        dropped: Option<String>,
+    },
 }
 
 impl Note for Diagnostic {
@@ -26,62 +30,48 @@ impl Note for Remark {
     fn offsets(&mut self) -> impl Iterator<Item = &mut usize> {
         let (warning, offset) = match self {
             Self::Warning(warning) => (Some(warning), None),
-            Self::Dropped(comment) => (None, Some(&mut comment.offset)),
+            Self::Comment { offset, .. } => (None, Some(offset)),
         };
         warning.into_iter().flat_map(Note::offsets).chain(offset)
     }
 }
 
-impl From<Step<Remark>> for Changes {
-    fn from(Step { edits, notes }: Step<Remark>) -> Self {
-        let mut changes = Self { edits, ..Self::default() };
-        for note in notes {
-            match note {
-                Remark::Warning(warning) => changes.warnings.push(warning),
-                Remark::Dropped(comment) => changes.dropped.push(comment),
-            }
-        }
-        changes
+impl Note for DroppedComment {
+    fn offsets(&mut self) -> impl Iterator<Item = &mut usize> {
+        std::iter::once(&mut self.offset)
     }
 }
 
 impl Changes {
     /// Sums up changes that follow each other, but for their warnings.
     pub(crate) fn in_turn(all: impl IntoIterator<Item = Self>) -> Self {
-        let step = |Self { edits, dropped, .. }| Step {
-            edits,
-            notes: dropped.into_iter().map(Remark::Dropped).collect(),
-        };
-        fold(all.into_iter().map(step).collect()).into()
+        let step = |Self { edits, dropped, .. }| Step { edits, notes: dropped };
+        let Step { edits, notes: dropped } = fold(all.into_iter().map(step).collect());
+        Self { edits, dropped, warnings: Vec::new() }
     }
 }
 
-/// A comment that an earlier step had moved or written again has lost its place in the old text.
-/// It is looked for in what the `edits` took out.
-fn trace(edits: &[TextEdit], dropped: &mut [DroppedComment]) {
-    let taken_out = LazyCell::new(|| {
-        let mut places = HashMap::<&str, Vec<usize>>::default();
-        for edit in edits {
-            for (_, range) in tokens(&edit.old).filter(|(kind, _)| kind.is_comment()) {
-                places.entry(&edit.old[range.clone()]).or_default().push(edit.start + range.start);
+/// What a transaction reports. A comment is placed where the transaction first met it.
+fn report(edits: Vec<TextEdit>, remarks: &[Remark]) -> Changes {
+    let (mut changes, mut places) = (Changes { edits, ..Changes::default() }, HashMap::default());
+    for remark in remarks {
+        match remark {
+            Remark::Warning(warning) => changes.warnings.push(warning.clone()),
+            Remark::Comment { ticket, offset, dropped } => {
+                let offset = *places.entry(*ticket).or_insert(*offset);
+                changes.dropped.extend(dropped.clone().map(|text| DroppedComment { text, offset }));
             }
         }
-        places
-    });
-    for DroppedComment { text, offset } in dropped {
-        let edit = edits[..edits.partition_point(|edit| edit.start <= *offset)].last();
-        let there = edit.and_then(|edit| edit.old.get(*offset - edit.start..));
-        if !there.is_some_and(|there| there.starts_with(&**text))
-            && let Some(places) = taken_out.get(&**text)
-        {
-            *offset = places[places.partition_point(|at| at < offset).min(places.len() - 1)];
-        }
     }
+    changes
 }
 
 impl Document {
     /// Opens a transaction, which may lie inside another.
     pub(crate) fn begin(&mut self) -> Transaction {
+        if !self.journal.is_open() {
+            self.copies = CopyBudget::for_text(self.buffer().len());
+        }
         self.journal.begin()
     }
 
@@ -102,12 +92,13 @@ impl Document {
         transaction: Transaction,
         outcome: Result<(), Error>,
     ) -> Result<Changes, Error> {
-        let Step { edits, notes } = self.journal.end(transaction);
-        let changes = Changes::from(Step { edits, notes: notes.clone() });
+        let Step { edits, notes } = self.close(transaction);
+        let changes = report(edits, &notes);
         if let Err(mut error) = outcome {
             rewind_notes(&changes.edits, error.diagnostics_mut());
             // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
             if !changes.edits.is_empty() {
+                self.tickets.forget_places();
                 self.reload(self.text_before(&changes.edits))?;
             }
             return Err(error.located(&self.buffer().text()));
@@ -125,21 +116,28 @@ impl Document {
     /// Closes the latest transaction and keeps its work, without reading the text: the edits stay as
     /// they were made, and warnings get no lines.
     pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
-        let step = self.journal.end(transaction);
+        let step = self.close(transaction);
         if self.journal.is_open() {
             self.journal.push(step.clone());
         }
-        step.into()
+        report(step.edits, &step.notes)
     }
 
     /// Closes the latest transaction, which has left the text as it found it.
     pub(crate) fn forget(&mut self, transaction: Transaction) {
-        self.journal.end(transaction);
+        self.close(transaction);
+    }
+
+    fn close(&mut self, transaction: Transaction) -> Step<Remark> {
+        let step = self.journal.end(transaction);
+        if !self.journal.is_open() {
+            self.tickets.forget_places();
+        }
+        step
     }
 
     /// The changes that led to this text, without what they left as it was.
     pub(crate) fn made_smallest(&self, mut changes: Changes) -> Changes {
-        trace(&changes.edits, &mut changes.dropped);
         changes.edits = splice::shrink(changes.edits);
         if self.cancel_out(&changes.edits) {
             changes.edits.clear();
@@ -175,10 +173,5 @@ impl Document {
     /// Adds a warning, whose span counts in the text as it is now, to the open transaction.
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
         self.journal.note(Remark::Warning(warning));
-    }
-
-    /// Reports a comment that is about to be deleted.
-    pub(crate) fn drop_comment(&mut self, offset: usize, text: &str) {
-        self.journal.note(Remark::Dropped(DroppedComment { text: text.to_owned(), offset }));
     }
 }

@@ -1,4 +1,4 @@
-//! L8: finds out how the text around a place is laid out.
+//! Finds out how the text around a place is laid out.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -35,6 +35,14 @@ impl Line {
         [self.newline, &self.indent].concat()
     }
 
+    /// A text with this line's ending in place of each of its own.
+    pub(crate) fn ending<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if !text.contains(['\n', '\r']) {
+            return text.into();
+        }
+        text.replace("\r\n", "\n").replace(['\n', '\r'], self.newline).into()
+    }
+
     pub(crate) fn deeper(&self) -> Self {
         self.indented([self.indent.as_str(), &self.unit].concat())
     }
@@ -68,9 +76,13 @@ impl LineHabits {
         }
     }
 
+    pub(crate) fn unit(&self, source: &Source) -> &str {
+        &self.indent_unit.get_or_init(|| source.judge_indent_unit()).text
+    }
+
     /// The line that holds `offset`.
     pub(crate) fn line_at(&self, source: &Source, offset: usize) -> Line {
-        let unit = self.indent_unit.get_or_init(|| source.judge_indent_unit()).text.clone();
+        let unit = self.unit(source).to_owned();
         let newline = source.newline_at(offset).or(self.lost_newline).unwrap_or("\n");
         Line { indent: source.indent_at(offset), unit, newline }
     }
@@ -81,6 +93,16 @@ impl Source {
     pub(crate) fn indent_at(&self, offset: usize) -> String {
         let line = self.buffer.chunks(self.buffer.line_start(offset)..offset);
         line.flat_map(str::chars).take_while(|c| matches!(c, ' ' | '\t')).collect()
+    }
+
+    /// The same for the byte at an address.
+    pub(super) fn indent_before(&self, address: u32) -> Cow<'_, str> {
+        match self.buffer.run_before(address).rsplit_once(['\n', '\r']) {
+            Some((_, line)) => {
+                line[..line.len() - line.trim_start_matches([' ', '\t']).len()].into()
+            }
+            None => self.indent_at(self.buffer.offset_of(address)).into(),
+        }
     }
 
     /// The ending of the line that holds `offset`, or of the line before if that one is far off.

@@ -1,10 +1,28 @@
-//! How new text is laid out.
+//! A file's habits, read from its precedents, and new text rendered in them.
+//!
+//! [`precedents`] finds what the file already has of a kind, and lets the best of them vote. Each
+//! other file here is one habit or one use of them, and none changes a text.
 
+mod brackets;
+mod colons;
+pub(crate) mod columns;
+mod decimals;
+mod escapes;
 mod line;
-mod render;
+mod margin;
+pub(crate) mod order;
+mod pen;
+mod place;
+mod precedents;
+mod rows;
+mod spacing;
 
 pub(crate) use line::{Line, LineHabits};
-pub(crate) use render::{Content, Cutting, quote, render};
+pub(crate) use margin::Margin;
+pub(crate) use pen::{Pen, render};
+pub(crate) use place::Place;
+pub(crate) use rows::Joint;
+pub(crate) use spacing::Spacing;
 
 use crate::value::words;
 
@@ -21,5 +39,11 @@ words! {
         Native = "native",
         /// As `Native`, and a line that is edited also keeps the file's columns and decimals.
         Aligned = "aligned",
+    }
+}
+
+impl Style {
+    pub(crate) fn is_plain(self) -> bool {
+        self == Self::Plain
     }
 }

@@ -70,6 +70,20 @@ impl Kind {
         matches!(self, Self::Space | Self::Newline | Self::ByteOrderMark) || self.is_comment()
     }
 
+    /// That of the valid value that `text` starts with.
+    #[inline]
+    pub(crate) fn of_value(text: &str) -> Self {
+        match text.as_bytes().first() {
+            Some(b'{') => Self::Object,
+            Some(b'[') => Self::Array,
+            Some(b'"') => Self::String,
+            Some(b't') => Self::True,
+            Some(b'f') => Self::False,
+            Some(b'n') => Self::Null,
+            _ => Self::Number,
+        }
+    }
+
     pub(crate) fn is_scalar(self) -> bool {
         matches!(self, Self::String | Self::Number | Self::True | Self::False | Self::Null)
     }

@@ -54,9 +54,10 @@ fn single_quoted(scanner: &mut Scanner<'_>) -> Kind {
 }
 
 pub(super) struct Lexer<'a> {
-    bytes: &'a [u8],
-    /// The latest token.
-    range: Range<usize>,
+    /// It stands at the end of the latest token.
+    scanner: Scanner<'a>,
+    /// Where the latest token starts.
+    start: usize,
     /// Whether the latest string has no escapes.
     is_plain: bool,
 }
@@ -64,13 +65,17 @@ pub(super) struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     /// Lexes `text` from the offset `start`.
     pub(super) fn new(text: &'a str, start: usize) -> Self {
-        Self { bytes: text.as_bytes(), range: start..start, is_plain: false }
+        let mut scanner = Lexeme::lexer(text.as_bytes());
+        scanner.bump(start);
+        Self { scanner, start, is_plain: false }
     }
 
     #[inline(always)]
     fn next(&mut self) -> Option<Kind> {
-        let rest = &self.bytes[self.range.end..];
-        let (kind, len) = match rest.first()? {
+        let rest = self.scanner.remainder();
+        let first = rest.first()?;
+        self.start = self.scanner.span().end;
+        let (kind, len) = match first {
             b'{' => (Kind::OpenBrace, 1),
             b'}' => (Kind::CloseBrace, 1),
             b'[' => (Kind::OpenBracket, 1),
@@ -82,15 +87,9 @@ impl<'a> Lexer<'a> {
                 self.is_plain = scan.is_plain;
                 (if scan.fault.is_none() { Kind::String } else { Kind::Error }, 1 + scan.len)
             }
-            _ => {
-                let mut scanner = Lexeme::lexer(rest);
-                (
-                    scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind),
-                    scanner.span().end,
-                )
-            }
+            _ => return Some(self.scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind)),
         };
-        self.range = self.range.end..self.range.end + len;
+        self.scanner.bump(len);
         Some(kind)
     }
 
@@ -99,9 +98,8 @@ impl<'a> Lexer<'a> {
     pub(super) fn next_significant(&mut self) -> Option<Kind> {
         loop {
             // Half of a map's tokens are white space, which is stepped over without being lexed.
-            while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.bytes.get(self.range.end) {
-                self.range.end += 1;
-            }
+            let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
+            self.scanner.bump(self.scanner.remainder().iter().take_while(is_space).count());
             match self.next() {
                 Some(kind) if kind.is_comment() => {}
                 next => return next,
@@ -113,7 +111,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub(super) fn tag(&self) -> Tag {
         if self.is_plain {
-            Tag::of(&self.bytes[self.range.start + 1..self.range.end - 1])
+            Tag::of(&self.scanner.source()[self.start + 1..self.scanner.span().end - 1])
         } else {
             Tag::UNKNOWN
         }
@@ -122,7 +120,7 @@ impl<'a> Lexer<'a> {
     /// The bytes of the latest token.
     #[inline]
     pub(super) fn range(&self) -> Range<usize> {
-        self.range.clone()
+        self.start..self.scanner.span().end
     }
 }
 

@@ -17,8 +17,10 @@
 
 mod fault;
 mod gap_list;
+mod key_table;
 mod kind;
 mod lexer;
+mod nodes;
 mod outline;
 mod parser;
 mod scalar;
@@ -26,12 +28,13 @@ mod tag;
 mod tree;
 
 pub(crate) use fault::too_large;
+pub(crate) use key_table::{Candidates, KeyTable};
 pub use kind::Kind;
 pub(crate) use lexer::tokens;
+pub(crate) use nodes::{Filler, ListNode};
 pub(crate) use outline::{Entries, Entry, Outline, ValueId};
 pub(crate) use scalar::{number_at, scalar_at, string_at, unescape};
 pub(crate) use tag::Tag;
-pub(crate) use tree::Spelling;
 pub use tree::{Element, Tree};
 
 pub(crate) use crate::text::MAX_BYTES;

@@ -5,13 +5,15 @@
 //! of its closing bracket, and the index of the word after it) followed by its items. Stepping over
 //! a container costs the same whatever its size.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::gap_list::GapList;
 use super::parser::{self, Sink};
-use super::{Kind, Tag};
+use super::{KeyTable, Kind, Tag};
 use crate::diagnostic::Diagnostic;
 
 /// On a value's first word: it is a container. On a container's third: it is in `listed`.
@@ -23,11 +25,12 @@ const HEADER: u32 = 3;
 /// About how much of a dense map's text one word stands for.
 const BYTES_PER_WORD: usize = 4;
 
-/// An array with more elements than this is listed, so that any one is reached at once.
+/// A container with more items than this is listed, so that any one is reached at once.
 const LONG: u32 = 64;
 
 /// A value's place in the outline. It outlasts edits of other values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// Values that were parsed together are ordered as in the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ValueId(u32);
 
 /// One item of a container.
@@ -49,7 +52,14 @@ impl Entry {
 pub(crate) struct Outline {
     words: Vec<u32>,
     /// The items of long or edited containers. These take the place of the words after the header.
-    listed: HashMap<ValueId, GapList<Entry>>,
+    listed: HashMap<ValueId, Listed>,
+}
+
+#[derive(Debug, Clone)]
+struct Listed {
+    entries: GapList<Entry>,
+    /// For a long object, once a key has been looked up in it.
+    keys: OnceLock<Box<KeyTable>>,
 }
 
 impl Outline {
@@ -63,14 +73,16 @@ impl Outline {
         let id = ValueId(self.words.len() as u32);
         // A guess that saves copying as it grows. Pages that are never touched cost nothing.
         self.words.try_reserve(text.len() / BYTES_PER_WORD).ok();
-        let mut builder = Builder { outline: self, address, open: Vec::new(), long: Vec::new() };
+        let mut builder = Builder { outline: self, address, open: Vec::new(), large: Vec::new() };
         let errors = parser::parse(text, depth, &mut builder);
-        let long = builder.long;
+        let large = builder.large;
         if !errors.is_empty() {
             return Err(errors);
         }
-        for array in long {
-            self.list(array);
+        for container in large {
+            if self.entries(container, None).nth(LONG as usize).is_some() {
+                self.list(container);
+            }
         }
         Ok(id)
     }
@@ -114,18 +126,49 @@ impl Outline {
 
     #[inline(never)]
     fn listed(&self, id: ValueId) -> &GapList<Entry> {
-        &self.listed[&id]
+        &self.listed[&id].entries
     }
 
-    fn list(&mut self, id: ValueId) -> &mut GapList<Entry> {
+    fn list(&mut self, id: ValueId) -> &mut Listed {
         let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id, None).collect());
         self.words[id.0 as usize + 2] |= FLAG;
-        self.listed.entry(id).or_insert_with(|| GapList::new(unlisted.unwrap_or_default()))
+        let entries = || GapList::new(unlisted.unwrap_or_default());
+        self.listed
+            .entry(id)
+            .or_insert_with(|| Listed { entries: entries(), keys: OnceLock::new() })
     }
 
-    /// Replaces some of a container's items, whose text has changed.
-    pub(crate) fn splice(&mut self, id: ValueId, old: Range<usize>, new: &[Entry]) {
-        self.list(id).splice(old, new);
+    /// Replaces some of a container's items, whose text has changed. `key` reads a member's key.
+    pub(crate) fn splice<'t>(
+        &mut self,
+        id: ValueId,
+        old: Range<usize>,
+        new: &[Entry],
+        key: impl Fn(Entry) -> Cow<'t, str>,
+    ) {
+        let Listed { entries, keys } = self.list(id);
+        if let Some(table) = keys.get_mut() {
+            old.clone().for_each(|index| table.remove(&key(entries[index]), entries[index].start));
+            new.iter().for_each(|entry| table.insert(&key(*entry), entry.start));
+        }
+        entries.splice(old, new);
+    }
+
+    /// The keys of a long object. A short one is quicker to search.
+    #[inline]
+    pub(crate) fn keys<'t>(
+        &self,
+        id: ValueId,
+        key: impl Fn(Entry) -> Cow<'t, str>,
+    ) -> Option<&KeyTable> {
+        let is_listed = self.container(id) == Some(Kind::Object) && self.word(id, 2) & FLAG != 0;
+        let listed =
+            is_listed.then(|| &self.listed[&id]).filter(|it| it.entries.len() > LONG as usize)?;
+        Some(listed.keys.get_or_init(|| {
+            let mut table = Box::<KeyTable>::default();
+            self.entries(id, None).for_each(|entry| table.insert(&key(entry), entry.start));
+            table
+        }))
     }
 }
 
@@ -175,7 +218,8 @@ struct Builder<'a> {
     address: u32,
     /// The first word of each open container.
     open: Vec<u32>,
-    long: Vec<ValueId>,
+    /// The containers that have enough words to be long.
+    large: Vec<ValueId>,
 }
 
 impl Sink for Builder<'_> {
@@ -212,10 +256,9 @@ impl Sink for Builder<'_> {
         words[first as usize + 1] = (self.address + offset as u32 - 1) | object;
         words[first as usize + 2] = after;
 
-        let id = ValueId(first);
-        let may_be_long = kind == Kind::Array && after - first > LONG;
-        if may_be_long && self.outline.entries(id, None).nth(LONG as usize).is_some() {
-            self.long.push(id);
+        let words_an_item = if kind == Kind::Object { 3 } else { 1 };
+        if after - first > words_an_item * LONG {
+            self.large.push(ValueId(first));
         }
     }
 }

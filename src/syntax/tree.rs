@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken};
+use rowan::{GreenNode, GreenNodeBuilder, GreenNodeData, GreenTokenData, NodeOrToken, TextRange};
 
 use super::kind::KINDS;
+use super::nodes::SyntaxNode;
 use super::parser::{self, Sink};
 use super::{Kind, MAX_BYTES, tokens};
 use crate::diagnostic::{Diagnostic, locate};
@@ -38,7 +39,28 @@ impl Tree {
 
     /// The element that holds all others.
     pub fn root(&self) -> Element<'_> {
-        Element { green: NodeOrToken::Node(&self.green), start: 0 }
+        Element { green: NodeOrToken::Node(&self.green), start: 0, root: &self.green }
+    }
+
+    /// The token that holds the byte at `offset`: what is under a cursor. Its
+    /// [`parent`](Element::parent) leads out to the member, object or array around it.
+    ///
+    /// ```
+    /// use dhmap::syntax::{Element, Kind, Tree};
+    ///
+    /// let tree = Tree::parse(r#"{ "size": [4, 15] }"#);
+    /// let number = tree.token_at(15).unwrap();
+    /// assert_eq!(number.to_string(), "15");
+    /// let around = std::iter::successors(number.parent(), |node| node.parent());
+    /// assert!(around.map(Element::kind).eq([Kind::Array, Kind::Member, Kind::Object, Kind::Root]));
+    /// assert_eq!(number.next_sibling().map(Element::kind), Some(Kind::CloseBracket));
+    /// ```
+    pub fn token_at(&self, offset: usize) -> Option<Element<'_>> {
+        std::iter::successors(self.root().child_at(offset), |node| node.child_at(offset)).last()
+    }
+
+    pub(super) fn into_valid_root(self) -> Option<SyntaxNode> {
+        self.errors.is_empty().then(|| SyntaxNode::new_root(self.green))
     }
 }
 
@@ -53,6 +75,7 @@ impl fmt::Display for Tree {
 pub struct Element<'a> {
     green: NodeOrToken<&'a GreenNodeData, &'a GreenTokenData>,
     start: usize,
+    root: &'a GreenNodeData,
 }
 
 impl<'a> Element<'a> {
@@ -69,8 +92,8 @@ impl<'a> Element<'a> {
     /// The nodes and tokens directly inside it. A token has none.
     pub fn children(self) -> impl Iterator<Item = Element<'a>> {
         let children = self.green.into_node().into_iter().flat_map(GreenNodeData::children);
-        children.scan(self.start, |start, green| {
-            let child = Element { green, start: *start };
+        children.scan(self.start, move |start, green| {
+            let child = Element { green, start: *start, ..self };
             *start = child.range().end;
             Some(child)
         })
@@ -92,11 +115,47 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// A token's text, which can outlive the tree.
-    pub(crate) fn spelling(self) -> Option<Spelling> {
-        self.green.into_token().map(|token| Spelling(token.to_owned()))
+    /// The node that it lies directly in. The root has none.
+    pub fn parent(self) -> Option<Self> {
+        let mut around = Self { green: NodeOrToken::Node(self.root), start: 0, ..self };
+        loop {
+            let child = around.child_at(self.start).filter(|_| around != self)?;
+            if child == self {
+                return Some(around);
+            }
+            around = child;
+        }
+    }
+
+    /// The node or token directly after it in its parent.
+    pub fn next_sibling(self) -> Option<Self> {
+        self.parent()?.child_at(self.range().end)
+    }
+
+    /// The node or token directly before it in its parent.
+    pub fn previous_sibling(self) -> Option<Self> {
+        self.parent()?.child_at(self.start.checked_sub(1)?)
+    }
+
+    /// The child that holds the byte at `offset`, found by rowan's binary search.
+    fn child_at(self, offset: usize) -> Option<Self> {
+        let node = self.green.into_node().filter(|_| self.range().contains(&offset))?;
+        let byte = TextRange::at(u32::try_from(offset - self.start).ok()?.into(), 1.into());
+        let child = SyntaxNode::new_root(node.to_owned()).child_or_token_at_range(byte)?;
+        let start = self.start + usize::from(child.text_range().start());
+        Some(Self { green: node.children().nth(child.index())?, start, ..self })
     }
 }
+
+/// Two are equal if they are the same element of the same tree.
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.root, other.root)
+            && (self.kind(), self.range()) == (other.kind(), other.range())
+    }
+}
+
+impl Eq for Element<'_> {}
 
 impl fmt::Display for Element<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -110,16 +169,6 @@ impl fmt::Display for Element<'_> {
 impl fmt::Debug for Element<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}@{:?}", self.kind(), self.range())
-    }
-}
-
-/// The text of a token, shared with its tree.
-#[derive(Debug, Clone)]
-pub(crate) struct Spelling(GreenToken);
-
-impl Spelling {
-    pub(crate) fn as_str(&self) -> &str {
-        self.0.text()
     }
 }
 

@@ -52,6 +52,29 @@ impl Buffer {
         if self.added.is_empty() { address as usize } else { self.pieces.offset_of(address) }
     }
 
+    pub(crate) fn address_at(&self, offset: usize) -> u32 {
+        let (run, start) = self.pieces.run_at(offset);
+        run.start + (offset - start) as u32
+    }
+
+    /// A stretch of the text that ends at `address`: as much as is at hand, and enough to show the
+    /// space there and the word or two before that.
+    pub(crate) fn before(&self, address: u32) -> Cow<'_, str> {
+        const ENOUGH: usize = 600;
+        let at_hand = self.run_before(address);
+        if at_hand.bytes().rev().filter(|byte| !byte.is_ascii_whitespace()).nth(1).is_some() {
+            return at_hand.into();
+        }
+        let offset = self.offset_of(address);
+        self.slice(self.floor(offset.saturating_sub(ENOUGH))..offset)
+    }
+
+    /// The unbroken stretch of text that ends at `address`. It is found without its offset.
+    pub(crate) fn run_before(&self, address: u32) -> &str {
+        let start = self.pieces.run_start(address);
+        &self.at(start)[..(address - start) as usize]
+    }
+
     /// Replaces the bytes at the offsets `range`, and returns the address of `text`. `None` if
     /// the text would grow too large.
     pub(crate) fn splice(&mut self, range: Range<usize>, text: &str) -> Option<u32> {

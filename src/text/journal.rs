@@ -72,6 +72,15 @@ impl<N: Note> Journal<N> {
         self.steps.iter().skip(transaction.step).any(|step| !step.edits.is_empty())
     }
 
+    /// How many steps there are.
+    pub(crate) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(crate) fn notes_from(&mut self, step: usize) -> impl Iterator<Item = &mut N> {
+        self.steps.iter_mut().skip(step).flat_map(|step| &mut step.notes)
+    }
+
     pub(crate) fn push(&mut self, step: Step<N>) {
         self.steps.push(step);
     }

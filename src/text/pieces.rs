@@ -57,6 +57,11 @@ impl Pieces {
         offset as usize
     }
 
+    /// The first address of the run that holds this one.
+    pub(super) fn run_start(&self, address: u32) -> u32 {
+        self.by_address.range(..=address).next_back().map_or(0, |(start, _)| *start)
+    }
+
     /// The run that holds the byte at `offset`, and the offset at which the run starts.
     pub(super) fn run_at(&self, offset: usize) -> (Range<u32>, usize) {
         let (mut index, mut skipped) = (self.root, 0);

@@ -61,23 +61,40 @@ pub(crate) fn fingerprint(node: Node<'_>) -> u64 {
     hasher.hash_one((node.kind(), content))
 }
 
-/// A number as a plain decimal: an integer with all its digits, and any other as the shortest that
-/// reads back as the same `f64`. `None` if it is out of that type's range.
+/// From here on an `f64` does not hold every whole number.
+const LAST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// A number as a plain decimal: a whole one with all its digits, and any other as the shortest that
+/// reads back as the same `f64`. `None` if it has a point or an exponent, and is out of that range.
 fn decimal(number: Node<'_>) -> Option<Cow<'_, str>> {
     let spelling = number.spelling();
     if !spelling.contains(['.', 'e', 'E']) {
         return Some(Cow::Borrowed(if spelling == "-0" { "0" } else { spelling }));
     }
     let value = number.as_f64().filter(|value| value.is_finite())?;
-    Some(Cow::Owned((value + 0.0).to_string()))
+    let exact = (value.abs() >= LAST_EXACT).then(|| whole_digits(spelling)).flatten();
+    Some(Cow::Owned(exact.unwrap_or_else(|| (value + 0.0).to_string())))
 }
 
-/// L9: how a number is written. Only one that would need a long run of zeros gets an exponent.
+/// The sign and the digits of a number that is finite and at least 1, if it is whole.
+fn whole_digits(spelling: &str) -> Option<String> {
+    let (mantissa, exponent) = spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
+    let (sign, mantissa) = mantissa.split_at(usize::from(mantissa.starts_with('-')));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let point = whole.len().checked_add_signed(exponent.parse().ok()?)?;
+    let digits = [whole, fraction].concat();
+    let digits = digits.trim_end_matches('0');
+    let zeros = "0".repeat(point.checked_sub(digits.len())?);
+    Some([sign, digits.trim_start_matches('0'), &zeros].concat())
+}
+
+/// How a number is written. Only one that would need a long run of zeros gets an exponent.
 pub(crate) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
     let plain = decimal(number).ok_or_else(|| out_of_range(number))?;
-    Ok(match (plain, number.as_f64()) {
-        (Cow::Owned(_), Some(value)) if value != 0.0 && !(1e-10..1e21).contains(&value.abs()) => {
-            Cow::Owned(format!("{value:e}"))
+    let is_far = |value: &f64| *value != 0.0 && !(1e-10..1e21).contains(&value.abs());
+    Ok(match (plain, number.as_f64().filter(is_far)) {
+        (Cow::Owned(plain), Some(value)) if plain == value.to_string() => {
+            format!("{value:e}").into()
         }
         (plain, _) => plain,
     })

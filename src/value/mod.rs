@@ -2,6 +2,7 @@
 
 mod fields;
 mod identity;
+mod likeness;
 pub(crate) mod matching;
 mod meaning;
 mod node;
@@ -10,8 +11,9 @@ mod word;
 
 pub(crate) use fields::{Faults, key_case, wrong_type};
 pub(crate) use identity::{Identity, IdentityKeys, Naming};
+pub(crate) use matching::match_items;
 pub(crate) use meaning::{
-    fingerprint, members_by_key, out_of_range, same, shortest, to_value, validate,
+    Members, fingerprint, members_by_key, out_of_range, same, shortest, to_value, validate,
 };
 pub(crate) use node::{Case, Member, Node, NodeId, Slot};
 pub(crate) use source::Source;

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::{Source, key_case};
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::syntax::{Entries, Entry, Kind, Tag, ValueId, number_at, scalar_at, string_at};
+use crate::syntax::{
+    Candidates, Entries, Entry, Kind, Tag, ValueId, number_at, scalar_at, string_at, tokens,
+};
 
 /// Names a value across edits, for as long as it is in the document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,15 +54,7 @@ impl<'a> Node<'a> {
     /// `Object`, `Array`, or the kind of a scalar's token.
     #[inline]
     pub(crate) fn kind(self) -> Kind {
-        self.source.outline.container(self.id.value).unwrap_or_else(|| {
-            match self.rest().as_bytes()[0] {
-                b'"' => Kind::String,
-                b't' => Kind::True,
-                b'f' => Kind::False,
-                b'n' => Kind::Null,
-                _ => Kind::Number,
-            }
-        })
+        self.source.outline.container(self.id.value).unwrap_or_else(|| Kind::of_value(self.rest()))
     }
 
     #[inline]
@@ -190,10 +184,32 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The member at `index`, at once however many come before.
+    /// The member at `index`. Anything but an object has none.
     pub(crate) fn member_at(self, index: usize) -> Option<Member<'a>> {
-        let entry = self.is_object().then(|| self.entries().nth(index))??;
+        let entry = self.source.outline.entries(self.id.value, Some(Kind::Object)).nth(index)?;
         Some(Member { key: entry.start, tag: entry.tag, value: self.child(entry) })
+    }
+
+    /// The bytes before the item at `index`, or before the closing bracket, back to the previous
+    /// item or the opening bracket.
+    pub(crate) fn gap(self, index: usize) -> Range<usize> {
+        let previous = index.checked_sub(1).and_then(|previous| self.item(previous));
+        let next = self.entries().nth(index).map(|entry| self.source.buffer.offset_of(entry.start));
+        previous.map_or_else(|| self.start() + 1, |it| it.span().end)
+            ..next.unwrap_or_else(|| self.span().end - 1)
+    }
+
+    /// The comments inside the value, with their offsets.
+    pub(crate) fn comments(self) -> Vec<(usize, String)> {
+        let text = if self.is_container() { self.text() } else { "".into() };
+        let comments = tokens(if text.contains('/') { &text } else { "" })
+            .filter(|(kind, _)| kind.is_comment());
+        comments.map(|(_, range)| (self.start() + range.start, text[range].to_owned())).collect()
+    }
+
+    pub(crate) fn has_comments(self) -> bool {
+        let text = self.text();
+        text.contains('/') && tokens(&text).any(|(kind, _)| kind.is_comment())
     }
 
     /// The first member with this key.
@@ -215,6 +231,16 @@ impl<'a> Node<'a> {
 
     /// The one member with this key.
     pub(crate) fn find(self, key: &str) -> Result<Option<(Slot, Node<'a>)>, Diagnostic> {
+        let key_of = |entry: Entry| string_at(self.source.buffer.at(entry.start));
+        match self.source.outline.keys(self.id.value, key_of).map(|table| table.candidates(key)) {
+            Some(Candidates::None) => return Ok(None),
+            Some(Candidates::One { address }) => {
+                let index = self.index_at(self.source.buffer.offset_of(address));
+                let member = self.member_at(index).filter(|member| member.is(key));
+                return Ok(member.map(|member| (self.slot(index), member.value)));
+            }
+            Some(Candidates::Several) | None => {}
+        }
         let mut found = self.members().enumerate().filter(|(_, member)| member.is(key));
         let first = found.next().map(|(index, member)| (self.slot(index), member.value));
         found.next().map_or(Ok(first), |(_, second)| Err(second.repeated()))
@@ -237,16 +263,42 @@ impl<'a> Node<'a> {
 
     /// The index of the item that `descendant` is, or lies in.
     pub(crate) fn index_of(self, descendant: Node<'_>) -> usize {
-        let (target, mut low, mut high) = (descendant.start(), 0, self.len());
+        self.index_at(descendant.start())
+    }
+
+    /// The index of the last item that starts at or before `offset`, or else 0.
+    pub(crate) fn index_at(self, offset: usize) -> usize {
+        self.last_where(|entry| self.source.buffer.offset_of(entry.start) <= offset)
+    }
+
+    fn last_where(self, is_early: impl Fn(Entry) -> bool) -> usize {
+        let (entries, mut low, mut high) = (self.entries(), 0, self.len());
         while high - low > 1 {
             let middle = low.midpoint(high);
-            if self.item(middle).is_some_and(|item| item.start() <= target) {
+            if entries.clone().nth(middle).is_some_and(&is_early) {
                 low = middle;
             } else {
                 high = middle;
             }
         }
         low
+    }
+
+    /// The slots that lead from the root to the value.
+    pub(crate) fn slots(self) -> Vec<Slot> {
+        let descend = |index_in: &dyn Fn(Node<'_>) -> usize| {
+            let (mut slots, mut list) =
+                (Vec::with_capacity(self.id.depth.into()), self.source.root());
+            for _ in 0..self.id.depth {
+                let index = index_in(list);
+                slots.push(list.slot(index));
+                list = list.item(index)?;
+            }
+            (list.id == self.id).then_some(slots)
+        };
+        // Where no new item is in the way, the outline alone leads there, and no offset is needed.
+        let by_outline = descend(&|list| list.last_where(|entry| entry.value <= self.id.value));
+        by_outline.or_else(|| descend(&|list| list.index_of(self))).unwrap_or_default()
     }
 }
 
@@ -277,6 +329,10 @@ impl<'a> Member<'a> {
     #[inline]
     pub(crate) fn has_key_of(self, other: Self) -> bool {
         self.tag.may_be(other.tag) && self.key() == other.key()
+    }
+
+    pub(crate) fn address(self) -> u32 {
+        self.key
     }
 
     pub(crate) fn key_spelling(self) -> &'a str {

@@ -1,10 +1,11 @@
 //! A valid text together with its outline.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Node, NodeId, Slot};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::syntax::Outline;
+use crate::syntax::{Entry, Outline, string_at};
 use crate::text::Buffer;
 
 /// What [`Node`]s are read from.
@@ -28,6 +29,11 @@ impl Source {
 
     pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
         Node { source: self, id }
+    }
+
+    /// Tells the outline that some items of a list have been replaced in the text.
+    pub(crate) fn splice_items(&mut self, list: NodeId, old: Range<usize>, new: &[Entry]) {
+        self.outline.splice(list.value, old, new, |entry| string_at(self.buffer.at(entry.start)));
     }
 
     /// The value at `slot`, or the root.

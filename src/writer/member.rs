@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::collider::Change;
+use crate::collider::{Change, Field, Word};
 use crate::diagnostic::Error;
 use crate::jsonc::{Content, Document, literal};
-use crate::value::NodeId;
+use crate::value::{Node, NodeId};
 
 /// Rewrites a member in place, adds it after the last, or takes it out.
 pub(super) fn put(
@@ -19,12 +19,17 @@ pub(super) fn put(
     }
     let slot = document.node(object).field(key)?.map(|(slot, _)| slot);
     match (change.value().map(literal).transpose()?, slot) {
-        (Some(value), Some(_)) => document.replace_value(slot, Content::Value(value.root()))?,
+        (Some(value), Some(_)) => document.replace_value(slot, content(value.root()))?,
         (Some(value), None) => {
-            document.push_item(object, Some(key), Content::Value(value.root()))?;
+            document.push_item(object, Some(key), content(value.root()))?;
         }
         (None, Some(slot)) => document.remove_item(slot)?,
         (None, None) => {}
     }
     Ok(())
+}
+
+/// A part of a collider to be written, in which a list of shapes has one a line in any style.
+pub(super) fn content(value: Node<'_>) -> Content<'_> {
+    Content::Tabled(value, Field::Shapes.word())
 }

@@ -2,9 +2,10 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::member::content;
 use crate::collider::OwnerKind;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::jsonc::{Content, Items, literal};
+use crate::jsonc::{Items, literal};
 use crate::map::{Holder, Map, Owner};
 use crate::value::{Node, NodeId};
 
@@ -69,9 +70,7 @@ impl<'a> ColliderPlace<'a> {
             Some(list) => (list, None, literal(component)?),
             None => (holder.node, Some(&*layout.components_key), literal(&components)?),
         };
-        map.edit_components(holder, |text| {
-            text.push_item(list, key, Content::Value(value.root()))
-        })?;
+        map.edit_components(holder, |text| text.push_item(list, key, content(value.root())))?;
         Ok(())
     }
 
@@ -82,7 +81,7 @@ impl<'a> ColliderPlace<'a> {
             None => (instance.node, Some(&*layout.children_key), literal(&[entry])?),
         };
         let (around, items, list) = (instance.holder(), Items::new_at(list.len()), list.id());
-        let value = Content::Value(value.root());
+        let value = content(value.root());
         map.edit_items(Some(around), list, &items, |text| text.push_item(list, key, value))?;
         Ok(())
     }

@@ -1,70 +1,150 @@
-//! L2 to L4 and L8: where a new item goes, and what is written around it.
+//! Where a new item goes, and what is written around it.
 
 use std::ops::Range;
 
-use super::{Gap, List};
+use super::attach::{below_banner, lines_above};
+use super::gap::Gap;
+use super::{Content, List};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::{Content, Document, Line, Node};
+use crate::jsonc::Document;
+use crate::style::{Joint, Line, Pen, Place, Spacing};
 use crate::syntax::Kind;
+use crate::value::{Node, Slot};
+
+/// What a new item keeps close to, where the gap that receives it has lines of comments.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Anchor {
+    /// The previous item's line.
+    Previous,
+    /// The same, but a first item stays below a banner that heads the list.
+    Heading,
+    /// The next item and its leading comments.
+    Next,
+}
+
+/// The splices that put a new item in.
+pub(super) struct Insertion {
+    /// The bytes that `text` replaces: none, or only space.
+    pub(super) range: Range<usize>,
+    pub(super) text: String,
+    /// Where in `text` the item starts, and where its value is.
+    pub(super) item: usize,
+    pub(super) value: Range<usize>,
+    /// Where the previous item needs a comma. It is not after `range`.
+    pub(super) comma: Option<usize>,
+}
 
 /// The text that surrounds a new item.
 #[derive(Debug, Default)]
-pub(super) struct Placement {
-    /// The bytes it replaces: none, or only space.
-    pub(super) range: Range<usize>,
-    pub(super) before: String,
-    pub(super) after: String,
-    /// Where the previous item needs a comma. It is not after `range`.
-    pub(super) comma: Option<usize>,
-    /// The style of its line, if that is a new one.
-    pub(super) line: Option<Line>,
-    /// What stands between a key and its value.
-    pub(super) colon: &'static str,
+struct Placement {
+    range: Range<usize>,
+    before: String,
+    after: String,
+    comma: Option<usize>,
+    /// Its line, if that is a new one.
+    line: Option<Line>,
 }
 
-pub(super) fn place(
+pub(super) fn plan(
     document: &Document,
-    node: Node<'_>,
-    index: usize,
+    Slot { list: id, index }: Slot,
+    anchor: Anchor,
+    key: Option<&str>,
     content: Content<'_>,
-) -> Result<Placement, Diagnostic> {
-    let list = List::read(node, index.saturating_sub(1)..=index + 1)?;
+) -> Result<Insertion, Diagnostic> {
+    let (node, gaps) = (document.node(id), index.saturating_sub(1)..=index + 1);
+    let list =
+        if anchor == Anchor::Next { List::read(node, gaps)? } else { document.skim(id, gaps)? };
+    let place = Place::in_list(node, index, key);
+    let pen = document.pen(&place, content.table());
     let (comma, colon) = separators(node, &list, index)?;
-    let site = Site {
+    let comments = match content.behind() {
+        text if text.contains(['\n', '\r']) && content.is_foreign() => {
+            document.line_at(node.start()).ending(text)
+        }
+        text => text.into(),
+    };
+    let opening = Opening {
         document,
+        pen: &pen,
         node,
-        gap: list.gap(index),
         list: &list,
         index,
-        comments: content.comments(),
+        gap: list.gap(index),
+        comments: &comments,
+        is_comma_spaced: comma,
+        is_colon_spaced: colon,
+    };
+    let Placement { range, before, after, comma, line } = opening.place(anchor, key, content);
+
+    let line = || line.clone().unwrap_or_else(|| document.line_at(range.start));
+    let colon = if colon == Some(false) { Spacing::Tight } else { Spacing::Space };
+    let (mut item, start) = match (key, content.value()) {
+        (Some(key), value) => pen.member(key, colon, value, &line)?,
+        (None, Some(value)) => (pen.value(value, &line)?, 0),
+        (None, None) => (String::new(), 0),
+    };
+    if let Content::Cutting(cutting) = content {
+        item.push_str(&cutting.margin.shift(&cutting.value.text, &line));
+    }
+    let value = before.len() + start..before.len() + item.len();
+    Ok(Insertion {
+        text: [&*before, &item, &after].concat(),
+        item: before.len(),
+        value,
+        range,
         comma,
-    };
-    let placement = match site.gap.find(Kind::Newline) {
-        _ if list.len == 0 => site.in_empty_list(node.is_array() && content.is_object()),
-        Some(newline) => site.below(newline),
-        None if index == 0 && list.len > 1 && list.gap(1).is_comma_first() => {
-            site.ahead_of_comma_first()
-        }
-        None if site.comments.is_empty() => site.on_the_line(),
-        None => site.breaking_the_line(),
-    };
-    Ok(Placement { colon, ..placement })
+    })
 }
 
 /// The gap that receives an item.
-struct Site<'a> {
+struct Opening<'a> {
     document: &'a Document,
+    pen: &'a Pen<'a, 'a>,
     node: Node<'a>,
     list: &'a List,
     index: usize,
     gap: &'a Gap,
     /// End-of-line comments that come with the item.
     comments: &'a str,
-    /// A comma and the space after it.
-    comma: &'static str,
+    /// What the nearest separators show.
+    is_comma_spaced: Option<bool>,
+    is_colon_spaced: Option<bool>,
 }
 
-impl Site<'_> {
+impl Opening<'_> {
+    fn place(&self, anchor: Anchor, key: Option<&str>, content: Content<'_>) -> Placement {
+        let (gap, list) = (self.gap, self.list);
+        if list.len == 0 {
+            return self.in_empty_list(key, content);
+        }
+        let (joint, is_bare) =
+            (self.pen.joint(), self.comments.is_empty() && !content.has_leading());
+        let may_join = is_bare && self.index > 0 && !gap.has_comment() && !gap.is_comma_first();
+        let Some(first_break) = gap.find(Kind::Newline) else {
+            return match joint {
+                _ if self.index == 0 && list.len > 1 && list.gap(1).is_comma_first() => {
+                    self.ahead_of_comma_first()
+                }
+                _ if !self.comments.is_empty() => self.breaking_the_line(),
+                Some(Joint::NextLine) if !gap.has_comment() => self.beside_bracket(),
+                _ => self.on_the_line(),
+            };
+        };
+        let line = match anchor {
+            Anchor::Next if !self.is_last() => Some(lines_above(gap).start),
+            Anchor::Heading if self.index == 0 => below_banner(gap),
+            _ => None,
+        };
+        match (joint, line) {
+            (Some(Joint::SameLine), None) if may_join => self.ending_the_line(first_break),
+            (_, line) => {
+                let newline = line.map_or(first_break, |line| line - 1);
+                self.below(newline, line.is_some(), joint == Some(Joint::AfterBlankLine))
+            }
+        }
+    }
+
     fn line_at(&self, offset: usize) -> Line {
         self.document.line_at(offset)
     }
@@ -73,19 +153,39 @@ impl Site<'_> {
         self.index == self.list.len
     }
 
-    /// L3 and L4: below any comments, one indent deep, unless the brackets can stay on one line.
-    fn in_empty_list(&self, wants_line: bool) -> Placement {
-        let gap = self.gap;
-        if !(wants_line || gap.has_comment() || gap.has(Kind::Newline) || !self.comments.is_empty())
+    /// A comma, with one space after it unless the neighbours or the file have none.
+    fn comma(&self) -> &'static str {
+        let habit = || self.pen.after_comma().map(|after| after == Spacing::Space);
+        let is_spaced = self.is_comma_spaced.or(self.is_colon_spaced).or_else(habit);
+        if is_spaced == Some(false) { "," } else { ", " }
+    }
+
+    /// As lists of its kind open, or else on one line unless the item is an object in an array.
+    /// Comments stay above the item.
+    fn in_empty_list(&self, key: Option<&str>, content: Content<'_>) -> Placement {
+        let (gap, outer) = (self.gap, || self.line_at(self.node.start()));
+        let is_free = !(gap.has_comment()
+            || gap.has(Kind::Newline)
+            || !self.comments.is_empty()
+            || content.has_leading());
+        if let Some(brackets) = is_free.then(|| self.pen.opened_list(key, content.kind())).flatten()
         {
+            let mut placement = Placement { range: gap.range.clone(), ..Placement::default() };
+            placement.after.push_str(if brackets.has_trailing_comma { "," } else { "" });
+            brackets.open.write(&mut placement.before, &outer);
+            brackets.close.write(&mut placement.after, &outer);
+            placement.line = brackets.open.breaks().then(|| brackets.open.line(&outer())).flatten();
+            return placement;
+        }
+        if is_free && !(self.node.is_array() && content.kind() == Kind::Object) {
             let padding = if self.node.is_object() || !gap.tokens.is_empty() { " " } else { "" };
             let (before, after) = (padding.to_owned(), padding.to_owned());
             return Placement { range: gap.range.clone(), before, after, ..Placement::default() };
         }
-        let outer = self.line_at(self.node.start());
+        let outer = outer();
         let line = outer.deeper();
         let past_comments =
-            gap.tokens.iter().rposition(|t| t.kind.is_comment()).map_or(0, |i| i + 1);
+            gap.tokens.iter().rposition(|it| it.is_comment()).map_or(0, |at| at + 1);
         let (range, closing) = match gap.tokens.get(gap.skip_space(past_comments)) {
             Some(newline) => (newline.start..newline.start, String::new()),
             None => (gap.offset(past_comments)..gap.range.end, outer.line_break()),
@@ -94,10 +194,12 @@ impl Site<'_> {
         Placement { range, before, after, line: Some(line), ..Placement::default() }
     }
 
-    /// L3: on a line of its own, directly below the line on which the gap starts.
-    fn below(&self, newline: usize) -> Placement {
+    /// On a line of its own, directly below the one that the token `newline` ends. A blank line
+    /// parts it from the neighbour that it keeps close to, if the list has that habit.
+    fn below(&self, newline: usize, is_by_next: bool, wants_blank: bool) -> Placement {
         let (gap, at) = (self.gap, self.gap.offset(newline));
-        let line = self.line_at(at).indented(self.node.source.indent_at(self.indent_model()));
+        let model = if is_by_next { gap.range.end } else { self.indent_model() };
+        let line = self.line_at(at).indented(self.node.source.indent_at(model));
         let comma_is_above =
             self.index == 0 || gap.find(Kind::Comma).is_some_and(|at| at < newline);
         let habit = if self.is_last() { self.list.gap(self.index - 1) } else { gap };
@@ -106,18 +208,28 @@ impl Site<'_> {
         if comma_is_above {
             placement.after.push(',');
         } else if habit.is_comma_first() {
-            placement.before.push_str(self.comma);
+            placement.before.push_str(self.comma());
         } else {
             placement.comma = Some(gap.range.start);
         }
         placement.after.push_str(self.comments);
+        if wants_blank && (self.index == 0 || is_by_next) {
+            let is_there =
+                gap.tokens.get(gap.skip_space(newline + 1)).is_some_and(|it| it.is_newline());
+            match is_there {
+                true => placement.before.insert_str(0, line.newline),
+                false => placement.after.push_str(line.newline),
+            }
+        } else if wants_blank {
+            placement.before.insert_str(0, line.newline);
+        }
         Placement { line: Some(line), ..placement }
     }
 
     /// An offset on the line whose indentation a new line copies: the previous item's, unless that
     /// is the opening bracket's line and the next item knows better.
     fn indent_model(&self) -> usize {
-        let buffer = &self.node.source.buffer;
+        let buffer = self.document.buffer();
         let previous = self.index.checked_sub(1).map(|index| self.list.item(index).range.start);
         let serves =
             |start: &usize| self.is_last() || buffer.line_start(*start) > self.node.start();
@@ -128,18 +240,18 @@ impl Site<'_> {
     fn ahead_of_comma_first(&self) -> Placement {
         let at = self.gap.offset(self.gap.skip_space(0));
         let second_line = self.line_at(self.list.item(1).range.start);
-        let after = [self.comments, &second_line.line_break(), self.comma].concat();
+        let after = [self.comments, &second_line.line_break(), self.comma()].concat();
         Placement { range: at..at, after, ..Placement::default() }
     }
 
-    /// L2: joins the line.
+    /// Joins the line, in a gap that is all on it.
     fn on_the_line(&self) -> Placement {
         let (before, after) = match (self.is_last(), self.gap.has(Kind::Comma)) {
-            (false, _) => ("", self.comma),
-            (true, false) => (self.comma, ""),
-            (true, true) => (&self.comma[1..], ","),
+            (false, _) => ("", self.comma()),
+            (true, false) => (self.comma(), ""),
+            (true, true) => (&self.comma()[1..], ","),
         };
-        let space = self.parting_space();
+        let space = self.gap.parting_space(self.is_last());
         let at = if self.is_last() { space.start } else { space.end };
         Placement {
             range: at..at,
@@ -149,43 +261,66 @@ impl Site<'_> {
         }
     }
 
-    /// L7: an item that brings end-of-line comments gets a line to itself even in a one-line list.
+    /// Joins the previous item's line, which the token `newline` ends, as in a row of a grid.
+    fn ending_the_line(&self, newline: usize) -> Placement {
+        let at = self.gap.range.start;
+        let is_comma_below = self.gap.find(Kind::Comma).is_some_and(|comma| comma > newline);
+        if is_comma_below {
+            return self.below(newline, false, false);
+        }
+        Placement { range: at..at, before: self.comma().into(), ..Placement::default() }
+    }
+
+    /// Where a bracket shares its line with an item and the other items have a line each, the
+    /// bracket passes to the new item.
+    fn beside_bracket(&self) -> Placement {
+        if self.index > 0 && !self.is_last() {
+            return self.on_the_line();
+        }
+        let neighbour = if self.is_last() { self.index - 1 } else { 1.min(self.list.len - 1) };
+        let start = self.list.item(neighbour).range.start;
+        let line = match (self.list.len == 1).then(|| self.pen.second_line()).flatten() {
+            Some(spacing) => spacing.line(&self.line_at(start)).unwrap_or_default(),
+            None => self.line_at(start),
+        };
+        let joint = [",", &line.line_break()].concat();
+        if self.is_last() {
+            let range = self.gap.range.start..self.gap.range.start;
+            return Placement { range, before: joint, line: Some(line), ..Placement::default() };
+        }
+        Placement {
+            range: self.gap.range.end..self.gap.range.end,
+            after: joint,
+            ..Placement::default()
+        }
+    }
+
+    /// An item that brings end-of-line comments gets a line to itself even in a one-line list.
     fn breaking_the_line(&self) -> Placement {
         let outer = self.line_at(self.node.start());
         let neighbour = self.list.item(self.index.saturating_sub(1)).range.start;
-        let line = match self.node.source.buffer.spans_lines(self.node.start()..neighbour) {
+        let line = match self.document.buffer().spans_lines(self.node.start()..neighbour) {
             true => self.line_at(neighbour),
             false => outer.deeper(),
         };
         let needs_comma = self.is_last() && !self.gap.has(Kind::Comma);
         let next_line = if self.is_last() { &outer } else { &line }.line_break();
         Placement {
-            range: self.parting_space(),
+            range: self.gap.parting_space(self.is_last()),
             before: line.line_break(),
             after: [if needs_comma { "" } else { "," }, self.comments, &next_line].concat(),
             comma: needs_comma.then_some(self.gap.range.start),
             line: Some(line),
-            ..Placement::default()
         }
-    }
-
-    /// In a gap on one line, the space, which may be empty, that parts what belongs to the
-    /// previous item from what belongs to the next item or the closing bracket.
-    fn parting_space(&self) -> Range<usize> {
-        let gap = self.gap;
-        let last_word = gap.tokens.iter().rposition(|token| token.kind != Kind::Space);
-        let previous_ends = if self.is_last() { last_word } else { gap.find(Kind::Comma) };
-        let index = previous_ends.map_or(0, |index| index + 1);
-        gap.offset(index)..gap.offset(gap.skip_space(index))
     }
 }
 
-/// L2: the comma and the colon, each with one space after it unless the neighbours have none.
+/// Whether space follows the nearest comma, and the nearest colon, as far as they show.
 fn separators(
     node: Node<'_>,
     list: &List,
     index: usize,
-) -> Result<(&'static str, &'static str), Diagnostic> {
+) -> Result<(Option<bool>, Option<bool>), Diagnostic> {
     let neighbour = (list.len > 0).then(|| index.saturating_sub(1));
     let between_items = index.saturating_sub(1).max(1)..list.len.min(index + 2);
     let mut comma = between_items.into_iter().find_map(|gap| is_spaced(list.gap(gap), Kind::Comma));
@@ -198,13 +333,12 @@ fn separators(
         let inner = || is_spaced(&inside.item(0).inner, Kind::Colon);
         comma = is_spaced(inside.gap(1), Kind::Comma).filter(|_| inside.len > 1).or_else(inner);
     }
-    let (comma, colon) = (comma.or(colon).unwrap_or(true), colon.unwrap_or(true));
-    Ok((if comma { ", " } else { "," }, if colon { ": " } else { ":" }))
+    Ok((comma, colon))
 }
 
 /// Whether space follows the separator in `gap`. One that ends its line says nothing.
 fn is_spaced(gap: &Gap, separator: Kind) -> Option<bool> {
     let rest = &gap.tokens[gap.find(separator)? + 1..];
-    let ends_line = rest.iter().any(|token| token.kind == Kind::Newline);
-    (!ends_line).then(|| rest.first().is_some_and(|token| token.kind == Kind::Space))
+    let ends_line = rest.iter().any(|token| token.is_newline());
+    (!ends_line).then(|| rest.first().is_some_and(|token| token.is_space()))
 }

@@ -1,37 +1,47 @@
-//! The one list editor, for objects and arrays alike. Nothing else changes a document's text.
+//! The one list editor, for objects and arrays alike. Nothing else changes a document's items.
 //!
 //! Each operation plans its splices from a [`List`], makes them, brings the outline in step, and
 //! then reads the list again in its place.
 
-mod above;
-mod beside;
+mod adopt;
+mod attach;
+mod comment;
+mod cutting;
+mod gap;
 mod insert;
+mod lines;
+mod rearrange;
 mod remove;
 mod replay;
+mod runs;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-pub(crate) use beside::Beside;
+pub(crate) use attach::Reach;
+pub use comment::CommentPlace;
+pub(super) use cutting::Passage;
+pub(crate) use cutting::{Content, Cutting};
+use insert::Anchor;
 pub(crate) use replay::Items;
-pub(crate) use view::{Gap, List, Token};
+pub(super) use runs::CommentRuns;
+use view::List;
 
-use super::{Content, Document, Member, Node, NodeId, Slot, TextEdit};
+use super::Document;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::style::{Cutting, quote};
-use crate::syntax::{Entry, Kind, tokens, too_large};
+use crate::style::Place;
+use crate::syntax::Entry;
+use crate::value::{NodeId, Slot};
 
-/// New text for some elements of an array and for the gaps around them.
-#[derive(Debug)]
-pub(crate) struct Stretch {
-    pub(crate) elements: Range<usize>,
-    /// From the start of the gap before them to the end of the gap after.
-    pub(crate) range: Range<usize>,
-    pub(crate) text: String,
-    /// Where in `text` the new elements are.
-    pub(crate) values: Vec<Range<usize>>,
+/// A place next to an item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Beside {
+    /// Directly above its leading comments, and so below any banner there.
+    Before(Slot),
+    /// Directly after it.
+    After(Slot),
 }
 
 impl Document {
@@ -42,31 +52,8 @@ impl Document {
         key: Option<&str>,
         content: Content<'_>,
     ) -> Result<NodeId, Diagnostic> {
-        let list = self.node(slot.list);
-        let placement = insert::place(self, list, slot.index, content)?;
-        let previous = slot.index.checked_sub(1).and_then(|index| list.item(index));
-        let expanded = match previous {
-            Some(previous) if list.is_array() && content.is_object() => is_expanded(previous)?,
-            _ => false,
-        };
-        let style =
-            || placement.line.clone().unwrap_or_else(|| self.line_at(placement.range.start));
-        let value = content.spell(expanded, style)?;
-        let key = key.map_or(String::new(), |key| quote(key) + placement.colon);
-
-        let text = [&placement.before, &key, &*value, &placement.after].concat();
-        let start = self.splice(placement.range, &text)? + placement.before.len() as u32;
-        if let Some(at) = placement.comma {
-            self.splice(at..at, ",")?;
-        }
-        let id = self.outline_value(&value, start + key.len() as u32, slot.list.depth + 1)?;
-        self.source.outline.splice(
-            slot.list.value,
-            slot.index..slot.index,
-            &[Entry::new(start, id.value)],
-        );
-        List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
-        Ok(id)
+        let anchor = if self.style().is_plain() { Anchor::Previous } else { Anchor::Heading };
+        self.insert_at(slot, anchor, key, content)
     }
 
     /// Adds an item after the last.
@@ -79,23 +66,91 @@ impl Document {
         self.insert_item(Slot { list, index: self.node(list).len() }, key, content)
     }
 
-    /// Removes an item, and reports the comments inside its value.
+    /// Inserts an item on one side of another.
+    pub(crate) fn insert_beside(
+        &mut self,
+        place: Beside,
+        key: Option<&str>,
+        content: Content<'_>,
+    ) -> Result<NodeId, Diagnostic> {
+        match place {
+            Beside::Before(slot) => self.insert_at(slot, Anchor::Next, key, content),
+            Beside::After(Slot { list, index }) => {
+                self.insert_at(Slot { list, index: index + 1 }, Anchor::Previous, key, content)
+            }
+        }
+    }
+
+    fn insert_at(
+        &mut self,
+        slot: Slot,
+        anchor: Anchor,
+        key: Option<&str>,
+        content: Content<'_>,
+    ) -> Result<NodeId, Diagnostic> {
+        let insert::Insertion { range, text, item, value, comma } =
+            insert::plan(self, slot, anchor, key, content)?;
+        let address = self.splice(range, &text)?;
+        if let Some(at) = comma {
+            self.splice(at..at, ",")?;
+        }
+        let id = self.outline_value(
+            &text[value.clone()],
+            address + value.start as u32,
+            slot.list.depth + 1,
+        )?;
+        let entry = Entry::new(address + item as u32, id.value);
+        self.source.splice_items(slot.list, slot.index..slot.index, &[entry]);
+        self.skim(slot.list, slot.index..=slot.index + 1)?;
+        if let Content::Cutting(cutting) = content {
+            self.count_copy(cutting, text.len())?;
+            self.land_comments(
+                address,
+                &text,
+                cutting.value.tickets.iter().chain(&cutting.behind.tickets),
+            );
+            self.put_leading(Some(slot), &cutting.above, &cutting.ahead)?;
+        }
+        Ok(id)
+    }
+
+    /// Removes an item, and reports the comments inside its value. Those beside it stay.
     pub(crate) fn remove_item(&mut self, slot: Slot) -> Result<(), Diagnostic> {
         self.drop_comments_in(self.value_at(Some(slot))?.id);
         self.unlink(slot)
     }
 
-    /// Removes an item whose value is written again elsewhere.
-    pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        for (range, text) in remove::plan(self, self.node(slot.list), slot.index)?.into_iter().rev()
-        {
-            self.splice(range, &text)?;
-        }
-        self.source.outline.splice(slot.list.value, slot.index..slot.index + 1, &[]);
-        List::read(self.node(slot.list), slot.index..=slot.index).map(drop)
+    /// Removes an item together with its own comments, and reports them.
+    pub(crate) fn delete_item(&mut self, slot: Slot) -> Result<(), Diagnostic> {
+        self.drop_beside(slot, Reach::Own)?;
+        self.remove_item(slot)
     }
 
-    /// L1: replaces the bytes of the value at `slot`, or of the root, and reports its comments.
+    /// Moves an element, with its own comments, next to one that does not lie in it.
+    pub(crate) fn move_item(&mut self, from: Slot, to: Beside) -> Result<NodeId, Diagnostic> {
+        let cutting = self.cut(from, Reach::Own)?;
+        // It arrives before it leaves: a list that ran empty in between would lose its layout.
+        let id = self.insert_beside(to, None, Content::Cutting(&cutting))?;
+        let is_pushed_on = match to {
+            Beside::Before(slot) => slot.list == from.list && slot.index <= from.index,
+            Beside::After(slot) => slot.list == from.list && slot.index < from.index,
+        };
+        self.unlink(Slot { index: from.index + usize::from(is_pushed_on), ..from })?;
+        Ok(id)
+    }
+
+    /// Removes an item whose value is written again elsewhere.
+    pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
+        for (range, text) in remove::plan(self, slot)?.into_iter().rev() {
+            self.splice(range, &text)?;
+        }
+        self.source.splice_items(slot.list, slot.index..slot.index + 1, &[]);
+        let list = self.skim(slot.list, slot.index..=slot.index)?;
+        self.comment_runs.note(list.gap(slot.index));
+        Ok(())
+    }
+
+    /// Replaces the bytes of the value at `slot`, or of the root, and reports its comments.
     pub(crate) fn replace_value(
         &mut self,
         slot: Option<Slot>,
@@ -104,7 +159,13 @@ impl Document {
         self.drop_comments_in(self.value_at(slot)?.id);
         let old = self.value_at(slot)?;
         let (span, depth) = (old.span(), old.id.depth);
-        let text = content.spell(false, || self.line_at(span.start))?;
+        let (place, line) = (Place::instead_of(old, slot), || self.line_at(span.start));
+        let text = match content {
+            Content::Value(value) | Content::Tabled(value, _) => {
+                self.pen(&place, content.table()).value(value, &line)?.into()
+            }
+            Content::Cutting(cutting) => cutting.margin.shift(&cutting.value.text, &line),
+        };
         let start = self.splice(span, &text)?;
         let id = self.outline_value(&text, start, depth)?;
         match slot {
@@ -114,99 +175,43 @@ impl Document {
             }
             Some(slot) => self.update(slot, |member| Entry { value: id.value, ..member }),
         }
+        if let Content::Cutting(cutting) = content {
+            self.count_copy(cutting, text.len())?;
+            self.land_comments(start, &text, &cutting.value.tickets);
+        }
         Ok(())
     }
 
-    /// Replaces a stretch of an array at once, at a cost that follows its length however much of
-    /// it moves. The caller has seen to its comments.
-    pub(crate) fn replace_elements(
-        &mut self,
-        list: NodeId,
-        stretch: &Stretch,
-    ) -> Result<(), Diagnostic> {
-        let address = self.splice(stretch.range.clone(), &stretch.text)?;
-        let mut entries = Vec::with_capacity(stretch.values.len());
-        for value in &stretch.values {
-            let start = address + value.start as u32;
-            let id = self.outline_value(&stretch.text[value.clone()], start, list.depth + 1)?;
-            entries.push(Entry::new(start, id.value));
-        }
-        self.source.outline.splice(list.value, stretch.elements.clone(), &entries);
-        let first = stretch.elements.start;
-        List::read(self.node(list), first..=first + stretch.values.len()).map(drop)
-    }
-
     /// Replaces the bytes of a member's key.
-    pub(crate) fn rename(&mut self, slot: Slot, key: &str) -> Result<(), Diagnostic> {
-        let old = self.node(slot.list).member_at(slot.index).map(Member::key_span);
-        if let Some(old) = old {
-            let start = self.splice(old, &quote(key))?;
+    pub(crate) fn rename_member(&mut self, slot: Slot, key: &str) -> Result<(), Diagnostic> {
+        let list = self.node(slot.list);
+        if let Some(old) = list.member_at(slot.index) {
+            let key = self.pen(&Place::instead_of(old.value, Some(slot)), None).key(key);
+            let start = self.splice(old.key_span(), &key)?;
             self.update(slot, |member| Entry::new(start, member.value));
         }
         Ok(())
     }
 
-    /// The text of a value, without the comments after it.
-    pub(super) fn copy(&self, value: Node<'_>) -> Cutting {
-        let text = value.text().into_owned();
-        let indent = if text.contains(['\n', '\r']) {
-            self.source.indent_at(value.start())
-        } else {
-            String::new()
-        };
-        Cutting { text, indent, comments: String::new() }
-    }
-
-    /// Copies an item's value, and takes its end-of-line comments out of the text to go with it.
-    pub(super) fn cut(&mut self, slot: Slot) -> Result<Cutting, Diagnostic> {
-        let comments = self.line_end_comments(slot)?;
-        self.delete(&comments)?;
-        let comments = comments.iter().map(Token::text).collect();
-        Ok(Cutting { comments, ..self.copy(self.value_at(Some(slot))?) })
-    }
-
-    /// L7: takes out and reports the end-of-line comments of an item that is about to go.
-    pub(super) fn drop_line_end_comments(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        let tokens = self.line_end_comments(slot)?;
-        for comment in tokens.iter().filter(|token| token.kind.is_comment()) {
-            self.drop_comment(comment.start, comment.text());
-        }
-        self.delete(&tokens)
-    }
-
-    /// The comments between an item and the end of its line, each with the space before it.
-    fn line_end_comments(&self, slot: Slot) -> Result<Vec<Token>, Diagnostic> {
-        let list = List::read(self.node(slot.list), slot.index + 1..=slot.index + 1)?;
-        let gap = list.gap(slot.index + 1);
-        let line = &gap.tokens[..gap.find(Kind::Newline).unwrap_or(0)];
-        let is_comment =
-            |index| line.get(index).is_some_and(|token: &Token| token.kind.is_comment());
-        let wanted = (0..line.len()).filter(|&index| is_comment(gap.skip_space(index)));
-        Ok(wanted.map(|index| line[index].clone()).collect())
-    }
-
-    fn delete(&mut self, tokens: &[Token]) -> Result<(), Diagnostic> {
-        tokens.iter().rev().try_for_each(|token| self.splice(token.range(), "").map(drop))
+    fn count_copy(&mut self, cutting: &Cutting, bytes: usize) -> Result<(), Diagnostic> {
+        if cutting.is_copy { self.copies.spend(bytes) } else { Ok(()) }
     }
 
     /// Reports every comment inside a value.
-    pub(crate) fn drop_comments_in(&mut self, value: NodeId) {
+    fn drop_comments_in(&mut self, value: NodeId) {
         for (offset, comment) in self.node(value).comments() {
             self.drop_comment(offset, &comment);
         }
     }
 
-    fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
-        let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
-        let address = self.source.buffer.splice(range, text).ok_or_else(too_large)?;
-        self.lines.follow(start, &old);
-        self.journal.edited(TextEdit { start, old, new: text.to_owned() });
-        Ok(address)
+    /// Some gaps of a list, in which a long run of comments may count as one.
+    fn skim(&self, list: NodeId, gaps: RangeInclusive<usize>) -> Result<List, Diagnostic> {
+        List::skim(self.node(list), gaps, self.comment_runs.ranges())
     }
 
     fn update(&mut self, slot: Slot, change: impl FnOnce(Entry) -> Entry) {
         let entry = self.node(slot.list).entries().nth(slot.index).map(change);
-        self.source.outline.splice(slot.list.value, slot.index..slot.index + 1, entry.as_slice());
+        self.source.splice_items(slot.list, slot.index..slot.index + 1, entry.as_slice());
     }
 
     /// Parses a value that has just been spliced in at `address`.
@@ -221,22 +226,4 @@ impl Document {
             }
         }
     }
-}
-
-impl Node<'_> {
-    /// The comments inside the value, with their offsets.
-    pub(crate) fn comments(self) -> Vec<(usize, String)> {
-        let (start, text) = (self.start(), self.text());
-        let comments = tokens(&text).filter(|(kind, _)| kind.is_comment());
-        comments.map(|(_, range)| (start + range.start, text[range].to_owned())).collect()
-    }
-}
-
-/// L5: whether an object has each member on a line of its own, apart from its braces.
-fn is_expanded(node: Node<'_>) -> Result<bool, Diagnostic> {
-    let breaks = |list: List| list.gaps().iter().all(|gap| gap.has(Kind::Newline));
-    // Most objects have their first member beside the brace, and need no tree to tell.
-    let Some(first) = node.members().next() else { return Ok(false) };
-    let starts_below = node.source.buffer.spans_lines(node.start()..first.key_span().start);
-    Ok(starts_below && breaks(List::read(node, 0..=node.len())?))
 }

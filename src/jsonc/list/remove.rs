@@ -1,21 +1,19 @@
-//! L6 and L7: which tokens go with a removed item.
+//! Which tokens go with a removed item.
 
 use std::ops::Range;
 
-use super::{Gap, List, Token};
+use super::List;
+use super::gap::{Gap, Token};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::{Document, Node};
+use crate::jsonc::Document;
 use crate::syntax::Kind;
+use crate::value::Slot;
 
 /// Sorted, disjoint ranges, and what takes the place of each.
 pub(super) type Splices = Vec<(Range<usize>, String)>;
 
-pub(super) fn plan(
-    document: &Document,
-    node: Node<'_>,
-    index: usize,
-) -> Result<Splices, Diagnostic> {
-    let list = List::read(node, index..=index + 1)?;
+pub(super) fn plan(document: &Document, Slot { list, index }: Slot) -> Result<Splices, Diagnostic> {
+    let list = document.skim(list, index..=index + 1)?;
     let (before, after) = (list.gap(index), list.gap(index + 1));
     let mut removal = Removal {
         document,
@@ -59,18 +57,9 @@ impl Removal<'_> {
             after.find(Kind::Comma).map(|comma| !has(&self.right[..comma], is_newline));
         let is_before =
             comma_ends_line.is_none_or(|ends_line| !ends_line && before.is_comma_first());
-        let side = if is_before { &mut self.left } else { &mut self.right };
-        let Some(comma) = side.iter().position(|token| token.kind == Kind::Comma) else { return };
-
-        let is = |index: usize, kind: Kind| side.get(index).is_some_and(|token| token.kind == kind);
-        let from = comma - usize::from(comma > 0 && is(comma - 1, Kind::Space));
-        let to = comma + 1 + usize::from(is(comma + 1, Kind::Space));
-        let starts_line = from > 0 && is(from - 1, Kind::Newline);
-        side.drain(match (starts_line, is(to, Kind::Newline)) {
-            (true, true) => from..to + 1,
-            (true, false) => comma..to,
-            (false, _) => from..comma + 1,
-        });
+        let (side, gap) =
+            if is_before { (&mut self.left, before) } else { (&mut self.right, after) };
+        side.drain(gap.comma_with_space().unwrap_or_default());
     }
 
     /// Comments between a key and its value are outside the value's brackets, so they stay.
@@ -111,6 +100,9 @@ impl Removal<'_> {
             (true, !ends_line)
         } else if starts_line && ends_line {
             self.right.remove(0);
+            if !self.document.style().is_plain() {
+                self.spare_blank_lines();
+            }
             (false, false)
         } else {
             let holds_column = starts_line || next_shares_line;
@@ -119,6 +111,26 @@ impl Removal<'_> {
         let filling_breaks = self.filling.starts_with(['\n', '\r']);
         self.left.extend(left_space.filter(|_| keep_left && !filling_breaks));
         self.right.splice(0..0, right_space.filter(|_| keep_right));
+    }
+
+    /// The item's line has gone. That leaves no doubled blank line, and none beside a bracket that
+    /// had none, unless it sets a comment apart.
+    fn spare_blank_lines(&mut self) {
+        let is_line_end = |token: &&Token| token.is_newline();
+        let is_blank = |line: &&[&Token]| line.iter().all(|it| it.is_space() || it.is_newline());
+        let above: Vec<_> = self.left.split_inclusive(is_line_end).skip(1).collect();
+        let below = self.right.split_inclusive(is_line_end);
+        let below: Vec<_> = below.filter(|line| line.last().is_some_and(is_line_end)).collect();
+        let blank_above: usize =
+            above.iter().rev().copied().take_while(is_blank).map(<[_]>::len).sum();
+        let blank_below: usize = below.iter().copied().take_while(is_blank).map(<[_]>::len).sum();
+
+        let opens_list = self.index == 0 && above.is_empty() && !has(&self.right, Kind::is_comment);
+        if blank_above > 0 && blank_below > 0 || opens_list {
+            self.right.drain(..blank_below);
+        } else if self.index + 1 == self.list.len && below.is_empty() {
+            self.left.truncate(self.left.len() - blank_above);
+        }
     }
 
     /// Whether joining what is left would put a comment on another item's line, or put something

@@ -91,15 +91,7 @@ impl Node<'_> {
 
     /// Where it stands. The root stands nowhere.
     pub(crate) fn slot_in_parent(self) -> Option<Slot> {
-        let mut list = Some(self.source.root()).filter(|root| root.id() != self.id())?;
-        loop {
-            let index = list.index_of(self);
-            let item = list.item(index)?;
-            if item.id() == self.id() {
-                return Some(list.slot(index));
-            }
-            list = item;
-        }
+        self.slots().pop()
     }
 
     /// The bytes between its brackets.
@@ -139,7 +131,7 @@ impl Document {
             let id = self.outline_value(&text[value], at, list.depth + 1)?;
             entries.push(Entry::new(address + start as u32, id.value));
         }
-        self.source.outline.splice(list.value, items, &entries);
+        self.source.splice_items(list, items, &entries);
         Ok(())
     }
 }

@@ -10,7 +10,8 @@ fn assert_does_not_read_back<T>(outcome: Result<T, Diagnostic>) {
 #[test]
 fn a_stray_word_after_a_new_item_is_found() {
     let mut document = Document::parse("[1]").unwrap();
-    let cutting = Cutting { text: "2".into(), indent: String::new(), comments: " stray".into() };
+    let passage = |text: &str| Passage { text: text.into(), tickets: Vec::new() };
+    let cutting = Cutting { value: passage("2"), behind: passage(" stray"), ..Cutting::default() };
     assert_does_not_read_back(document.push_item(
         document.source.root,
         None,
@@ -19,17 +20,17 @@ fn a_stray_word_after_a_new_item_is_found() {
 }
 
 #[test]
-fn a_stretch_with_a_fault_in_any_gap_or_value_is_found() {
-    let replace = |text: &str| {
-        let mut document = Document::parse("[0]").unwrap();
-        let values = vec![1..2, 4..5];
-        let stretch = Stretch { elements: 0..1, range: 1..2, text: text.into(), values };
-        document.replace_elements(document.source.root, &stretch)
+fn a_fault_in_any_gap_or_value_is_found() {
+    let replace = |range, text: &str| {
+        let mut document = Document::parse("[ 1, 2 ]").unwrap();
+        document.splice(range, text).unwrap();
+        List::read(document.root(), 0..=2)
     };
-    replace(" 1, 2 ").unwrap();
-    for text in [",1, 2 ", " 1  2 ", " 1, 2,,", " 1, ? ", " 1, 2, []", " 1,/*2*/"] {
-        assert_does_not_read_back(replace(text));
+    replace(1..2, "/**/").unwrap();
+    for (range, text) in [(1..2, ","), (3..4, " "), (6..7, ",,"), (6..7, ", []"), (6..7, "?")] {
+        assert_does_not_read_back(replace(range, text));
     }
+    assert_does_not_read_back(Document::parse("0").unwrap().outline_value("?", 0, 0));
 }
 
 #[test]

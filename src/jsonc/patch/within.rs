@@ -67,7 +67,7 @@ impl Patch {
             Ok((prefixed(path)?, operation))
         };
         let operations = self.operations.iter().map(operation).collect::<Result<_, _>>()?;
-        Ok(Self { operations, source: self.source.clone() })
+        Ok(Self { operations, source: self.source.clone(), ..*self })
     }
 
     /// The innermost list that holds all it changes if it starts at `root`, and those items of it.

@@ -48,14 +48,18 @@ impl Step<'_> {
         self.demand(Invariant::LineEndings, holds, || format!("{before:?} has become {after:?}"))
     }
 
-    /// L6: lines that are blank or end in space grow no more numerous, but by a copy.
+    /// L6: lines that are blank or end in space grow no more numerous, but by a copy, or where
+    /// blank lines between items are a habit.
     pub(super) fn no_litter(&self) -> Result<(), Violation> {
         let [before, after] = [self.before, self.after].map(|reading| {
             let text = reading.text.replace("\r\n", "\n");
-            let is_litter = |line: &&str| line.is_empty() || line.ends_with([' ', '\t']);
-            text.split(['\n', '\r']).filter(is_litter).count()
+            let lines = || text.split(['\n', '\r']);
+            let blank = lines().filter(|line| line.trim().is_empty()).count();
+            (lines().filter(|line| line.is_empty() || line.ends_with([' ', '\t'])).count(), blank)
         });
-        let holds = after <= before || self.may_copy();
+        let is_habit = before.1 >= 2 && after.0 + before.1 <= before.0 + after.1;
+        let (before, after) = (before.0, after.0);
+        let holds = after <= before || is_habit || self.may_copy();
         self.demand(Invariant::NoLitter, holds, || {
             format!("{before} such lines have become {after}")
         })

@@ -93,7 +93,7 @@ impl Writer<'_> {
                 return Err(key.into_iter().fold(found, Diagnostic::at).into());
             }
             self.map.edit_items(None, slot.list, &Items::one(slot.index), |text| {
-                text.rename(slot, to)
+                text.rename_member(slot, to)
             })?;
         }
 

@@ -1,18 +1,15 @@
 //! W6 and W7: replaces a shape list whole, and keeps the text of every shape that it can.
 
-mod rows;
 mod update;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-use self::rows::{Rows, is_in_order};
-use crate::collider::{AUTO_MARK, Shape, ShapeKind, Word, read};
+use crate::collider::{AUTO_MARK, Field, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
-use crate::jsonc::{Document, Faults, Line, Node, NodeId, literal, render};
+use crate::jsonc::{Content, Document, Faults, Node, NodeId, Slot, literal};
 use crate::value::matching::{Origin, origins};
 
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
@@ -41,19 +38,11 @@ impl Window {
         self.old.is_empty() && self.new.is_empty()
     }
 
-    /// Takes in every shape that is not yet alone on one line, or that has the compiler's mark.
+    /// Takes in every shape that is not yet on one line, or that has the compiler's mark.
     pub(super) fn widen(&mut self, list: Node<'_>) {
         let (mut start, mut end) = (self.old.start, self.old.end);
-        let mut gap_start = list.start() + 1;
-        for (index, item) in list.items().map(Some).chain([None]).enumerate() {
-            let span = item.map_or_else(|| list.span().end - 1..list.span().end, Node::span);
-            if !is_in_order(&list.source.buffer.slice(gap_start..span.start)) {
-                (start, end) = (start.min(index), end.max(index));
-            }
-            if item.is_some_and(|item| !is_plain_line(item)) {
-                (start, end) = (start.min(index), end.max(index + 1));
-            }
-            gap_start = span.end;
+        for (index, _) in list.items().enumerate().filter(|(_, item)| !is_plain_line(*item)) {
+            (start, end) = (start.min(index), end.max(index + 1));
         }
         self.new = start..self.new.end + (end - self.old.end);
         self.old = start..end;
@@ -82,12 +71,13 @@ pub(super) fn says(list: Node<'_>, shapes: &[Shape], window: Option<&Window>) ->
 }
 
 /// A shape of the old list.
-struct Old<'a> {
-    node: Node<'a>,
+struct Old {
+    id: NodeId,
+    kind: Option<ShapeKind>,
     /// `None` if it has a fault, which keeps it from being equal to any.
     shape: Option<Shape>,
-    /// Its text, if that can be copied as it is. Found here, while the list is read in order.
-    line: Option<Cow<'a, str>>,
+    /// Found here, while the list is read in order.
+    is_plain_line: bool,
 }
 
 pub(super) fn rewrite(
@@ -100,53 +90,55 @@ pub(super) fn rewrite(
     let old = window.old.clone().filter_map(|index| node.item(index));
     let old = old.map(read_old).collect::<Result<Vec<_>, _>>()?;
     let new = &shapes[window.new.clone()];
-    let origins = align(&old, new);
+    let origins = match_shapes(&old, new);
 
-    let mut rows = Rows::open(document, node, window.old.clone(), &origins, shapes.len())?;
+    document.one_item_a_line(list)?;
+    let (table, mut arriving) = (Field::Shapes.word(), Vec::new());
     for (origin, shape) in origins.iter().zip(new) {
-        let spelled_anew = || Ok::<_, Error>(render(literal(shape)?.root(), &Line::default())?);
-        let Some(Old { node, shape: was, line }) = origin.old().map(|index| &old[index]) else {
-            rows.push(*origin, &spelled_anew()?, &[]);
+        let Some(index) = origin.old() else {
+            arriving.push(shape);
             continue;
         };
-        let comments = || node.comments().into_iter().map(|(_, text)| text).collect::<Vec<_>>();
-        match (was, line) {
-            (Some(was), Some(line)) if was == shape => rows.push(*origin, line, &[]),
-            (Some(was), _) if !spans_lines(*node) => {
-                let (text, dropped) = update::update(*node, was, shape)?;
-                rows.push(*origin, &text, &dropped);
+        let (slot, old) = (Slot { list, index: window.old.start + index }, &old[index]);
+        document.keeping_comments(slot, |document| match &old.shape {
+            Some(was) if was == shape && old.is_plain_line => Ok(()),
+            Some(was) if !spans_lines(document.node(old.id)) => {
+                update::update(document, old.id, was, shape)
             }
-            _ => rows.push(*origin, &spelled_anew()?, &comments()),
-        }
+            _ => Ok(document
+                .replace_value(Some(slot), Content::Tabled(literal(shape)?.root(), table))?),
+        })?;
     }
-    let (stretch, dropped) = rows.close();
-    for (offset, comment) in dropped {
-        document.drop_comment(offset, &comment);
-    }
-    Ok(document.replace_elements(list, &stretch)?)
+    let arriving = literal(&arriving)?;
+    let (all, mut arriving) = (arriving.root(), arriving.root().items());
+    let next = |_| (None, Content::Tabled(arriving.next().unwrap_or(all), table));
+    Ok(document.rearrange(list, window.old.clone(), &origins, next)?)
 }
 
 /// A faulty shape can be replaced, but not an ambiguous one.
-fn read_old(node: Node<'_>) -> Result<Old<'_>, Error> {
+fn read_old(node: Node<'_>) -> Result<Old, Error> {
     let mut faults = Faults::default();
     let shape = read::shape(&mut faults, node).filter(|_| faults.0.is_empty());
     faults.0.retain(|found| matches!(found.code(), Code::RepeatedKey | Code::KeyCase));
     Error::unless_clean(faults.finish())?;
-    let line = is_plain_line(node).then(|| node.text());
-    Ok(Old { node, shape: shape.map(|(shape, _)| shape), line })
+    let kind = node.get_str("type").and_then(|word| ShapeKind::from_word(&word));
+    Ok(Old {
+        id: node.id(),
+        kind,
+        shape: shape.map(|(shape, _)| shape),
+        is_plain_line: is_plain_line(node),
+    })
 }
 
 /// W7: equal shapes first, then leftovers of one type between the same neighbours, in order.
-fn align(old: &[Old<'_>], new: &[Shape]) -> Vec<Origin> {
+fn match_shapes(old: &[Old], new: &[Shape]) -> Vec<Origin> {
     let key = Shape::key;
     let old_keys: Vec<u64> = old.iter().map(|old| old.shape.as_ref().map_or(0, key)).collect();
     let new_keys: Vec<u64> = new.iter().map(key).collect();
     origins(&old_keys, &new_keys, |gone, fresh| {
         let mut by_kind = HashMap::<ShapeKind, VecDeque<usize>>::default();
         for &index in gone {
-            if let Some(kind) =
-                old[index].node.get_str("type").and_then(|word| ShapeKind::from_word(&word))
-            {
+            if let Some(kind) = old[index].kind {
                 by_kind.entry(kind).or_default().push_back(index);
             }
         }

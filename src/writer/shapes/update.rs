@@ -2,48 +2,45 @@
 
 use foldhash::HashMap;
 
-use crate::collider::{AUTO_MARK, Change, Shape, number, read};
+use crate::collider::{AUTO_MARK, Shape, number, read};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::jsonc::{Content, Document, Faults, Node, Slot, literal, same};
-use crate::writer::member::put;
+use crate::jsonc::{Content, Document, literal};
+use crate::value::{Faults, Node, NodeId, Slot, same};
 
-/// The text of the one-line shape `node`, changed from `old` to `new`, and the comments that
-/// stood inside the values it lost.
+/// Changes the one-line shape `shape` from `old` to `new`, and takes the compiler's mark off it.
 pub(super) fn update(
-    node: Node<'_>,
+    document: &mut Document,
+    shape: NodeId,
     old: &Shape,
     new: &Shape,
-) -> Result<(String, Vec<String>), Error> {
+) -> Result<(), Error> {
     let (before, after) = (literal(old)?, literal(new)?);
-    let mut scratch = Document::parse(node.text())?;
-    let shape = scratch.root().id();
-    let transaction = scratch.begin();
-    put(&mut scratch, shape, AUTO_MARK, Change::<()>::Clear)?;
+    if let Some((mark, _)) = document.node(shape).field(AUTO_MARK)? {
+        document.remove_item(mark)?;
+    }
     for key in read::shape_keys(new.kind()) {
-        let slot = scratch.root().find(key)?.map(|(slot, _)| slot);
+        let slot = document.node(shape).find(key)?.map(|(slot, _)| slot);
         match (before.root().get(key), after.root().get(key), slot) {
             (Some(was), Some(wanted), _) if same(was, wanted) => {}
             // Points would go below a comment in an empty list, and the shape has only one line.
             (Some(was), Some(wanted), Some(slot)) if was.is_array() && was.len() == 0 => {
-                scratch.replace_value(Some(slot), Content::Value(wanted))?;
+                document.replace_value(Some(slot), Content::Value(wanted))?;
             }
             (Some(was), Some(wanted), Some(slot))
                 if key == "points" && was.len() != wanted.len() =>
             {
-                let points = as_spelled(scratch.value_at(Some(slot))?, wanted);
-                scratch.assign(Some(slot), literal(&points)?.root())?;
+                let points = as_spelled(document.value_at(Some(slot))?, wanted);
+                document.assign(Some(slot), literal(&points)?.root())?;
             }
-            (_, Some(wanted), Some(slot)) => assign_numbers(&mut scratch, slot, wanted)?,
+            (_, Some(wanted), Some(slot)) => assign_numbers(document, slot, wanted)?,
             (_, Some(wanted), None) => {
-                scratch.push_item(shape, Some(key), Content::Value(wanted))?;
+                document.push_item(shape, Some(key), Content::Value(wanted))?;
             }
-            (Some(_), None, Some(slot)) => scratch.remove_item(slot)?,
+            (Some(_), None, Some(slot)) => document.remove_item(slot)?,
             _ => {}
         }
     }
-    let changes = scratch.end(transaction, Ok(()))?;
-    let lost = changes.dropped_comments().iter().map(|comment| comment.text().to_owned());
-    Ok((scratch.text(), lost.collect()))
+    Ok(())
 }
 
 /// The `wanted` points, each with the very numbers of an `old` one that counts as equal (L9), so

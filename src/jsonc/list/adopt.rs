@@ -1,0 +1,115 @@
+//! Brings the comments of a value that was given as text to the items that it was written as.
+
+use super::attach::{Attached, Reach};
+use super::comment::{CommentPlace, prose};
+use super::cutting::Passage;
+use super::gap::Token;
+use super::view::List;
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::Document;
+use crate::syntax::Kind;
+use crate::value::{Node, NodeId, Slot};
+
+impl Document {
+    /// Gives the item at `slot` each comment beside the item `from` of another document, unless
+    /// it is there already. One that it replaces is reported.
+    pub(in crate::jsonc) fn adopt_comments(
+        &mut self,
+        slot: Option<Slot>,
+        (other, from): (&Self, Option<Slot>),
+    ) -> Result<(), Diagnostic> {
+        let (list, index) = other.read_around(from)?;
+        let attached = Attached::of(other.buffer(), &list, index, Reach::Own);
+        let own = attached.leading().next().map_or(list.gap(index).range.end, |first| first.start);
+        let previous_line = list.gap(index).find(Kind::Newline).filter(|_| index > 0);
+        let first = match previous_line {
+            Some(newline)
+                if other
+                    .comment_at(
+                        from.map(|it| Slot { index: index - 1, ..it }),
+                        CommentPlace::Trailing,
+                    )?
+                    .is_some() =>
+            {
+                newline
+            }
+            _ => 0,
+        };
+        let mut free: Vec<&Token> =
+            list.gap(index).tokens[first..].iter().filter(|it| it.start < own).collect();
+        free.extend(&list.item(index).inner.tokens);
+        if index + 1 == list.len {
+            let trailing = attached.behind.last().map_or(0, |last| last.end);
+            free.extend(
+                list.gap(index + 1)
+                    .tokens
+                    .iter()
+                    .filter(|it| it.start >= trailing && from.is_none()),
+            );
+        }
+        for place in [CommentPlace::Leading, CommentPlace::Trailing] {
+            let wanted = other.spelled_comments(from, place)?;
+            if !wanted.is_empty() {
+                self.drop_others(slot, place, &wanted)?;
+                self.copy_comments(slot, place, (other, from))?;
+            }
+        }
+        self.adopt_free(slot, free)
+    }
+
+    /// The same for the comments of the list `from` that follow its last item's line.
+    pub(in crate::jsonc) fn adopt_last_comments(
+        &mut self,
+        list: NodeId,
+        other: &Self,
+        from: Node<'_>,
+    ) -> Result<(), Diagnostic> {
+        let (view, last) = (List::read(from, from.len()..=from.len())?, from.len().checked_sub(1));
+        let gap = view.gap(view.len);
+        let trailing =
+            last.map(|last| other.comment_at(Some(from.slot(last)), CommentPlace::Trailing));
+        let first = trailing.transpose()?.flatten().and(gap.find(Kind::Newline)).unwrap_or(0);
+        self.adopt_free(
+            Some(Slot { list, index: self.node(list).len() }),
+            gap.tokens[first..].iter().collect(),
+        )
+    }
+
+    /// Writes above an item those of the comments among `tokens` that are not near it yet.
+    fn adopt_free(
+        &mut self,
+        slot: Option<Slot>,
+        mut tokens: Vec<&Token>,
+    ) -> Result<(), Diagnostic> {
+        tokens.retain(|token| token.is_comment());
+        if tokens.is_empty() {
+            return Ok(());
+        }
+        let (list, index) = self.read_around(slot)?;
+        let inner = (index < list.len).then(|| &list.item(index).inner.tokens);
+        let near = list.gap(index).tokens.iter().chain(inner.into_iter().flatten());
+        let near: foldhash::HashSet<String> =
+            near.filter(|it| it.is_comment()).map(prose).collect();
+        tokens.retain(|token| !near.contains(&prose(token)));
+        let passage =
+            |token: &&Token| Passage { text: token.text().to_owned(), tickets: Vec::new() };
+        self.put_leading(slot, &tokens.iter().map(passage).collect::<Vec<_>>(), &Passage::default())
+    }
+
+    /// Reports the comments in a place that are about to give way to `wanted`.
+    fn drop_others(
+        &mut self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+        wanted: &[Passage],
+    ) -> Result<(), Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
+        for comment in attached.leading().chain(attached.trailing()) {
+            if !wanted.iter().any(|line| line.text.contains(comment.text().trim_end())) {
+                self.drop_comment(comment.start, comment.text());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Whose a comment is. Nothing else decides that.
+//!
+//! | Comment | Stands | Belongs to |
+//! |---|---|---|
+//! | inner | between an item's first and last token | the item |
+//! | trailing | after the item, at the end of the line on which it and no other item ends | the item |
+//! | leading | on the lines directly above the item, up to a blank line or a banner, or ahead of it on its line | the item |
+//! | banner | on a line of its own, and holds a rule such as `----` or `====` | the place |
+//! | free | anywhere else | the place |
+//!
+//! An item that is reordered or deleted as a record takes all its own comments. The operations of
+//! JSON Patch take fewer, which [`Reach`] names.
+
+use std::ops::Range;
+
+use super::gap::{Gap, Token, is_blank};
+use super::view::List;
+use crate::syntax::Kind;
+use crate::text::Buffer;
+
+/// So many of one of these in a row are a rule.
+const RULE_LEN: usize = 3;
+const RULE_SIGNS: &str = "-=*#/~_+─━═";
+
+/// Which of the comments beside an item go with it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Those at the end of its line, even if other items end there too.
+    LineEnd,
+    /// Its leading and trailing ones.
+    Own,
+}
+
+/// The comments beside an item, as tokens of the gaps around it.
+#[derive(Default)]
+pub(super) struct Attached<'a> {
+    /// Whole lines, with their indentation and their endings.
+    pub(super) above: &'a [Token],
+    /// On the item's own line, each comment with the space after it.
+    pub(super) ahead: &'a [Token],
+    /// Each comment with the space before it. The comma may stand among them, and is left out.
+    pub(super) behind: Vec<&'a Token>,
+}
+
+impl<'a> Attached<'a> {
+    /// `list` has the gaps on both sides of the item `index`.
+    pub(super) fn of(buffer: &Buffer, list: &'a List, index: usize, reach: Reach) -> Self {
+        let (before, after) = (list.gap(index), list.gap(index + 1));
+        let mut behind = at_line_end(after);
+        if reach == Reach::LineEnd {
+            return Self { behind, ..Self::default() };
+        }
+        if !behind.is_empty() && shares_line_end(buffer, list, index) {
+            behind.clear();
+        }
+        let Some(line) = before.last_line() else { return Self { behind, ..Self::default() } };
+        let own_line = &before.tokens[line..];
+        let after_comma = own_line.iter().rposition(|token| token.kind == Kind::Comma);
+        let first = before.skip_space(line + after_comma.map_or(0, |comma| comma + 1));
+        Self { above: &before.tokens[lines_above(before)], ahead: &before.tokens[first..], behind }
+    }
+
+    pub(super) fn leading(&self) -> impl Iterator<Item = &'a Token> + use<'a> {
+        self.above.iter().chain(self.ahead).filter(|token| token.is_comment())
+    }
+
+    pub(super) fn trailing(&self) -> impl Iterator<Item = &'a Token> {
+        self.behind.iter().copied().filter(|token| token.is_comment())
+    }
+}
+
+/// Whether the item before `index` ends on the same line as it does.
+pub(super) fn shares_line_end(buffer: &Buffer, list: &List, index: usize) -> bool {
+    index > 0 && !buffer.spans_lines(list.gap(index).range.start..list.item(index).range.end)
+}
+
+fn at_line_end(gap: &Gap) -> Vec<&Token> {
+    let line = &gap.tokens[..gap.find(Kind::Newline).unwrap_or(0)];
+    let is_wanted = |index: &usize| line.get(gap.skip_space(*index)).is_some_and(Token::is_comment);
+    (0..line.len()).filter(is_wanted).map(|index| &line[index]).collect()
+}
+
+/// The gap's whole lines, as ranges of indexes. Its first line is the previous item's.
+fn whole_lines(gap: &Gap) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let ends = gap.tokens.iter().enumerate().filter(|(_, token)| token.is_newline());
+    let starts: Vec<usize> = ends.map(|(index, _)| index + 1).collect();
+    (1..starts.len()).map(move |line| starts[line - 1]..starts[line])
+}
+
+/// The indexes of the lines that lead the item after `gap`. With none, it is where its line starts.
+pub(super) fn lines_above(gap: &Gap) -> Range<usize> {
+    let leads = |line: &Range<usize>| {
+        let tokens = &gap.tokens[line.clone()];
+        !is_blank(tokens) && !tokens.iter().any(|it| it.kind == Kind::Comma || is_banner(it))
+    };
+    let end = gap.last_line().unwrap_or(0);
+    whole_lines(gap).rev().take_while(leads).last().map_or(end, |line| line.start)..end
+}
+
+/// The index of the first line after the gap's last banner and the blank lines below that.
+pub(super) fn below_banner(gap: &Gap) -> Option<usize> {
+    let tokens = |line: &Range<usize>| &gap.tokens[line.clone()];
+    let banner = whole_lines(gap).rfind(|line| tokens(line).iter().any(is_banner))?;
+    let below = whole_lines(gap).filter(|line| line.start >= banner.end);
+    Some(below.take_while(|line| is_blank(tokens(line))).last().unwrap_or(banner).end)
+}
+
+/// Whether a token is a banner, if it has a line of its own.
+pub(super) fn is_banner(token: &Token) -> bool {
+    let (mut previous, mut run) = (' ', 0);
+    let completes_rule = |sign: char| {
+        run = if sign == previous { run + 1 } else { 1 };
+        previous = sign;
+        run == RULE_LEN && RULE_SIGNS.contains(sign)
+    };
+    token.is_comment() && words(token).chars().any(completes_rule)
+}
+
+/// A comment without its `//`, or its `/*` and `*/`.
+pub(super) fn words(comment: &Token) -> &str {
+    let text = &comment.text()[2..];
+    if comment.kind == Kind::BlockComment { &text[..text.len() - 2] } else { text }
+}

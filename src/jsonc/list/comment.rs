@@ -1,0 +1,178 @@
+//! Reads and writes the comments beside an item.
+
+use super::attach::{Attached, Reach, shares_line_end, words};
+use super::cutting::{Cutting, Passage};
+use super::gap::Token;
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::Document;
+use crate::syntax::Kind;
+use crate::value::{Node, Slot};
+
+/// Where a comment stands that belongs to a member, an element or the root.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CommentPlace {
+    /// On the lines directly above it, up to a blank line or a banner.
+    Leading,
+    /// After it, at the end of the line on which it and no other item ends.
+    Trailing,
+}
+
+impl CommentPlace {
+    pub(super) fn only(self, attached: Attached<'_>) -> Attached<'_> {
+        match self {
+            Self::Leading => Attached { behind: Vec::new(), ..attached },
+            Self::Trailing => Attached { behind: attached.behind, ..Attached::default() },
+        }
+    }
+}
+
+/// What some reader or other takes for the end of a line.
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The lines of a text, each as a line comment that nothing in it can end.
+fn line_comments(text: &str, place: CommentPlace) -> Vec<Passage> {
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<_> = text.trim_end().split(is_line_break).map(str::trim_end).collect();
+    let comment = |line: &str| {
+        let line = line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
+        Passage { text: format!("// {line}").trim_end().to_owned(), tickets: Vec::new() }
+    };
+    match place {
+        CommentPlace::Leading => lines.into_iter().map(comment).collect(),
+        CommentPlace::Trailing => vec![comment(&lines.join(" "))],
+    }
+}
+
+/// A comment as a person would quote it.
+pub(super) fn prose(comment: &Token) -> String {
+    let text = words(comment);
+    match comment.kind {
+        Kind::LineComment => text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned(),
+        _ => {
+            let text = text.trim().replace("\r\n", "\n");
+            text.split(['\n', '\r']).map(str::trim).collect::<Vec<_>>().join("\n")
+        }
+    }
+}
+
+impl Document {
+    /// The words of the comments in one place beside an item, or beside the root.
+    pub(crate) fn comment_at(
+        &self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+    ) -> Result<Option<String>, Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
+        let all: Vec<_> = attached.leading().chain(attached.trailing()).map(prose).collect();
+        let between = if place == CommentPlace::Leading { "\n" } else { " " };
+        Ok((!all.is_empty()).then(|| all.join(between)))
+    }
+
+    /// Replaces or removes them. That was asked for, so they are not reported as dropped.
+    pub(crate) fn set_comment_at(
+        &mut self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+        text: Option<&str>,
+    ) -> Result<(), Diagnostic> {
+        if self.comment_at(slot, place)?.as_deref() == text {
+            return Ok(());
+        }
+        let comments = text.map_or(Vec::new(), |text| line_comments(text, place));
+        self.put_comments(slot, place, &comments)
+    }
+
+    /// Gives an item the comments that the item `from` of another document has in one place, as
+    /// they are spelled there.
+    pub(crate) fn copy_comments(
+        &mut self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+        (other, from): (&Self, Option<Slot>),
+    ) -> Result<(), Diagnostic> {
+        let wanted = other.spelled_comments(from, place)?;
+        let texts =
+            |comments: &[Passage]| Vec::from_iter(comments.iter().map(|it| it.text.clone()));
+        if texts(&wanted) == texts(&self.spelled_comments(slot, place)?) {
+            return Ok(());
+        }
+        self.put_comments(slot, place, &wanted)
+    }
+
+    /// The comments in one place, a line at a time.
+    pub(super) fn spelled_comments(
+        &self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+    ) -> Result<Vec<Passage>, Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
+        let Cutting { mut above, ahead, behind, .. } =
+            Cutting::default().with_comments(&attached, |_| None);
+        let trimmed = |it: Passage| Passage { text: it.text.trim().to_owned(), ..it };
+        above.extend([ahead, behind].into_iter().map(trimmed).filter(|it| !it.text.is_empty()));
+        Ok(above)
+    }
+
+    fn put_comments(
+        &mut self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+        comments: &[Passage],
+    ) -> Result<(), Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
+        // A new trailing comment starts where the old one did.
+        let padding =
+            attached.behind.first().filter(|it| it.is_space()).map_or(" ", |it| it.text());
+        self.erase(&attached)?;
+        match (place, comments) {
+            (CommentPlace::Trailing, [comment]) => {
+                self.put_trailing(slot, &[padding, &comment.text].concat())
+            }
+            _ => self.put_leading(slot, comments, &Passage::default()),
+        }
+    }
+
+    /// Ends an item's line with `text`, and first gives the item a line end of its own.
+    fn put_trailing(&mut self, slot: Option<Slot>, text: &str) -> Result<(), Diagnostic> {
+        if let Some(Slot { list: id, index }) = slot {
+            self.start_line(Some(Slot { list: id, index: index + 1 }))?;
+            let (list, _) = self.read_around(slot)?;
+            if shares_line_end(self.buffer(), &list, index) {
+                self.start_line(slot)?;
+            }
+        }
+        let (list, index) = self.read_around(slot)?;
+        let gap = list.gap(index + 1);
+        let line = &gap.tokens[..gap.find(Kind::Newline).unwrap_or(0)];
+        // A comment that was free is the item's by now, and nothing can follow a line comment.
+        let last = line.iter().rposition(|it| !it.is_space() && it.kind != Kind::LineComment);
+        let after = last.map_or(0, |last| last + 1);
+        if let Some(free) = line.last().filter(|token| token.kind == Kind::LineComment) {
+            let line = self.line_at(list.item(index).range.start);
+            self.splice(gap.offset(after)..free.start, &line.line_break())?;
+            return self.put_trailing(slot, text);
+        }
+        let text = if text.contains(['\n', '\r']) {
+            self.line_at(gap.range.start).ending(text)
+        } else {
+            text.into()
+        };
+        self.splice(gap.bytes(after..line.len()), &text)?;
+        self.read_around(slot).map(drop)
+    }
+
+    /// Whether an item has a comment that would go if it did.
+    pub(in crate::jsonc) fn has_own_comments(&self, slot: Slot) -> bool {
+        let list = self.read_if_commented(slot, Reach::LineEnd).ok().flatten();
+        let behind = |list| {
+            !Attached::of(self.buffer(), &list, slot.index, Reach::LineEnd).behind.is_empty()
+        };
+        list.is_some_and(behind) || self.value_at(Some(slot)).is_ok_and(Node::has_comments)
+    }
+}

@@ -1,0 +1,41 @@
+//! The habit of decimals: `2.50` becomes `2.60`. Nothing is ever rounded.
+
+use std::borrow::Cow;
+
+use super::place::Step;
+use super::precedents::{Precedents, habit};
+use crate::syntax::Kind;
+use crate::value::Node;
+
+/// How many digits follow the point, for a number that has no exponent.
+fn count(spelling: &str) -> Option<usize> {
+    let decimals = spelling.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    (!spelling.contains(['e', 'E'])).then_some(decimals)
+}
+
+fn of(value: Node<'_>) -> Option<usize> {
+    (value.kind() == Kind::Number).then(|| count(value.spelling()))?
+}
+
+/// The decimals of the number that a new one replaces, or else those of its precedents.
+pub(super) fn wanted(precedents: &Precedents<'_, '_>, path: &[Step<'_>]) -> usize {
+    let place = precedents.place;
+    let replaced = place.replaced.filter(|_| path.len() == place.levels().len());
+    replaced.and_then(of).unwrap_or_else(|| {
+        let cousins = precedents.cousins(path, &|value| of(value).is_some());
+        let counts = || cousins.iter().filter_map(|it| of(it.value));
+        // A number that needed more digits than the rest does not speak against them.
+        habit(counts()).filter(|usual| counts().all(|count| count >= *usual)).unwrap_or(0)
+    })
+}
+
+/// A number with zeros added, up to so many `decimals`.
+pub(super) fn padded(spelling: Cow<'_, str>, decimals: usize) -> Cow<'_, str> {
+    match count(&spelling).filter(|own| *own < decimals) {
+        Some(own) => {
+            format!("{spelling}{}{}", if own == 0 { "." } else { "" }, "0".repeat(decimals - own))
+                .into()
+        }
+        None => spelling,
+    }
+}

@@ -1,0 +1,72 @@
+//! The habits between the items of a list that is there: rows, shared braces and blank lines.
+
+use super::place::Step;
+use super::precedents::{Precedents, habit, nearest};
+use super::spacing::{self, Spacing};
+use crate::value::Node;
+
+/// So many items are looked at to find the rows, and so many gaps are asked for the rest.
+const MOST_IN_ROWS: usize = 260;
+const MOST_ASKED: usize = 6;
+
+/// How a new item is set off from the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Joint {
+    SameLine,
+    NextLine,
+    AfterBlankLine,
+}
+
+/// How the list would set off a new item at `index`, if it shows a habit.
+pub(super) fn joint(
+    list: Node<'_>,
+    index: usize,
+    precedents: &Precedents<'_, '_>,
+) -> Option<Joint> {
+    let len = list.len();
+    if len == 1 {
+        let second = second_item(list, precedents)?;
+        return Some(if second.breaks() { Joint::NextLine } else { Joint::SameLine });
+    }
+    let gaps = || nearest(index, 0, len).filter(|gap| *gap > 0).take(MOST_ASKED);
+    let breaks = || gaps().map(|gap| spacing::starts_line(list, gap));
+    if breaks().all(|breaks| breaks) {
+        let blank = habit(gaps().filter_map(|gap| spacing::follows_blank_line(list, gap)))?;
+        return Some(if blank { Joint::AfterBlankLine } else { Joint::NextLine });
+    }
+    if list.is_array()
+        && index > 0
+        && let Some(row) = row_len(list, index)
+    {
+        let starts_row = |item: &usize| *item == 0 || spacing::starts_line(list, *item);
+        let is_full = (index.saturating_sub(row - 1)..index).rfind(starts_row).is_none();
+        return Some(if is_full { Joint::NextLine } else { Joint::SameLine });
+    }
+    // An object that has several members on a line groups them by what they mean.
+    habit(breaks()).filter(|breaks| !breaks && list.is_array()).map(|_| Joint::SameLine)
+}
+
+/// An only item shows nothing, so the lists that open and close in the same way are asked.
+pub(super) fn second_item(list: Node<'_>, precedents: &Precedents<'_, '_>) -> Option<Spacing> {
+    let ends = |list: Node<'_>| [0, usize::MAX].map(|index| spacing::starts_line(list, index));
+    if list.is_object() || ends(list) == [true; 2] && list.item(0)?.is_container() {
+        return None;
+    }
+    let levels = precedents.place.levels();
+    let path: Vec<Step<'_>> = levels[..levels.len() - 1].iter().map(|it| it.step.clone()).collect();
+    let cousins = precedents
+        .cousins(&path, &|it| it.is_array() && it.item(1).is_some() && ends(it) == ends(list));
+    habit(cousins.iter().filter_map(|it| spacing::before_item(it.value, 1)))
+}
+
+/// How many items the rows near `index` have, if that is a habit and more than one.
+pub(super) fn row_len(list: Node<'_>, index: usize) -> Option<usize> {
+    let first = index.saturating_sub(MOST_IN_ROWS);
+    let end = list.len().min(index + MOST_IN_ROWS);
+    let is_edge =
+        |item: &usize| *item == 0 || *item == list.len() || spacing::starts_line(list, *item);
+    let edges: Vec<usize> = (first..=end).filter(is_edge).collect();
+    let mut rows: Vec<&[usize]> = edges.windows(2).collect();
+    rows.sort_by_key(|row| row[0].abs_diff(index));
+    habit(rows.iter().map(|row| row[1] - row[0])).filter(|len| *len > 1)
+}

@@ -1,0 +1,122 @@
+//! Reads the space around the items of a value that the file already has.
+
+use std::borrow::Cow;
+
+use super::Line;
+use crate::syntax::{Kind, tokens};
+use crate::value::{Member, Node};
+
+/// What stands before an item or a closing bracket.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Spacing {
+    Tight,
+    Space,
+    /// A new line, so much deeper than the one on which the list opens. `None` is one unit.
+    Break {
+        deeper: Option<Cow<'static, str>>,
+        after_blank: bool,
+    },
+}
+
+impl Spacing {
+    pub(super) const INDENTED: Self = Self::Break { deeper: None, after_blank: false };
+    pub(super) const FLUSH: Self =
+        Self::Break { deeper: Some(Cow::Borrowed("")), after_blank: false };
+
+    pub(crate) fn breaks(&self) -> bool {
+        matches!(self, Self::Break { .. })
+    }
+
+    /// The line that it starts, in a list that opens on `outer`.
+    pub(crate) fn line(&self, outer: &Line) -> Option<Line> {
+        let Self::Break { deeper, .. } = self else { return None };
+        Some(outer.indented([&outer.indent, deeper.as_deref().unwrap_or(&outer.unit)].concat()))
+    }
+
+    pub(crate) fn write(&self, out: &mut String, outer: &dyn Fn() -> Line) {
+        match self {
+            Self::Tight => {}
+            Self::Space => out.push(' '),
+            Self::Break { deeper, after_blank } => {
+                let Line { indent, unit, newline } = outer();
+                let blank = if *after_blank { newline } else { "" };
+                out.extend([blank, newline, &indent, deeper.as_deref().unwrap_or(&unit)]);
+            }
+        }
+    }
+}
+
+const SPACE: [char; 4] = [' ', '\t', '\n', '\r'];
+const LINE_END: [char; 2] = ['\n', '\r'];
+
+/// The address of a list's item, or of its closing bracket if there is no such item.
+fn address(list: Node<'_>, index: usize) -> u32 {
+    let closer = || list.source.outline.closer(list.id.value).unwrap_or(0);
+    list.entries().nth(index).map_or_else(closer, |entry| entry.start)
+}
+
+/// Whether an item, or the closing bracket, is the first thing on its line.
+pub(super) fn starts_line(list: Node<'_>, index: usize) -> bool {
+    let before = list.source.buffer.before(address(list, index));
+    before.trim_end_matches([' ', '\t']).ends_with(LINE_END)
+}
+
+/// What stands before an item or the closing bracket. `None` where that shows no habit: after a
+/// comment on the same line, and after a comma that starts the line.
+pub(super) fn before_item(list: Node<'_>, index: usize) -> Option<Spacing> {
+    let before = list.source.buffer.before(address(list, index));
+    let (rest, spacing) = read(list, &before);
+    let leads_line = |rest: &str| rest.trim_end_matches([' ', '\t']).ends_with(LINE_END);
+    let is_odd = rest.ends_with('/') || rest.strip_suffix(',').is_some_and(leads_line);
+    (spacing.breaks() || !is_odd).then_some(spacing)
+}
+
+/// Whether space stands before a member's colon, and what stands after it.
+pub(super) fn around_colon(member: Member<'_>) -> Option<(bool, Spacing)> {
+    let value = member.value;
+    let before = value.source.buffer.before(value.source.outline.start(value.id.value));
+    let rest = before.trim_end_matches(SPACE);
+    let has_space = rest.strip_suffix(':')?.ends_with([' ', '\t']);
+    let key_line = || value.source.indent_before(member.address()).into_owned();
+    Some((has_space, classify(&before[rest.len()..], key_line)))
+}
+
+pub(super) fn has_trailing_comma(list: Node<'_>) -> bool {
+    let gap = list.source.buffer.slice(list.gap(list.len()));
+    gap.contains(',') && tokens(&gap).any(|(kind, _)| kind == Kind::Comma)
+}
+
+/// Whether a blank line stands between an item and the one before it. A gap in which blank lines
+/// set a heading apart shows no habit.
+pub(super) fn follows_blank_line(list: Node<'_>, index: usize) -> Option<bool> {
+    /// A longer gap is a pile of comments.
+    const LONGEST_GAP: usize = 1024;
+    let text =
+        list.source.buffer.slice(Some(list.gap(index)).filter(|gap| gap.len() <= LONGEST_GAP)?);
+    let kinds: Vec<_> =
+        tokens(&text).map(|(kind, _)| kind).filter(|it| *it != Kind::Space).collect();
+    let runs = kinds.chunk_by(|a, b| a == b).filter(|run| run.len() > 1 && run[0] == Kind::Newline);
+    Some(runs.count()).filter(|runs| *runs < 2).map(|runs| runs == 1)
+}
+
+/// Whether a line ends, outside comments, between an item and the one before it.
+pub(super) fn has_line_break(list: Node<'_>, index: usize) -> bool {
+    tokens(&list.source.buffer.slice(list.gap(index))).any(|(kind, _)| kind == Kind::Newline)
+}
+
+fn read<'t>(list: Node<'_>, before: &'t str) -> (&'t str, Spacing) {
+    let rest = before.trim_end_matches(SPACE);
+    let opener = list.source.outline.start(list.id.value);
+    (rest, classify(&before[rest.len()..], || list.source.indent_before(opener).into_owned()))
+}
+
+fn classify(space: &str, outer_indent: impl FnOnce() -> String) -> Spacing {
+    let Some((above, indent)) = space.rsplit_once(LINE_END) else {
+        return if space.is_empty() { Spacing::Tight } else { Spacing::Space };
+    };
+    let is_crlf = above.ends_with('\r') && space[above.len()..].starts_with('\n');
+    Spacing::Break {
+        deeper: indent.strip_prefix(&outer_indent()).map(|deeper| deeper.to_owned().into()),
+        after_blank: above[..above.len() - usize::from(is_crlf)].contains(LINE_END),
+    }
+}
