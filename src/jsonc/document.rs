@@ -15,9 +15,9 @@ use super::tickets::Tickets;
 use super::transaction::Remark;
 use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::style::{Line, LineHabits, Pen, Place, Style};
+use crate::style::{Line, LineHabits, Pen, Place, Style, columns};
 use crate::syntax::too_large;
-use crate::text::{Buffer, Journal, TextEdit};
+use crate::text::{Buffer, Journal, TextEdit, splice};
 use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
 
 /// Replaced text is kept until it outweighs the document by this much.
@@ -64,6 +64,8 @@ pub struct Document {
     pub(super) copies: CopyBudget,
     pub(super) lines: LineHabits,
     pub(super) comment_runs: CommentRuns,
+    /// In the aligned style, the splices whose lines have yet to regain their columns.
+    pub(super) unaligned: Vec<TextEdit>,
     style: Style,
     /// What tells the items of a list apart, when a replacing value reorders them.
     pub(crate) identity_keys: IdentityKeys,
@@ -83,7 +85,17 @@ impl Document {
         let (journal, tickets, copies, lines, comment_runs, style, identity_keys) =
             Default::default();
         let source = Source::parse(text)?;
-        Ok(Self { source, journal, tickets, copies, lines, comment_runs, style, identity_keys })
+        Ok(Self {
+            source,
+            journal,
+            tickets,
+            copies,
+            lines,
+            comment_runs,
+            unaligned: Vec::new(),
+            style,
+            identity_keys,
+        })
     }
 
     /// Writes new text in this style, in place of [`Style::Native`].
@@ -261,8 +273,23 @@ impl Document {
         let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
         self.lines.follow(start, &old);
         self.comment_runs.follow(&range, text.len());
-        self.journal.edited(TextEdit { start, old, new: text.to_owned() });
+        let edit = TextEdit { start, old, new: text.to_owned() };
+        self.unaligned.extend((self.style == Style::Aligned).then(|| edit.clone()));
+        self.journal.edited(edit);
         Ok(address)
+    }
+
+    /// Ends one edit: the lines that it wrote regain their columns.
+    pub(super) fn align(&mut self) {
+        if self.unaligned.is_empty() {
+            return;
+        }
+        let edits = splice::shrink(splice::in_turn(std::mem::take(&mut self.unaligned)));
+        for (range, space) in columns::padding(&self.source, edits).into_iter().rev() {
+            // Only a text at the limit of its size has no room, and the edit is good without.
+            self.splice(range, &space).ok();
+        }
+        self.unaligned.clear();
     }
 
     /// Reads the root as some typed value, and fails with every fault in it.
@@ -278,9 +305,10 @@ impl Document {
         error.located(&self.buffer().text())
     }
 
-    /// Lets go of what the last edit took out, and frees replaced text once there is much of it.
+    /// Comes between two edits: finishes the last, and frees replaced text once there is much of it.
     /// `true` if it did, which voids every [`NodeId`].
     pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
+        self.align();
         self.lines.lost_newline = None;
         let is_due =
             self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
@@ -295,7 +323,7 @@ impl Document {
     pub(super) fn reload(&mut self, text: String) -> Result<(), Diagnostic> {
         self.source = Source::parse(Arc::new(text))
             .map_err(|_| Diagnostic::read_back("the text does not parse"))?;
-        (self.lines, self.comment_runs) = Default::default();
+        (self.lines, self.comment_runs, self.unaligned) = Default::default();
         Ok(())
     }
 }

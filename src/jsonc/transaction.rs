@@ -92,6 +92,9 @@ impl Document {
         transaction: Transaction,
         outcome: Result<(), Error>,
     ) -> Result<Changes, Error> {
+        if outcome.is_err() {
+            self.unaligned.clear();
+        }
         let Step { edits, notes } = self.close(transaction);
         let changes = report(edits, &notes);
         if let Err(mut error) = outcome {
@@ -129,6 +132,7 @@ impl Document {
     }
 
     fn close(&mut self, transaction: Transaction) -> Step<Remark> {
+        self.align();
         let step = self.journal.end(transaction);
         if !self.journal.is_open() {
             self.tickets.forget_places();

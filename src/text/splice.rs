@@ -81,6 +81,15 @@ pub(crate) fn compose(first: Vec<TextEdit>, second: Vec<TextEdit>) -> Vec<TextEd
     composed
 }
 
+/// One list of edits that does what these do one after the other.
+pub(crate) fn in_turn(mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    if edits.len() < 2 {
+        return edits;
+    }
+    let second = edits.split_off(edits.len() / 2);
+    compose(in_turn(edits), in_turn(second))
+}
+
 /// Empties `back` and `on`, which cover a stretch from `start`, and returns what each makes of it.
 fn both_ends(start: usize, back: &mut Vec<TextEdit>, on: &mut Vec<TextEdit>) -> (String, String) {
     if back.len() + on.len() == 1 {

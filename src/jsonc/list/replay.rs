@@ -125,6 +125,8 @@ impl Document {
             return self.reload(text);
         };
         let address = self.splice(range, &text)?;
+        // These are the very bytes that are wanted, padding and all.
+        self.unaligned.clear();
         let mut entries = Vec::with_capacity(new.len());
         for (start, value) in new {
             let at = address + value.start as u32;

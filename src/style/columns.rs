@@ -1,1 +1,0 @@
-//! The habit of columns.

@@ -1,0 +1,141 @@
+//! The habit of columns: a line that an edit changed or added keeps those of its neighbours.
+//!
+//! The columns are read from the lines as they were before the edit, so a table of two lines has
+//! them too. No other line is ever padded anew.
+
+mod row;
+mod table;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use self::row::Row;
+use self::table::Table;
+use super::precedents::nearest;
+use crate::text::{TextEdit, line_hunks, splice};
+use crate::value::{Node, Source};
+
+/// Neighbours are looked for so many bytes and so many lines from a change.
+const REACH_BYTES: usize = 1500;
+const REACH_LINES: usize = 24;
+/// So many of them count on each side.
+const MOST_NEIGHBOURS: usize = 5;
+
+/// The space to replace, in the order of the text, for the lines that `edits` have just written.
+pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize>, String)> {
+    let (buffer, back) = (&source.buffer, splice::reverse(edits));
+    let mut splices = Vec::new();
+    for group in back.chunk_by(|a, b| b.start - a.range().end <= 2 * REACH_BYTES) {
+        let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
+        let range = buffer.floor(first.start.saturating_sub(REACH_BYTES))
+            ..buffer.floor(last.range().end + REACH_BYTES);
+        let new = buffer.slice(range.clone());
+        let old = splice::apply(&new, range.start, group);
+        let ends = [range.start == 0, range.end == buffer.len()];
+        let (old_lines, new_lines) = (Lines::of(&old, ends), Lines::of(&new, ends));
+        for (index, own, near) in changed(&old_lines, &new_lines) {
+            let start = range.start + new_lines.starts[index];
+            let Some(row) = new_lines.row(index).filter(|row| !row.is_comment()) else { continue };
+            let own = own.and_then(|own| old_lines.row(own)).filter(|own| own.is_level_with(row));
+            let unchanged = own.map_or(0, |own| splice::common_ends(own.text, row.text).0);
+            let others = old_lines.neighbours(row, near);
+            let padding = Table::new(own, others, row).padding(row, unchanged);
+            let first = row.cells.iter().find(|cell| cell.text != ",");
+            let is_code = || {
+                first.is_some_and(|it| {
+                    starts_token(source.root(), start + it.offset + it.space.len())
+                })
+            };
+            if !padding.is_empty() && is_code() {
+                splices.extend(
+                    padding
+                        .into_iter()
+                        .map(|(at, space)| (start + at.start..start + at.end, space)),
+                );
+            }
+        }
+    }
+    splices
+}
+
+/// Each new line that differs, the old line that it was if that is plain, and the old lines
+/// between which it stands.
+fn changed(old: &Lines<'_>, new: &Lines<'_>) -> Vec<(usize, Option<usize>, Range<usize>)> {
+    let mut found = Vec::new();
+    for hunk in line_hunks(&old.texts, &new.texts) {
+        for (step, index) in hunk.new.clone().enumerate() {
+            let own =
+                Some(hunk.old.start + step).filter(|own| hunk.old.contains(own)).filter(|own| {
+                    let (start, end) = splice::common_ends(old.texts[*own], new.texts[index]);
+                    hunk.old.len() == hunk.new.len() || 2 * (start + end) > new.texts[index].len()
+                });
+            let at = (hunk.old.start + step).min(hunk.old.end);
+            found.push((index, own, at..at + usize::from(own.is_some())));
+        }
+    }
+    found
+}
+
+/// Whether a key, a value or a closing bracket starts at `offset`. A line inside a block comment
+/// can look like one.
+fn starts_token(value: Node<'_>, offset: usize) -> bool {
+    let index = value.index_at(offset);
+    value.start() == offset
+        || (value.is_container() && value.span().end == offset + 1)
+        || value.member_at(index).is_some_and(|member| member.key_span().start == offset)
+        || value.item(index).is_some_and(|item| starts_token(item, offset))
+}
+
+/// The whole lines of a stretch of text, without their endings.
+struct Lines<'t> {
+    texts: Vec<&'t str>,
+    starts: Vec<usize>,
+    rows: Vec<OnceCell<Option<Row<'t>>>>,
+}
+
+impl<'t> Lines<'t> {
+    /// The first and the last line are whole only at the text's own two ends.
+    fn of(text: &'t str, [is_start, is_end]: [bool; 2]) -> Self {
+        let (mut texts, mut starts) = (Vec::new(), Vec::new());
+        let mut start = text.len() - text.trim_start_matches('\u{feff}').len();
+        let ends =
+            memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain(is_end.then_some(text.len()));
+        for (index, end) in ends.enumerate() {
+            let is_in_crlf =
+                end == start && text[..end].ends_with('\r') && text[end..].starts_with('\n');
+            if (is_start || index > 0) && !is_in_crlf {
+                texts.push(&text[start..end]);
+                starts.push(start);
+            }
+            start = end + 1;
+        }
+        Self { rows: texts.iter().map(|_| OnceCell::new()).collect(), texts, starts }
+    }
+
+    fn row(&self, index: usize) -> Option<&Row<'t>> {
+        let text = self.texts[index];
+        self.rows[index]
+            .get_or_init(|| (text.len() <= REACH_BYTES).then(|| Row::read(text))?)
+            .as_ref()
+    }
+
+    /// The lines on both sides of `place` that are level with `row`, the nearest first. Its list's
+    /// brackets end them, and so does a blank line.
+    fn neighbours(&self, row: &Row<'_>, place: Range<usize>) -> Vec<&Row<'t>> {
+        let (mut found, mut room) = (Vec::new(), [MOST_NEIGHBOURS; 2]);
+        for index in nearest(place.start, place.len(), self.texts.len()).take(2 * REACH_LINES) {
+            let room = &mut room[usize::from(index >= place.start)];
+            match (*room > 0).then(|| self.row(index)).flatten() {
+                Some(other) if other.cells.is_empty() && !found.is_empty() => *room = 0,
+                Some(other) if other.is_comment() => {}
+                Some(other) if other.is_level_with(row) => {
+                    found.push(other);
+                    *room -= 1;
+                }
+                Some(other) if other.indent().len() < row.indent().len() => *room = 0,
+                _ => {}
+            }
+        }
+        found
+    }
+}
