@@ -2,7 +2,7 @@
 
 use super::{Collider, Shape, ShapeKind};
 
-/// An owner's collider in the compiled map, with the compiler's marks.
+/// An owner's collider in the compiled map, with the compiler's flags.
 ///
 /// The writer needs it to keep a generated collider's surface (W9), and to put back what the map
 /// was built from (W13, W14). See [`Edit::with_compiled`](crate::Edit::with_compiled).
@@ -11,42 +11,42 @@ pub struct Compiled {
     pub(crate) collider: Collider,
     pub(crate) is_generated: bool,
     /// For each shape, whether an `auto` shape produced it.
-    pub(crate) marks: Vec<bool>,
+    pub(crate) flags: Vec<bool>,
 }
 
 impl Compiled {
     /// A collider that the source stated.
     pub fn authored(collider: Collider) -> Self {
-        Self { marks: vec![false; collider.shapes().len()], collider, is_generated: false }
+        Self { flags: vec![false; collider.shapes().len()], collider, is_generated: false }
     }
 
-    /// A collider marked `generated`: the source stated none.
+    /// A collider flagged `generated`: the source stated none.
     pub fn generated(collider: Collider) -> Self {
         Self { is_generated: true, ..Self::authored(collider) }
     }
 
-    /// Marks the shapes at these indexes as produced by an `auto` shape. Indexes past the end are
+    /// Flags the shapes at these indexes as produced by an `auto` shape. Indexes past the end are
     /// ignored.
     #[must_use]
     pub fn with_auto_marks(mut self, indexes: impl IntoIterator<Item = usize>) -> Self {
         for index in indexes {
-            if let Some(mark) = self.marks.get_mut(index) {
-                *mark = true;
+            if let Some(flag) = self.flags.get_mut(index) {
+                *flag = true;
             }
         }
         self
     }
 
-    /// The list that the source had, with `None` for each run of marked shapes.
+    /// The list that the source had, with `None` for each run of flagged shapes.
     pub(crate) fn source_shapes(&self) -> Vec<Option<&Shape>> {
-        let shapes = self.collider.shapes().iter().zip(&self.marks);
+        let shapes = self.collider.shapes().iter().zip(&self.flags);
         let mut shapes: Vec<_> =
-            shapes.map(|(shape, &marked)| (!marked).then_some(shape)).collect();
+            shapes.map(|(shape, &flagged)| (!flagged).then_some(shape)).collect();
         shapes.dedup_by(|a, b| a.is_none() && b.is_none());
         shapes
     }
 
-    /// Whether `source` has the same unmarked shapes, and `auto` shapes where the marked runs are.
+    /// Whether `source` has the same unflagged shapes, and `auto` shapes where the flagged runs are.
     pub(crate) fn was_built_from(&self, source: &[Shape]) -> bool {
         let mut source = source.iter().peekable();
         let agrees = self.source_shapes().into_iter().all(|expected| match expected {

@@ -26,7 +26,7 @@ pub(crate) use crate::value::{Word, words};
 pub(crate) const TYPE: &str = "$type";
 pub(crate) const COLLIDER: &str = "dh.collider";
 pub(crate) const TRIGGER: &str = "dh.trigger";
-/// The compiler's mark on a collider that it made up.
-pub(crate) const GENERATED_MARK: &str = "generated";
-/// The compiler's mark on a shape that an `auto` shape produced.
-pub(crate) const AUTO_MARK: &str = "auto";
+/// The compiler's flag on a collider that it made up.
+pub(crate) const GENERATED_FLAG: &str = "generated";
+/// The compiler's flag on a shape that an `auto` shape produced.
+pub(crate) const AUTO_FLAG: &str = "auto";

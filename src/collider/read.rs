@@ -1,7 +1,7 @@
 //! Decodes components and shapes. Whether the values make sense is for [`rules`](super::rules).
 
 use super::{
-    AUTO_MARK, COLLIDER, Collider, Compiled, Field, GENERATED_MARK, Method, Shape, ShapeKind,
+    AUTO_FLAG, COLLIDER, Collider, Compiled, Field, GENERATED_FLAG, Method, Shape, ShapeKind,
     State, TYPE, Word, ZERO,
 };
 use crate::diagnostic::{Code, Diagnostic};
@@ -13,27 +13,27 @@ pub(crate) struct Members<'a> {
     pub(crate) was_trigger: Option<Member<'a>>,
     pub(crate) material: Option<Member<'a>>,
     pub(crate) shapes: Option<Member<'a>>,
-    pub(crate) mark: Option<Member<'a>>,
+    pub(crate) flag: Option<Member<'a>>,
 }
 
 impl<'a> Members<'a> {
     pub(crate) fn of(faults: &mut Faults, component: Node<'a>) -> Self {
-        let mut mark = None;
+        let mut flag = None;
         let keys = ["state", "wasTrigger", "material", "shapes", TYPE];
-        let members = unmarked(component, GENERATED_MARK, &mut mark);
+        let members = unflagged(component, GENERATED_FLAG, &mut flag);
         let [state, was_trigger, material, shapes, _] =
             faults.members(members, keys, || format!("`{COLLIDER}`"));
-        Self { state, was_trigger, material, shapes, mark }
+        Self { state, was_trigger, material, shapes, flag }
     }
 }
 
-/// An object's members but for the compiler's mark, which no hint should offer.
-fn unmarked<'a>(
+/// An object's members but for the compiler's flag, which no hint should offer.
+fn unflagged<'a>(
     object: Node<'a>,
     key: &str,
-    mark: &mut Option<Member<'a>>,
+    flag: &mut Option<Member<'a>>,
 ) -> impl Iterator<Item = Member<'a>> {
-    object.members().filter(move |member| !member.is(key) || mark.replace(*member).is_some())
+    object.members().filter(move |member| !member.is(key) || flag.replace(*member).is_some())
 }
 
 /// A whole component, of a source or a compiled map.
@@ -42,13 +42,13 @@ pub(crate) fn component(faults: &mut Faults, node: Node<'_>) -> Option<Compiled>
     let state = or_default(members.state, |node| state(faults, node));
     let was_trigger = or_default(members.was_trigger, |node| was_trigger(faults, node));
     let material = or_default(members.material, |node| material(faults, node).map(Some));
-    let is_generated = or_default(members.mark, |node| faults.boolean(node, "`generated`"));
-    let mut marks = Vec::new();
+    let is_generated = or_default(members.flag, |node| faults.boolean(node, "`generated`"));
+    let mut flags = Vec::new();
     let shapes = or_default(members.shapes, |list| {
         let elements = faults.array(list, "`shapes`")?.elements();
         let shapes = faults.each(elements, |faults, node| {
-            let (shape, mark) = shape(faults, node)?;
-            marks.push(or_default(mark, |node| faults.boolean(node, "`auto`"))?);
+            let (shape, flag) = shape(faults, node)?;
+            flags.push(or_default(flag, |node| faults.boolean(node, "`auto`"))?);
             Some(shape)
         });
         shapes.map(Some)
@@ -61,8 +61,8 @@ pub(crate) fn component(faults: &mut Faults, node: Node<'_>) -> Option<Compiled>
     if let Some(shapes) = shapes? {
         collider = collider.with_shapes(shapes);
     }
-    marks.resize(collider.shapes().len(), false);
-    Some(Compiled { collider, is_generated: is_generated?, marks })
+    flags.resize(collider.shapes().len(), false);
+    Some(Compiled { collider, is_generated: is_generated?, flags })
 }
 
 pub(crate) fn state(faults: &mut Faults, node: Node<'_>) -> Option<State> {
@@ -102,7 +102,7 @@ pub(crate) fn shape_keys(kind: ShapeKind) -> [&'static str; 6] {
     ["type", a, b, c, d, Field::Material.word()]
 }
 
-/// A shape, and its `auto` mark if it has one.
+/// A shape, and its `auto` flag if it has one.
 pub(crate) fn shape<'a>(
     faults: &mut Faults,
     node: Node<'a>,
@@ -112,9 +112,9 @@ pub(crate) fn shape<'a>(
     let kind = faults.required(kind, node, "type", || "a shape".to_owned())?;
     let kind: ShapeKind = word(faults, kind, "shape `type`")?;
 
-    let (mut mark, owner) = (None, || format!("a shape of type `{kind}`"));
+    let (mut flag, owner) = (None, || format!("a shape of type `{kind}`"));
     let [_, a, b, c, d, slot] =
-        faults.members(unmarked(node, AUTO_MARK, &mut mark), shape_keys(kind), owner);
+        faults.members(unflagged(node, AUTO_FLAG, &mut flag), shape_keys(kind), owner);
     let slot = or_default(slot, |node| material(faults, node).map(Some));
     let placement = |faults: &mut Faults, member: Option<Member<'_>>, name: &str| {
         member.map_or(Some(ZERO), |member| vector(faults, member.value, name))
@@ -161,10 +161,10 @@ pub(crate) fn shape<'a>(
         Some(slot) => shape.with_material(slot),
         None => shape,
     };
-    Some((shape, mark))
+    Some((shape, flag))
 }
 
-/// A shape that has no fault but perhaps a mark.
+/// A shape that has no fault but perhaps a flag.
 pub(crate) fn sound_shape(node: Node<'_>) -> Option<(Shape, Option<Member<'_>>)> {
     let mut faults = Faults::default();
     shape(&mut faults, node).filter(|_| faults.0.is_empty())

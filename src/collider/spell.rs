@@ -3,22 +3,22 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{
-    AUTO_MARK, Collider, Compiled, Field, GENERATED_MARK, Geometry, Method, Shape, Word, ZERO,
+    AUTO_FLAG, Collider, Compiled, Field, GENERATED_FLAG, Geometry, Method, Shape, Word, ZERO,
 };
 
 /// As a map spells a new shape: no zero `rotation`, and no `method` of `default`.
 impl Serialize for Shape {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Marked(self, false).serialize(serializer)
+        Flagged(self, false).serialize(serializer)
     }
 }
 
-/// A shape, and whether it has the `auto` mark.
-struct Marked<'a>(&'a Shape, bool);
+/// A shape, and whether it has the `auto` flag.
+struct Flagged<'a>(&'a Shape, bool);
 
-impl Serialize for Marked<'_> {
+impl Serialize for Flagged<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(shape, is_marked) = *self;
+        let Self(shape, is_flagged) = *self;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("type", shape.kind().word())?;
         match shape.geometry() {
@@ -44,7 +44,7 @@ impl Serialize for Marked<'_> {
             }
         }
         optional(&mut map, "material", shape.material())?;
-        optional(&mut map, AUTO_MARK, is_marked.then_some(true))?;
+        optional(&mut map, AUTO_FLAG, is_flagged.then_some(true))?;
         map.end()
     }
 }
@@ -65,10 +65,11 @@ impl Serialize for Collider {
 impl Serialize for Compiled {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let collider = &self.collider;
-        let shapes = collider.shapes().iter().zip(&self.marks);
-        let shapes: Vec<_> = shapes.map(|(shape, &is_marked)| Marked(shape, is_marked)).collect();
+        let shapes = collider.shapes().iter().zip(&self.flags);
+        let shapes: Vec<_> =
+            shapes.map(|(shape, &is_flagged)| Flagged(shape, is_flagged)).collect();
         let mut map = serializer.serialize_map(None)?;
-        optional(&mut map, GENERATED_MARK, self.is_generated.then_some(true))?;
+        optional(&mut map, GENERATED_FLAG, self.is_generated.then_some(true))?;
         map.serialize_entry(&Field::State, &collider.state())?;
         optional(&mut map, Field::WasTrigger.word(), collider.was_trigger().then_some(true))?;
         optional(&mut map, Field::Material.word(), collider.material())?;

@@ -198,12 +198,12 @@ fn change<'a, T>(
     })
 }
 
-/// A shape may come from a compiled map, so its mark is passed over.
+/// A shape may come from a compiled map, so its flag is passed over.
 fn shapes(faults: &mut Faults, list: Node<'_>) -> Option<Vec<Shape>> {
     let elements = faults.array(list, "`shapes`")?.elements();
     faults.each(elements, |faults, node| {
-        let (shape, mark) = read::shape(faults, node)?;
-        or_default(mark, |node| faults.boolean(node, "`auto`"));
+        let (shape, flag) = read::shape(faults, node)?;
+        or_default(flag, |node| faults.boolean(node, "`auto`"));
         rules::errors(&shape, |breach| faults.push(rules::placed(breach, node)));
         Some(shape)
     })

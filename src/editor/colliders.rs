@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::collider::decision::{Situation, Stated, decide};
 use crate::collider::{
-    Action, Change, Collider, Compiled, Field, Fields, GENERATED_MARK, OwnerKind, Shape, State,
+    Action, Change, Collider, Compiled, Field, Fields, GENERATED_FLAG, OwnerKind, Shape, State,
     rules,
 };
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -142,7 +142,7 @@ impl Stated for Subject<'_> {
     }
 
     fn is_flagged_generated(&self) -> bool {
-        self.component().is_some_and(|component| component.get(GENERATED_MARK).is_some())
+        self.component().is_some_and(|component| component.get(GENERATED_FLAG).is_some())
     }
 
     fn spells(&self, field: Field) -> Result<bool, Diagnostic> {

@@ -109,9 +109,9 @@ impl Editor {
             return self.draft.go_to(start).and(Err(error));
         }
 
-        let whole = self.draft.versions.changes(self.saved, self.draft.version);
-        let mut changes = self.draft.map.document().made_smallest(whole.clone());
-        changes.keep_comments_of(self.baseline.document());
+        let mut whole = self.draft.versions.changes(self.saved, self.draft.version);
+        whole.keep_comments_of(self.baseline.document());
+        let changes = self.draft.map.document().made_smallest(whole.clone());
         self.baseline.reclaim()?;
         self.baseline.replay(whole.text_edits())?;
         (self.saved, self.marks) = (self.draft.version, Default::default());

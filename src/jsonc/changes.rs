@@ -1,7 +1,10 @@
 //! What an edit did to the text.
 
+use foldhash::HashMap;
+
 use super::Document;
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::syntax::tokens;
 use crate::text::{TextEdit, splice, unified_diff};
 
 /// The result of an edit or a batch of them.
@@ -49,11 +52,31 @@ impl Changes {
         (self, warnings)
     }
 
-    /// Forgets the dropped comments that the old text never had.
+    /// For changes summed up [in turn](Self::in_turn): places each dropped comment that an earlier
+    /// one had moved, and forgets those that the `old` text never had.
     pub(crate) fn keep_comments_of(&mut self, old: &Document) {
-        self.dropped.retain(|DroppedComment { text, offset }| {
+        let is_there = |DroppedComment { text, offset }: &DroppedComment| {
             let there = (*offset..*offset + text.len()).map(|at| old.buffer().byte(at));
             there.eq(text.bytes().map(Some))
+        };
+        if self.dropped.iter().all(is_there) {
+            return;
+        }
+        let comments = |text| tokens(text).filter(|(kind, _)| kind.is_comment()).map(|(_, it)| it);
+        let mut lost = HashMap::<&str, Vec<usize>>::default();
+        for TextEdit { start, old, .. } in &self.edits {
+            comments(old)
+                .for_each(|it| lost.entry(&old[it.clone()]).or_default().push(start + it.start));
+        }
+        for TextEdit { new, .. } in &self.edits {
+            comments(new).for_each(|it| _ = lost.get_mut(&new[it]).and_then(Vec::pop));
+        }
+        self.dropped.retain_mut(|comment| {
+            let place = lost.get_mut(&*comment.text).and_then(Vec::pop);
+            if !is_there(comment) {
+                comment.offset = place.unwrap_or(comment.offset);
+            }
+            is_there(comment)
         });
     }
 

@@ -22,7 +22,15 @@ impl Map {
     pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
         self.transact(|map| {
             map.reclaim()?;
-            let warnings = map.warnings_of(None, |map| patch.apply(map.document_mut()))?;
+            // A long patch may change anything, and frees text on its way.
+            let is_short = patch.paths().nth(1).is_none();
+            let reach = is_short.then(|| patch.reach(map.document.root())).flatten();
+            let warnings = map.warnings_of(None, |map| match reach {
+                Some((list, items)) => {
+                    map.edit_items(None, list, &items, |text| patch.apply_in_place(text))
+                }
+                None => patch.apply(map.document_mut()),
+            })?;
             warnings.into_iter().for_each(|warning| map.warn(warning));
             Ok(())
         })

@@ -8,7 +8,7 @@ use super::place::ColliderPlace;
 use super::shapes::{self, Window};
 use super::spelled::Spelled;
 use crate::collider::decision::{Decision, Stated};
-use crate::collider::{COLLIDER, Change, Field, GENERATED_MARK, TYPE, optional};
+use crate::collider::{COLLIDER, Change, Field, GENERATED_FLAG, TYPE, optional};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::Document;
 use crate::map::Map;
@@ -56,7 +56,7 @@ impl<'a> Plan<'a> {
     fn update(&self, document: &mut Document, component: NodeId) -> Result<(), Error> {
         let decision = &self.decision;
         if decision.clears_generated {
-            put(document, component, GENERATED_MARK, Change::<&()>::Clear)?;
+            put(document, component, GENERATED_FLAG, Change::<&()>::Clear)?;
         }
         put(document, component, Field::State.word(), decision.state)?;
         put(document, component, Field::WasTrigger.word(), decision.was_trigger)?;

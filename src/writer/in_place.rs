@@ -3,7 +3,7 @@
 use super::member::put;
 use super::place::ColliderPlace;
 use crate::collider::{
-    AUTO_MARK, COLLIDER, Change, Collider, Field, GENERATED_MARK, Method, OwnerKind, Shape, State,
+    AUTO_FLAG, COLLIDER, Change, Collider, Field, GENERATED_FLAG, Method, OwnerKind, Shape, State,
     ZERO, read,
 };
 use crate::diagnostic::{Diagnostic, Error};
@@ -106,7 +106,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Targe
     let is_on = state.is_none_or(|state| {
         state.is_str(State::Solid.word()) || state.is_str(State::Trigger.word())
     });
-    look(component, GENERATED_MARK, &|_| true);
+    look(component, GENERATED_FLAG, &|_| true);
     look(component, Field::State.word(), &|state| state.is_str(State::Solid.word()));
     look(component, Field::WasTrigger.word(), &|was| {
         was.as_bool().is_some_and(|was| is_on || !was)
@@ -116,7 +116,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Targe
         return found;
     }
     for shape in shapes {
-        look(shape, AUTO_MARK, &|_| true);
+        look(shape, AUTO_FLAG, &|_| true);
         look(shape, "rotation", &|rotation| {
             read::vector(&mut Faults::default(), rotation, "") == Some(ZERO)
         });

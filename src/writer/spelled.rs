@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::shapes::Window;
 use crate::collider::decision::Stated;
-use crate::collider::{Field, GENERATED_MARK, Shape, State, read};
+use crate::collider::{Field, GENERATED_FLAG, Shape, State, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Faults, Node, Word};
 
@@ -50,7 +50,7 @@ impl Stated for Spelled<'_> {
     }
 
     fn is_flagged_generated(&self) -> bool {
-        self.component.is_some_and(|component| component.get(GENERATED_MARK).is_some())
+        self.component.is_some_and(|component| component.get(GENERATED_FLAG).is_some())
     }
 
     fn spells(&self, field: Field) -> Result<bool, Diagnostic> {

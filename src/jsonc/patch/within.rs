@@ -5,13 +5,17 @@ use serde::ser::{self, Serialize, Serializer};
 use super::{Operation, Patch, Pointer, read_operation};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::jsonc::Items;
+use crate::syntax::tokens;
 use crate::value::{Faults, Node, NodeId, same, to_value};
 
 impl Patch {
-    /// Reads one that is a value of another text.
+    /// Reads one that is a value of an edits file. The comments there are about the edit, and are left
+    /// behind.
     pub(crate) fn read(faults: &mut Faults, node: Node<'_>) -> Option<Self> {
         faults.steps(node, read_operation)?;
-        Self::parse(node.text()).ok()
+        let text = node.text();
+        let words = tokens(&text).filter(|(kind, _)| !kind.is_comment());
+        Self::parse(words.map(|(_, range)| &text[range]).collect::<String>()).ok()
     }
 
     /// The pointers at which it changes something.

@@ -1,7 +1,7 @@
 //! The checks of one `dh.collider`.
 
 use super::Checker;
-use crate::collider::{AUTO_MARK, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
+use crate::collider::{AUTO_FLAG, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::jsonc::{Faults, Member, Node};
 
@@ -15,7 +15,7 @@ pub(super) fn check(
 ) -> Option<bool> {
     let faults = &mut checker.faults;
     let members = read::Members::of(faults, component);
-    faults.0.extend(members.mark.map(compiler_mark));
+    faults.0.extend(members.flag.map(compiler_mark));
     let state = read::or_default(members.state, |node| read::state(faults, node));
     if let Some(member) = members.was_trigger
         && read::was_trigger(faults, member.value).is_some()
@@ -47,17 +47,17 @@ fn shape(checker: &mut Checker<'_>, node: Node<'_>, kind: OwnerKind) -> Option<b
         material(checker, slot);
     }
     let faults = &mut checker.faults;
-    let Some((shape, mark)) = read::shape(faults, node) else {
+    let Some((shape, flag)) = read::shape(faults, node) else {
         if let Some(sizes) = readable_sizes(node) {
             rules::errors(&sizes, |breach| faults.push(rules::placed(breach, node)));
         }
-        faults.0.extend(node.member(AUTO_MARK).map(compiler_mark));
+        faults.0.extend(node.member(AUTO_FLAG).map(compiler_mark));
         return None;
     };
     let mut report = |breach| faults.push(rules::placed(breach, node));
     rules::errors(&shape, &mut report);
     rules::warning(&shape, kind).into_iter().for_each(report);
-    faults.0.extend(mark.map(compiler_mark));
+    faults.0.extend(flag.map(compiler_mark));
     Some(rules::is_one_box(std::slice::from_ref(&shape), kind))
 }
 
@@ -79,8 +79,8 @@ fn material(checker: &mut Checker<'_>, node: Node<'_>) {
     checker.slot(node, Code::UnknownMaterial);
 }
 
-fn compiler_mark(mark: Member<'_>) -> Diagnostic {
-    let key = mark.key();
+fn compiler_mark(flag: Member<'_>) -> Diagnostic {
+    let key = flag.key();
     let message = format!("`{key}` is the compiler's mark, and a source file may not have it");
-    Diagnostic::new(Code::CompilerMark, message).with_hint(TIDY).at(mark.key_span())
+    Diagnostic::new(Code::CompilerMark, message).with_hint(TIDY).at(flag.key_span())
 }

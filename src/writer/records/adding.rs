@@ -8,6 +8,7 @@ use crate::jsonc::{Beside, Content, Document, Items, literal};
 use crate::map::{Holder, duplicate_id};
 use crate::value::{Member, Node, NodeId, Slot, same, wrong_type};
 use crate::writer::Writer;
+use crate::writer::member::content;
 
 impl Writer<'_> {
     /// Adds a record at `place`, or else at the end of the map's records. One with an error of
@@ -26,8 +27,8 @@ impl Writer<'_> {
                 .map(|it| it.slot(it.len()))?,
         };
         let created = self.insert(slot, |text| match place {
-            Some(place) => text.insert_beside(place, None, Content::Value(value)),
-            None => text.insert_item(slot, None, Content::Value(value)),
+            Some(place) => text.insert_beside(place, None, content(value)),
+            None => text.insert_item(slot, None, content(value)),
         })?;
         if !same(self.node(created), value) {
             return Err(Diagnostic::read_back("a new record differs from the one given").into());

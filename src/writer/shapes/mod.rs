@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::collider::{AUTO_MARK, Field, Shape, ShapeKind, Word, read};
+use crate::collider::{AUTO_FLAG, Field, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
 use crate::jsonc::{Content, Document, Faults, Node, NodeId, Slot, literal};
 use crate::value::matching::{Origin, origins};
@@ -59,7 +59,7 @@ fn spans_lines(node: Node<'_>) -> bool {
 
 /// Whether a shape is on one line, and has no compiler's mark.
 fn is_plain_line(shape: Node<'_>) -> bool {
-    !spans_lines(shape) && shape.get(AUTO_MARK).is_none()
+    !spans_lines(shape) && shape.get(AUTO_FLAG).is_none()
 }
 
 /// Whether a list that was written holds these shapes. What lies outside `window` was compared

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::collider::{AUTO_MARK, Shape, number, read};
+use crate::collider::{AUTO_FLAG, Shape, number, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::{Content, Document, literal};
 use crate::value::{Faults, Node, NodeId, Slot, same};
@@ -15,7 +15,7 @@ pub(super) fn update(
     new: &Shape,
 ) -> Result<(), Error> {
     let (before, after) = (literal(old)?, literal(new)?);
-    if let Some((mark, _)) = document.node(shape).field(AUTO_MARK)? {
+    if let Some((mark, _)) = document.node(shape).field(AUTO_FLAG)? {
         document.remove_item(mark)?;
     }
     for key in read::shape_keys(new.kind()) {

@@ -156,6 +156,18 @@ fn warnings_come_with_the_edit_and_dropped_comments_with_the_save() {
 }
 
 #[test]
+fn a_comment_that_was_moved_before_it_went_is_reported_where_the_file_has_it() {
+    let mut editor = harbor();
+    editor.apply([Edit::duplicate("buoy").with_id("o-04")]).unwrap();
+    editor.apply([Edit::move_before("bollard", "pier")]).unwrap();
+    editor.apply([Edit::delete("bollard"), Edit::delete("o-04")]).unwrap();
+    let saved = save(&mut editor);
+    let dropped: Vec<_> =
+        saved.dropped_comments().iter().map(|it| (it.text(), it.offset())).collect();
+    assert_eq!(dropped, [("// by the steps", HARBOR.find("// by the steps").unwrap())]);
+}
+
+#[test]
 fn a_value_outside_any_record_has_no_mark_and_is_saved() {
     let mut editor = harbor();
     editor.apply([Edit::rename_material_everywhere("ice", "snow")]).unwrap();
