@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         write(&format!("{name}.meta"), format!("guid: {guid}\n").as_bytes());
     }
 
-    let importer = Importer::new().with_max_shapes(1000);
+    let importer = Importer::new().with_max_shapes(1000).with_comments(true);
     let Ok(collision) = importer.unity(folder.path().join("main.unity"), None) else { return };
     let mut map = Map::parse("{}").unwrap();
     collision.write_to(&mut map).unwrap();

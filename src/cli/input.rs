@@ -54,11 +54,6 @@ impl Common {
         Ok(Lookup { reads_files: true, style, layout: layout.map(Arc::new) })
     }
 
-    #[cfg(feature = "import")]
-    pub(super) fn layout(&self) -> Result<Arc<Layout>, Error> {
-        Ok(self.lookup(None)?.layout.unwrap_or_default())
-    }
-
     /// Opens a map that is only read.
     pub(super) fn open(&self, path: &Path) -> Result<(TextFile, Map), Error> {
         open(path, &self.lookup(None)?.settings(path)?)

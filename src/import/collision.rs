@@ -9,6 +9,8 @@ pub struct Collision {
     /// The name of the source's format, which with `name` tells one import from another.
     pub(super) format: &'static str,
     pub(super) name: String,
+    /// Every shape is to get a comment.
+    pub(super) comments: bool,
     pub(super) objects: Vec<Object>,
     pub(super) entries: Vec<Entry>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -20,6 +22,8 @@ pub(super) struct Object {
     pub(super) role: Role,
     pub(super) enabled: bool,
     pub(super) shapes: Vec<Shape>,
+    /// For each shape, the index of its entry.
+    pub(super) sources: Vec<usize>,
 }
 
 /// What an object is for.

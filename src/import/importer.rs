@@ -17,6 +17,7 @@ pub struct Importer {
     /// Each source material with its slot.
     pub(super) materials: Vec<(String, String)>,
     pub(super) strict: bool,
+    pub(super) comments: bool,
     pub(super) max_shapes: usize,
 }
 
@@ -41,6 +42,7 @@ impl Importer {
             mirror: None,
             materials: Vec::new(),
             strict: false,
+            comments: false,
             max_shapes: Self::DEFAULT_MAX_SHAPES,
         }
     }
@@ -66,6 +68,14 @@ impl Importer {
     /// Refuses a source of which anything would be approximated, skipped or left unread.
     pub fn with_strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// Ends each shape's line with its [source](super::Entry::source), as in
+    /// `// imported from "Dock/Crate (BoxCollider)"`, unless a person's comment is there.
+    ///
+    /// An import without this adds none, and still keeps true those that are there.
+    pub fn with_comments(self, comments: bool) -> Self {
+        Self { comments, ..self }
     }
 
     /// Refuses a source that takes more shapes than this. The default is 100,000.

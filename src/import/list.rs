@@ -27,8 +27,8 @@ pub(super) struct Found<'a> {
 pub(super) struct ShapeList<'a> {
     importer: &'a Importer,
     format: &'static str,
-    /// The shapes of each role, enabled or not.
-    objects: IndexMap<(Role, bool), Vec<Shape>>,
+    /// The shapes of each role, enabled or not, each with the index of its entry.
+    objects: IndexMap<(Role, bool), Vec<(Shape, usize)>>,
     shape_count: usize,
     point_count: usize,
     entries: Vec<Entry>,
@@ -97,7 +97,7 @@ impl<'a> ShapeList<'a> {
         for (mut form, slot) in forms {
             approximations.extend(form.thicken().map(str::to_owned));
             let shape = form.into_shape(self.importer.mirror);
-            shapes.push(slot.into_iter().fold(shape, Shape::with_material));
+            shapes.push((slot.into_iter().fold(shape, Shape::with_material), self.entries.len()));
         }
         approximations.dedup();
         let reason = (!approximations.is_empty()).then(|| approximations.join("; "));
@@ -130,15 +130,18 @@ impl<'a> ShapeList<'a> {
             self.warnings.push(Diagnostic::new(Code::UnusedMaterial, message).with_hint(hint));
         }
         let filled = self.objects.into_iter().filter(|(_, shapes)| !shapes.is_empty());
-        let mut objects: Vec<Object> =
-            filled.map(|((role, enabled), shapes)| Object { role, enabled, shapes }).collect();
+        let objects = filled.map(|((role, enabled), shapes)| {
+            let (shapes, sources) = shapes.into_iter().unzip();
+            Object { role, enabled, shapes, sources }
+        });
+        let mut objects: Vec<Object> = objects.collect();
         objects.sort_by_key(|object| match object.role {
             Role::Solids => u8::from(!object.enabled),
             _ => 2,
         });
         let (entries, warnings) = (self.entries, self.warnings);
-        let name = self.importer.name.clone();
-        Ok(Collision { format: self.format, name, objects, entries, warnings })
+        let (name, comments) = (self.importer.name.clone(), self.importer.comments);
+        Ok(Collision { format: self.format, name, comments, objects, entries, warnings })
     }
 
     /// One error for each thing that a strict import refuses.

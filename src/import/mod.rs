@@ -25,6 +25,7 @@ mod form;
 mod id;
 mod importer;
 mod input;
+mod label;
 mod list;
 mod mesh;
 pub mod structured_3d;

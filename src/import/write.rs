@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Collision;
 use super::collision::{Object, Role};
 use super::id::Ids;
+use super::{Collision, label};
 use crate::collider::{OwnerKind, State};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Edit;
-use crate::jsonc::{Changes, NodeId};
+use crate::jsonc::{Changes, CommentPlace, NodeId};
 use crate::map::{Map, Record};
 
 impl Collision {
@@ -17,6 +17,7 @@ impl Collision {
     /// Objects that an earlier import of the same format and name made are found by their ids. Of
     /// those, only the state and the shapes that differ are written, and the ones that the source
     /// no longer has are taken out. No other record is touched.
+    /// [Comments that name a shape's source](super::Importer::with_comments) are kept true.
     ///
     /// # Errors
     /// [`Code::NameTaken`] if a record that this import did not make has the name of an object that
@@ -37,8 +38,32 @@ impl Collision {
 
             // The caller has given no edits, so their numbers would mean nothing.
             let edits = wanted.iter().map(|(id, object)| object.edit(id));
-            map.apply(edits).map(drop).map_err(|error| error.map(Diagnostic::in_no_edit))
+            map.apply(edits).map_err(|error| error.map(Diagnostic::in_no_edit))?;
+            self.label(map, &wanted)
         })
+    }
+
+    /// Makes the comments that name sources true. Those that went with their shapes are no loss.
+    fn label(&self, map: &mut Map, wanted: &[(String, &Object)]) -> Result<(), Error> {
+        let mut updates = Vec::new();
+        for (id, object) in wanted {
+            let list = map.owner(id.as_str())?.component()?.and_then(|it| it.get("shapes"));
+            let Some(list) = list.filter(|list| self.comments || list.has_comments()) else {
+                continue;
+            };
+            for (index, &entry) in object.sources.iter().enumerate() {
+                let (slot, source) = (list.slot(index), self.entries[entry].source());
+                let old = map.document().comment_at(Some(slot), CommentPlace::Trailing)?;
+                let new = label::updated(old.as_deref(), source, self.comments);
+                updates.extend(new.map(|new| (slot, new)));
+            }
+        }
+        let document = map.document_mut();
+        for (slot, comment) in updates {
+            document.set_comment_at(Some(slot), CommentPlace::Trailing, Some(&comment))?;
+        }
+        document.forget_dropped(label::is_bare);
+        Ok(())
     }
 
     /// The id and a free name for each object that the map does not have yet.

@@ -174,6 +174,14 @@ impl Document {
         text
     }
 
+    /// Takes back the open transactions' reports of comments that a tool wrote, and nobody misses.
+    #[cfg(feature = "import")]
+    pub(crate) fn forget_dropped(&mut self, is_ours: impl Fn(&str) -> bool) {
+        self.journal.retain_notes(
+            |note| !matches!(note, Remark::Comment { dropped: Some(text), .. } if is_ours(text)),
+        );
+    }
+
     /// Adds a warning, whose span counts in the text as it is now, to the open transaction.
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
         self.journal.note(Remark::Warning(warning));

@@ -89,6 +89,11 @@ impl<N: Note> Journal<N> {
         self.push(Step { edits: vec![edit], notes: Vec::new() });
     }
 
+    #[cfg(feature = "import")]
+    pub(crate) fn retain_notes(&mut self, keep: impl Fn(&N) -> bool) {
+        self.steps.iter_mut().for_each(|step| step.notes.retain(&keep));
+    }
+
     /// The note's offsets count in the text as it is now.
     pub(crate) fn note(&mut self, note: N) {
         self.push(Step { edits: Vec::new(), notes: vec![note] });

@@ -12,6 +12,7 @@ use super::editing::Mode;
 use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict};
 use crate::import::{Importer, Mirror};
+use crate::jsonc::Document;
 use crate::map::Map;
 use crate::migrate::Migration;
 
@@ -54,6 +55,9 @@ struct Shared {
     /// Refuse the source if anything in it would be approximated, skipped or left unread
     #[arg(long)]
     strict: bool,
+    /// End each shape's line with the name of its source; later imports keep those true
+    #[arg(long)]
+    comments: bool,
     /// Refuse a source that takes more shapes than this
     #[arg(long, value_name = "N", default_value_t = Importer::DEFAULT_MAX_SHAPES)]
     max_shapes: usize,
@@ -80,6 +84,7 @@ impl Shared {
         let mut importer = Importer::new()
             .with_name(&self.name)
             .with_strict(self.strict)
+            .with_comments(self.comments)
             .with_max_shapes(self.max_shapes);
         for (from, slot) in &self.material {
             importer = importer.with_material(from, slot);
@@ -105,19 +110,22 @@ impl Import {
             return Err(Stop::Usage("the source and the map are the same file".to_owned()));
         }
 
-        let layout = common.layout()?;
+        let lookup = common.lookup(mode.style)?;
         let collision = self.format.read(&shared.importer())?;
         let more = [("import", report::tell(&collision, console))];
         if !is_stdin(path) && matches!(path.try_exists(), Ok(false)) {
-            let key = serde_json::Value::from(layout.objects_key.as_str());
-            let mut map = Map::parse(format!("{{\n  {key}: []\n}}\n"))?.with_layout(layout);
+            let settings = lookup.settings(path)?;
+            let key = serde_json::Value::from(settings.layout().objects_key.as_str());
+            let empty = Document::parse(format!("{{\n  {key}: []\n}}\n"))?;
+            let mut map =
+                Map::from(empty.with_style(settings.style())).with_layout(settings.layout());
             collision.write_to(&mut map)?;
             return mode.create(path, &map.text(), &more, console);
         }
         let given = is_stdin(path).then(|| input::read(path)).transpose()?;
         let name = given.as_ref().map_or(path, |file| &file.path);
-        let mut migration = Migration::new([name]).with_layout(layout);
-        migration.given = given;
+        let mut migration = Migration::new([name]);
+        (migration.given, migration.lookup) = (given, lookup);
         mode.run(migration, &|map, _| Ok(collision.write_to(map).map(drop)?), &more, console)
     }
 }

@@ -7,6 +7,7 @@ use dhmap::{Map, Shape};
 use serde_json::{Value, json};
 
 use super::ground::Ground;
+use super::instance::Instance;
 use super::scene::{HEADER, Project, RIGIDBODY, component, crate_at, guid};
 use super::{objects, shapes, written};
 use crate::support::{root, snapshot};
@@ -97,12 +98,42 @@ fn what_is_not_exact_is_told_by_reason_and_in_full_as_json() {
 }
 
 #[test]
+fn a_guid_that_two_assets_have_names_both() {
+    let project = Project::new();
+    for name in ["Crate.prefab", "Crate 1.prefab"] {
+        project.asset(name, 1, &crate_at(10, "Crate", 0, 0.0, ""));
+    }
+    let instance = Instance { id: 500, source: 1, ..Instance::default() };
+    project.write("a.unity", format!("{HEADER}{}", instance.text()));
+    let (status, _, told) = project.run("unity a.unity a.dh-map");
+    assert_eq!(status, 0);
+    assert!(told.contains("`Crate 1.prefab.meta` is also that of `Crate.prefab.meta`"), "{told}");
+    snapshot("diagnostics", "duplicate-guid", &told.replace('\\', "/"));
+}
+
+#[test]
+fn the_settings_hold_for_a_map_that_is_created_and_for_one_that_is_there() {
+    let project = Project::new();
+    project.write("maps/.dhmap.jsonc", r#"{ "layout": { "objectsKey": "things" } }"#);
+    project.write("maps/old.dh-map", "{}");
+    for name in ["maps/new.dh-map", "maps/old.dh-map"] {
+        let (status, _, told) = project.run(&format!("zero - {name} -w"));
+        assert_eq!(status, 0, "{told}");
+        let map: Value = serde_json::from_str(&project.read(name)).unwrap();
+        assert_eq!(map["things"][0]["name"], "collision", "{name}");
+    }
+    project.write("maps/.dhmap.jsonc", r#"{ "style": "fancy" }"#);
+    let (status, _, told) = project.run("zero - maps/other.dh-map -w");
+    assert!(status == 1 && told.contains(".dhmap.jsonc:1:12"), "{told}");
+}
+
+#[test]
 fn each_option_reaches_its_importer() {
     let (project, ground) = (Project::new(), Ground::hills([2, 1]));
     project.write("a.r16", ground.raw());
     project.write("a.vxterrain", ground.file());
-    let options = "--origin -1,2,3 --tolerance 0.2 --thickness 4 --mirror x --name hill";
-    let importer = Importer::new().with_name("hill").with_mirror(Mirror::X);
+    let options = "--origin -1,2,3 --tolerance 0.2 --thickness 4 --mirror x --name hill --comments";
+    let importer = Importer::new().with_name("hill").with_mirror(Mirror::X).with_comments(true);
     let terrain =
         Terrain::new().with_origin([-1.0, 2.0, 3.0]).with_tolerance(0.2).with_thickness(4.0);
     assert_eq!(

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod comments;
 mod corpus;
 mod ground;
 mod instance;
