@@ -28,6 +28,7 @@
 //! | run a script over a folder of maps | [`migrate`] |
 //! | edit any JSONC by pointer or by JSON Patch | [`Document`] |
 //! | compare the colliders of two maps | [`diff`] |
+//! | merge three versions of a map | [`merge`] |
 //! | walk a syntax tree that holds every byte | [`syntax`] |
 //! | bring in another engine's collision | `import` |
 //! | fuzz a round trip | `testing` |
@@ -65,6 +66,7 @@ mod file;
 pub mod import;
 mod jsonc;
 mod map;
+pub mod merge;
 pub mod migrate;
 mod style;
 pub mod syntax;

@@ -6,6 +6,7 @@ mod growth;
 mod library;
 mod maps;
 mod measure;
+mod merging;
 mod peer;
 mod process;
 mod scaling;
@@ -34,7 +35,7 @@ fn rows<T: Copy + 'static>(
 fn tables() -> Vec<Table> {
     library::tables()
         .into_iter()
-        .chain([scaling::table(), growth::table()])
+        .chain([scaling::table(), growth::table(), merging::table()])
         .chain(process::tables())
         .collect()
 }

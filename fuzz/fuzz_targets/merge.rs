@@ -1,3 +1,5 @@
-//! Generated merges.
+//! Two sides of a generated map, merged.
 
-fn main() {}
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| dhmap_fuzz::report(dhmap::testing::check_merge(data)));

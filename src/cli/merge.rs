@@ -1,1 +1,187 @@
 //! `dhmap merge`
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use serde_json::json;
+
+use super::console::Console;
+use super::input::{self, STDIN_NAME, is_stdin};
+use super::{Common, Stop, Verdict, json};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::file::{TextFile, replace_bytes};
+use crate::merge::{self, Rules, Side};
+use crate::migrate::FileReport;
+
+const EXAMPLES: &str =
+    "It exits with 0 if the merge is clean and with 1 if it has conflicts, which then stand between
+git's markers. Any JSONC can be merged. `dhmap init` makes this git's merge driver for maps.
+
+Examples:
+  dhmap merge base.dh-map harbor.dh-map theirs.dh-map
+  dhmap merge base.dh-map harbor.dh-map theirs.dh-map --theirs --write";
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Merge {
+    /// The version that both sides started from; empty if both added the file
+    base: PathBuf,
+    /// Our version, which the result replaces
+    ours: PathBuf,
+    /// Their version
+    theirs: PathBuf,
+    /// Save the result over OURS, in place of printing a diff
+    #[arg(short, long)]
+    write: bool,
+    /// Print the result, in place of a diff
+    #[arg(long, conflicts_with_all = ["write", "json"])]
+    stdout: bool,
+    /// Settle every conflict for our side
+    #[arg(long = "ours")]
+    ours_wins: bool,
+    /// Settle every conflict for their side
+    #[arg(long = "theirs", conflicts_with = "ours_wins")]
+    theirs_wins: bool,
+    /// Make conflict markers this many characters long
+    #[arg(long, value_name = "N", default_value_t = 7)]
+    marker_size: usize,
+    /// The map's own path, for messages and for finding its settings [default: OURS]
+    #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
+    path: Option<PathBuf>,
+}
+
+/// The three files as text.
+enum Versions {
+    Decoded([TextFile; 3]),
+    /// One is in no encoding that dhmap reads, so each byte stands for the character of its number.
+    Raw([Arc<String>; 3], Error),
+}
+
+impl Merge {
+    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        input::one_stdin(common.layout.iter().chain([&self.base, &self.ours, &self.theirs]))?;
+        if self.write && is_stdin(&self.ours) {
+            return Err(Stop::Usage("standard input cannot be saved: use `--stdout`".to_owned()));
+        }
+        if self.stdout && console.is_json {
+            return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
+        }
+        let path = self.path.as_deref().unwrap_or(name(&self.ours));
+        let bytes = [read(&self.base)?, read(&self.ours)?, read(&self.theirs)?];
+        let versions = Versions::decode([&self.base, &self.ours, &self.theirs], &bytes);
+
+        // Git takes whatever is left in OURS for the merge, so no fault may keep one from being made.
+        let settings = common.lookup(None).and_then(|lookup| lookup.settings(path));
+        let rules = Rules::new(settings.as_ref().map(|it| it.layout()).unwrap_or_default());
+        let mut merge = match (&versions, &settings) {
+            (Versions::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
+                &rules,
+                versions.texts(),
+                &fault.diagnostics()[0].to_string(),
+            ),
+            _ => merge::Merge::by(&rules, versions.texts()),
+        }
+        .with_marker_size(self.marker_size);
+        if self.ours_wins || self.theirs_wins {
+            merge.settle_all(if self.ours_wins { Side::Ours } else { Side::Theirs });
+        }
+
+        let text = merge.text()?;
+        let result = versions.encode(&text);
+        let is_written = self.write && *result != *bytes[1];
+        if is_written {
+            replace_bytes(&self.ours, &bytes[1], &result)?;
+        }
+        let diff = || FileReport::between(path, &versions.texts()[1], &text).diff();
+        let found = diagnostics(&merge, path);
+        if console.is_json {
+            let mut report = json!(merge);
+            report["diagnostics"] = json::diagnostics(console.capped(&found));
+            (report["diff"], report["written"]) = (diff().into(), is_written.into());
+            console.json(&report);
+        } else {
+            match (self.stdout, self.write) {
+                (true, _) => console.file(&text, &result),
+                (_, false) => console.diff(&diff()),
+                _ => {}
+            }
+            console.diagnostics(&found);
+            console.say(&self.summary(&merge, path));
+        }
+        Ok(Verdict::fail_if(!merge.is_clean()))
+    }
+
+    fn summary(&self, merge: &merge::Merge, path: &Path) -> String {
+        let conflicts = match merge.conflicts().len() {
+            0 => "no conflict".to_owned(),
+            1 => "1 conflict".to_owned(),
+            count => format!("{count} conflicts"),
+        };
+        let settled = merge.conflicts().first().and_then(merge::Conflict::settled);
+        let settled = settled.map_or(String::new(), |side| format!(", settled as {side}"));
+        let ending =
+            if self.write || self.stdout { "" } else { "; nothing was written: `--write` saves" };
+        format!("merged {} with {conflicts}{settled}{ending}", path.display())
+    }
+}
+
+/// The warnings, and an error for each conflict that is open.
+fn diagnostics(merge: &merge::Merge, path: &Path) -> Vec<Diagnostic> {
+    let open = merge.conflicts().iter().filter(|conflict| conflict.settled().is_none());
+    let hint = "keep one half between the markers, or merge with `--ours` or `--theirs`";
+    let errors = open.map(|conflict| conflict.cause().clone().with_hint(hint));
+    merge.warnings().iter().cloned().chain(errors).map(|found| found.in_file(path)).collect()
+}
+
+fn name(path: &Path) -> &Path {
+    if is_stdin(path) { Path::new(STDIN_NAME) } else { path }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    match is_stdin(path) {
+        true => TextFile::drain(name(path), std::io::stdin().lock(), 0),
+        false => TextFile::read_bytes(path),
+    }
+}
+
+impl Versions {
+    fn decode(paths: [&PathBuf; 3], bytes: &[Vec<u8>; 3]) -> Self {
+        let decode = |index: usize| TextFile::decode(name(paths[index]), bytes[index].clone());
+        let decoded = decode(0).and_then(|base| Ok([base, decode(1)?, decode(2)?]));
+        decoded.map(Self::Decoded).unwrap_or_else(|fault| {
+            let raw = |bytes: &Vec<u8>| Arc::new(bytes.iter().copied().map(char::from).collect());
+            Self::Raw(bytes.each_ref().map(raw), fault)
+        })
+    }
+
+    fn texts(&self) -> [Arc<String>; 3] {
+        match self {
+            Self::Decoded(files) => files.each_ref().map(|file| file.text.clone()),
+            Self::Raw(texts, _) => texts.clone(),
+        }
+    }
+
+    /// In our encoding, unless only they have changed it.
+    fn encode<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
+        let Self::Decoded([base, ours, theirs]) = self else {
+            return text.chars().map(|byte| byte as u8).collect();
+        };
+        let encoded_mark = |file: &TextFile| file.encode(BYTE_ORDER_MARK);
+        let base = (!base.text.is_empty()).then(|| encoded_mark(base));
+        let side = Side::that_changed(base, encoded_mark(ours), encoded_mark(theirs));
+        let file = if side == Some(Side::Theirs) { theirs } else { ours };
+        if encoded_mark(file) == BYTE_ORDER_MARK.as_bytes() || text.starts_with(BYTE_ORDER_MARK) {
+            return file.encode(text);
+        }
+        // UTF-16 is known only by its mark, which a conflict on the first line has in both halves.
+        let lines = text.split_inclusive(['\n', '\r']);
+        let lines = lines.map(|line| line.trim_start_matches(BYTE_ORDER_MARK));
+        file.encode(&String::from_iter([BYTE_ORDER_MARK].into_iter().chain(lines)))
+            .into_owned()
+            .into()
+    }
+}

@@ -9,10 +9,12 @@ mod editing;
 mod get;
 #[cfg(feature = "import")]
 mod import;
+mod init;
 mod input;
 mod json;
 mod list;
 mod listing;
+mod merge;
 mod patch;
 mod show;
 mod signals;
@@ -67,6 +69,10 @@ enum Command {
     Draw(draw::Draw),
     /// Tell how the colliders of two maps differ
     Diff(diff::Diff),
+    /// Merge two versions of a map by meaning, given the one that both started from
+    Merge(merge::Merge),
+    /// Set up a git repository to merge and compare maps with dhmap
+    Init(init::Init),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  dhmap completions bash > ~/.local/share/bash-completion/completions/dhmap"
@@ -148,6 +154,8 @@ pub fn main() -> ExitCode {
         Command::Import(import) => import.run(&common, &mut console),
         Command::Draw(draw) => draw.run(&common, &mut console),
         Command::Diff(diff) => diff.run(&common, &mut console),
+        Command::Merge(merge) => merge.run(&common, &mut console),
+        Command::Init(init) => init.run(&mut console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dhmap", &mut script);

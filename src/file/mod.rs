@@ -1,5 +1,7 @@
 //! Files as people save them, read and written so that nothing is ever lost.
 
+#[cfg(feature = "cli")]
+mod bytes;
 mod encoding;
 mod fingerprint;
 mod map_file;
@@ -8,6 +10,8 @@ mod save;
 mod settings;
 mod text_file;
 
+#[cfg(feature = "cli")]
+pub(crate) use bytes::replace_bytes;
 #[cfg(feature = "testing")]
 pub(crate) use encoding::Encoding;
 pub(crate) use fingerprint::Fingerprint;

@@ -70,14 +70,14 @@ impl IdentityKeys {
     }
 
     /// As [`read`](Self::read), but a `$type` identifies only an object that has nothing better.
-    pub(super) fn telling<'a>(&self, object: Node<'a>, naming: Naming) -> Option<Identity<'a>> {
+    pub(crate) fn telling<'a>(&self, object: Node<'a>, naming: Naming) -> Option<Identity<'a>> {
         let has_better =
             || Naming::ALL[..3].iter().any(|better| self.read(object, *better).is_some());
         self.read(object, naming).filter(|_| naming != Naming::Type || !has_better())
     }
 
     /// Whether two objects are alike in one member, if both have it.
-    pub(super) fn agree(&self, a: Node<'_>, b: Node<'_>, naming: Naming) -> Option<bool> {
+    pub(crate) fn agree(&self, a: Node<'_>, b: Node<'_>, naming: Naming) -> Option<bool> {
         Some(self.read(a, naming)? == self.read(b, naming)?)
     }
 }

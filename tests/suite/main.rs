@@ -17,6 +17,7 @@ mod import;
 mod json_forms;
 mod layout;
 mod manual;
+mod merge;
 mod migrations;
 mod owners;
 #[cfg(feature = "testing")]

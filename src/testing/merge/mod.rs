@@ -1,1 +1,181 @@
-//! Generated merges.
+//! Generated merges, and what has to hold of them.
+
+mod apart;
+mod comments;
+
+use arbitrary::{Arbitrary, Unstructured};
+use serde_json::Value;
+
+use super::reading::Reading;
+use super::violation::guarded;
+use super::{Case, Invariant, StyledMap, Violation};
+use crate::merge::{Merge, Side};
+use crate::{Edit, Map, Patch};
+
+/// The base, ours and theirs.
+type Texts = [String; 3];
+
+/// Makes two sides of a map from any bytes, merges them, and holds the result to the invariants.
+/// It returns how many conflicts there were.
+///
+/// If the first byte is even the sides edit different records or fields, and have to merge cleanly
+/// to what one after the other gives. If it is odd they edit anything.
+///
+/// # Errors
+/// The first invariant that is broken. Its input is the three texts.
+pub fn check_merge(bytes: &[u8]) -> Result<usize, Violation> {
+    let data = &mut Unstructured::new(bytes);
+    let is_apart = !bool::arbitrary(data).unwrap_or_default();
+    // The map would use up a short input.
+    let data_of_edits = &mut Unstructured::new(data.bytes(data.len() / 3).unwrap_or_default());
+    let base = StyledMap::arbitrary(data).map(String::from).unwrap_or_default();
+    let (sides, both) = match is_apart.then(|| apart::edit(&base, data_of_edits)).flatten() {
+        Some((sides, both)) => (sides, Some(both)),
+        None => (["ours", "theirs"].map(|name| edited(&base, name, data_of_edits)), None),
+    };
+    let [ours, theirs] = sides;
+    let texts = [base, ours, theirs];
+    guarded(|| check(&texts, both.as_ref())).map_err(|violation| {
+        let [base, ours, theirs] = &texts;
+        violation.with_input(format!("--- base\n{base}\n--- ours\n{ours}\n--- theirs\n{theirs}"))
+    })
+}
+
+/// `base` after whichever of some edits it takes, and with some new comments.
+fn edited(base: &str, name: &str, data: &mut Unstructured<'_>) -> String {
+    let Ok(mut map) = Map::parse(base) else { return base.to_owned() };
+    let is_patch = bool::arbitrary(data).unwrap_or_default();
+    let case = if is_patch {
+        Case::arbitrary_patch(base, data)
+    } else {
+        Case::arbitrary_edits(base, data)
+    };
+    for step in serde_json::from_str::<Vec<Value>>(case.script()).unwrap_or_default() {
+        let _refused = match is_patch {
+            true => Patch::parse(step.to_string()).and_then(|patch| map.patch(&patch)),
+            false => Edit::parse_list(step.to_string()).and_then(|edits| map.apply(edits)),
+        };
+    }
+    comments::scatter(map.text(), name, data)
+}
+
+/// `both` is what the two sides' edits give together, if they touch nothing in common.
+fn check(texts: &Texts, both: Option<&Value>) -> Result<usize, Violation> {
+    let [base, ours, theirs] = texts;
+    for side in [ours, theirs] {
+        for (ours, theirs) in [(side, base), (base, side), (side, side)] {
+            let is_side = text(&Merge::new(base, ours, theirs))? == *side;
+            Invariant::KeptText
+                .demand(is_side, || "a side that alone has changed loses its bytes")?;
+        }
+    }
+    let (merge, swapped) = (Merge::new(base, ours, theirs), Merge::new(base, theirs, ours));
+    let result = text(&merge)?;
+    let outcome = check_halves(&merge, &result).and_then(|()| match merge.warnings() {
+        [] => check_meaning(texts, [&merge, &swapped], both),
+        [warning, ..] => {
+            let repeats_a_key = warning.message().ends_with("is repeated");
+            Invariant::NoReadBack.demand(repeats_a_key, || warning.message())
+        }
+    });
+    outcome.map(|()| merge.conflicts().len()).map_err(|violation| violation.with_result(&result))
+}
+
+fn text(merge: &Merge) -> Result<String, Violation> {
+    merge.text().map_err(|error| Invariant::NoReadBack.broken(error.to_string()))
+}
+
+fn read(text: &str) -> Result<Reading, Violation> {
+    Reading::of(text)
+        .ok_or_else(|| Invariant::Parses.broken(format!("this does not parse:\n{text}")))
+}
+
+/// Markers stand exactly where there is a conflict, and each way to settle them parses.
+fn check_halves(merge: &Merge, marked: &str) -> Result<(), Violation> {
+    let has_markers = marked.contains("<<<<<<< ours");
+    Invariant::Meaning
+        .demand(has_markers != merge.is_clean(), || "markers and conflicts disagree")?;
+    for side in [Side::Ours, Side::Theirs] {
+        let mut settled = merge.clone();
+        settled.settle_all(side);
+        let is_same = read(&half(marked, side))?.value == read(&text(&settled)?)?.value;
+        Invariant::Meaning.demand(is_same, || format!("keeping {side} is not settling for it"))?;
+    }
+    let mut mixed = merge.clone();
+    for (index, side) in
+        (0..merge.conflicts().len()).zip([Side::Ours, Side::Theirs].into_iter().cycle())
+    {
+        mixed.settle(index, side).map_err(|error| Invariant::Refusal.broken(error.to_string()))?;
+    }
+    // Lines know nothing of syntax, so a mix of them need not parse.
+    if merge.warnings().is_empty() { read(&text(&mixed)?).map(drop) } else { Ok(()) }
+}
+
+/// What is left when a person keeps one half of every conflict.
+fn half(marked: &str, kept: Side) -> String {
+    let (mut text, mut within, mut was_marker) = (String::new(), None, false);
+    for line in marked.split_inclusive(['\n', '\r']) {
+        let is_marker_end = std::mem::replace(&mut was_marker, true) && line == "\n";
+        match line.trim_end() {
+            "<<<<<<< ours" => within = Some(Side::Ours),
+            "=======" => within = Some(Side::Theirs),
+            ">>>>>>> theirs" => within = None,
+            _ => {
+                was_marker = false;
+                text.extend(
+                    (!is_marker_end && within.is_none_or(|side| side == kept)).then_some(line),
+                );
+            }
+        }
+    }
+    text
+}
+
+fn check_meaning(
+    texts: &Texts,
+    [merge, swapped]: [&Merge; 2],
+    both: Option<&Value>,
+) -> Result<(), Violation> {
+    let is_new_error =
+        |conflict: &crate::merge::Conflict| conflict.kind() == crate::merge::ConflictKind::Check;
+    if let Some(conflict) = merge.conflicts().iter().find(|it| both.is_some() && !is_new_error(it))
+    {
+        return Err(Invariant::Meaning.broken(conflict.cause().message()));
+    }
+    let agree = merge.is_clean() == swapped.is_clean();
+    Invariant::Meaning.demand(agree, || "only one way round has a conflict")?;
+    if !merge.is_clean() {
+        return Ok(());
+    }
+    let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
+    let meaning = result.value.as_ref().map(unordered);
+    let is_symmetric = meaning == swapped.value.as_ref().map(unordered);
+    Invariant::Meaning
+        .demand(is_symmetric, || format!("the other way round gives\n{}", swapped.text))?;
+    if let Some(both) = both {
+        let is_both = meaning == Some(unordered(both));
+        Invariant::Meaning.demand(is_both, || format!("one after the other gives {both}"))?;
+    }
+    comments::check([&read(&texts[0])?, &read(&texts[1])?, &read(&texts[2])?], &result)
+}
+
+/// A value's meaning, apart from the order of what can be added to.
+fn unordered(value: &Value) -> Value {
+    match value {
+        Value::Number(number) => number.as_f64().map(|number| number + 0.0).into(),
+        Value::Array(items) => {
+            let mut items: Vec<Value> = items.iter().map(unordered).collect();
+            if items.len() > 4 || !items.iter().all(Value::is_number) {
+                items.sort_by_cached_key(Value::to_string);
+            }
+            items.into()
+        }
+        Value::Object(members) => {
+            let mut members: Vec<_> =
+                members.iter().map(|(key, it)| (key, unordered(it))).collect();
+            members.sort_by_key(|(key, _)| *key);
+            members.into_iter().collect()
+        }
+        other => other.clone(),
+    }
+}

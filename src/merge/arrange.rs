@@ -1,0 +1,143 @@
+//! Gives every version the items of the merged one, through the list editor.
+//!
+//! Afterwards the three differ only inside values and between them. So comments follow their items
+//! as in any edit, and each stretch between two items can be taken from the side that changed it.
+
+use super::compare::comments_on;
+use super::plan::{Decision, ListPlan, Winners};
+use super::rows::in_order;
+use super::versions::{Side, Versions};
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::{Beside, Content, Cutting, Document};
+use crate::map::Map;
+use crate::value::{NodeId, Slot};
+
+/// A copy of one version, on its way to the merged items.
+pub(super) struct Draft<'a> {
+    document: Document,
+    /// `None` for the base.
+    side: Option<Side>,
+    originals: &'a Versions<Map>,
+    winners: Winners<'a>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn arranged(
+        side: Option<Side>,
+        originals: &'a Versions<Map>,
+        root: &Decision,
+        winners: Winners<'a>,
+    ) -> Result<Document, Diagnostic> {
+        let document = version(originals, side).document().clone();
+        let mut draft = Self { document, side, originals, winners };
+        // It is never ended: nothing is undone, and no one asks what has changed.
+        let _transaction = draft.document.begin();
+        if let Decision::Merge(plan) = root {
+            draft.list(draft.document.root().id(), plan)?;
+        }
+        Ok(draft.document)
+    }
+
+    fn list(&mut self, list: NodeId, plan: &ListPlan) -> Result<(), Diagnostic> {
+        if version(&plan.lists, self.side).is_none() {
+            return Ok(());
+        }
+        let merged = plan.merged(self.winners);
+        if *version(&plan.sequences, self.side) != merged {
+            self.rearrange(list, plan, &merged)?;
+        }
+        for (index, row) in merged.into_iter().enumerate() {
+            if let Decision::Merge(inner) = &plan.decisions[row] {
+                self.list(self.document.value_at(Some(Slot { list, index }))?.id(), inner)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Items arrive before any leaves: a list that ran empty in between would lose its layout.
+    fn rearrange(
+        &mut self,
+        list: NodeId,
+        plan: &ListPlan,
+        merged: &[usize],
+    ) -> Result<(), Diagnostic> {
+        let own = version(&plan.sequences, self.side);
+        let stays = in_order(own, merged, plan.rows.len());
+        let slot = |index| Slot { list, index };
+        let mut leavers = own.split(|row| stays[*row]);
+        let (mut index, mut leaving) = (0, Vec::new());
+        for arrivals in merged.split(|row| stays[*row]) {
+            let mut left = leavers.next().unwrap_or_default();
+            for &row in arrivals {
+                let (key, cutting) = self.copy(plan, row)?;
+                let (key, content) = (key.as_deref(), Content::Cutting(&cutting));
+                let len = self.document.node(list).len();
+                let is_below = plan.is_below[row] && index + left.len() < len;
+                if is_below {
+                    leaving.extend((index..).zip(left));
+                    index += std::mem::take(&mut left).len();
+                }
+                match index {
+                    _ if len == 0 => self.document.insert_item(slot(0), key, content),
+                    1.. if !is_below => {
+                        self.document.insert_beside(Beside::After(slot(index - 1)), key, content)
+                    }
+                    _ => self.document.insert_beside(Beside::Before(slot(index)), key, content),
+                }?;
+                index += 1;
+            }
+            leaving.extend((index..).zip(left));
+            index += left.len() + 1;
+        }
+        leaving.into_iter().rev().try_for_each(|(index, &row)| {
+            match self.takes_comments(plan, row) {
+                true => self.document.delete_item(slot(index)),
+                false => self.document.remove_item(slot(index)),
+            }
+        })
+    }
+
+    /// Whether an item leaves with the comments beside it. If the other side has deleted it, those
+    /// that a neighbour has left to it stay.
+    fn takes_comments(&self, plan: &ListPlan, row: usize) -> bool {
+        let comments = |side: Option<Side>| {
+            let slot = slot_of(plan, row, side)?;
+            Some(comments_on(version(self.originals, side).document(), slot))
+        };
+        let is_deleted =
+            matches!(plan.decisions[row], Decision::Take(side) if plan.rows[row][side].is_none());
+        let (own, known) =
+            (comments(self.side).unwrap_or_default(), comments(None).unwrap_or_default());
+        own.iter().any(Option::is_some)
+            && (!is_deleted
+                || own.iter().zip(&known).all(|(own, known)| own.is_none() || own == known))
+    }
+
+    /// A row's key and text. It is this version's own, or else the base's, so that what a side has
+    /// changed in it still shows as a change.
+    fn copy(&self, plan: &ListPlan, row: usize) -> Result<(Option<String>, Cutting), Diagnostic> {
+        let sides = [self.side, None, Some(Side::Ours), Some(Side::Theirs)];
+        let found = sides.into_iter().find_map(|side| {
+            Some((version(self.originals, side).document(), slot_of(plan, row, side)?))
+        });
+        let row = plan.rows[row];
+        let (from, slot) =
+            found.ok_or_else(|| Diagnostic::read_back("an item is in no version"))?;
+        let key = from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned());
+        // The comments on what both have added are new on each side.
+        let is_bare =
+            self.side.is_none() && row.base.is_none() && row.ours.and(row.theirs).is_some();
+        match is_bare {
+            true => Ok((key, from.export_value(from.value_at(Some(slot))?))),
+            false => Ok((key, from.copy_item(slot)?)),
+        }
+    }
+}
+
+fn slot_of(plan: &ListPlan, row: usize, side: Option<Side>) -> Option<Slot> {
+    Some(Slot { list: (*version(&plan.lists, side))?, index: (*version(&plan.rows[row], side))? })
+}
+
+fn version<T>(versions: &Versions<T>, side: Option<Side>) -> &T {
+    side.map_or(&versions.base, |side| &versions[side])
+}

@@ -1,0 +1,213 @@
+//! Puts the merged text together, from the values that were decided on and the gaps between them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::arrange::Draft;
+use super::decide::Nodes;
+use super::gap::{self, Near, Texts};
+use super::plan::{Decision, ListPlan, Winners};
+use super::versions::{Side, Versions};
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::Document;
+use crate::map::Map;
+use crate::style::Margin;
+use crate::text::newline_in;
+use crate::value::{Node, NodeId};
+
+/// Where comments stand, in words that hold whoever wins the other conflicts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct CommentSite {
+    /// The value that they are near to, in a side that has it.
+    pub(super) value: (Side, NodeId),
+    stretch: Stretch,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Stretch {
+    Before,
+    AfterKey,
+    After,
+    AfterOpener,
+    BeforeCloser,
+}
+
+/// Where a value of the merged text comes from.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Piece {
+    pub(super) start: usize,
+    pub(super) source: (Side, NodeId),
+    /// Whether its items are pieces too.
+    is_merged: bool,
+}
+
+/// A merged text that has been read back.
+pub(super) struct Assembled {
+    pub(super) text: Arc<String>,
+    pub(super) document: Document,
+    /// In the order of the text.
+    pub(super) pieces: Vec<Piece>,
+}
+
+type Referee<'a> = &'a mut dyn FnMut(CommentSite, Texts<'_>) -> Side;
+
+struct Assembler<'a, 'r> {
+    originals: &'a Versions<Map>,
+    winners: Winners<'a>,
+    referee: Referee<'r>,
+    text: String,
+    pieces: Vec<Piece>,
+}
+
+/// `referee` is told of comments that both sides have changed, and says who wins.
+pub(super) fn assemble(
+    originals: &Versions<Map>,
+    has_base: bool,
+    root: &Decision,
+    winners: Winners<'_>,
+    referee: Referee<'_>,
+) -> Result<Assembled, Diagnostic> {
+    let sides = Versions::from([None, Some(Side::Ours), Some(Side::Theirs)]);
+    let drafts = sides.map(|side| Draft::arranged(side, originals, root, winners)).transpose()?;
+    let mut roots = drafts.each().map(|draft| Some(draft.root()));
+    roots.base = roots.base.filter(|_| has_base);
+
+    let text = String::with_capacity(drafts.ours.buffer().len());
+    let mut assembler = Assembler { originals, winners, referee, text, pieces: Vec::new() };
+    let side = root.side(winners);
+    let source = (side, originals[side].document().root().id());
+    let value = (Side::Ours, originals.ours.document().root().id());
+    let site = |stretch| [CommentSite { value, stretch }; 2];
+    assembler.gap(roots, |root| 0..root.start(), site(Stretch::Before));
+    assembler.value(root, source, roots)?;
+    assembler.gap(roots, |root| root.span().end..root.source.buffer.len(), site(Stretch::After));
+
+    let Assembler { text, pieces, .. } = assembler;
+    let text = Arc::new(text);
+    let document = Document::share(text.clone()).ok();
+    let reads_back = |document: &Document| {
+        let mut pieces = pieces.iter();
+        is_made_of(document.root(), &mut pieces) && pieces.next().is_none()
+    };
+    match document.filter(reads_back) {
+        Some(document) => Ok(Assembled { text, document, pieces }),
+        None => Err(Diagnostic::read_back("the merged text lacks the merged values")),
+    }
+}
+
+/// Whether each value that was written is read where it was written, and no other is.
+fn is_made_of(node: Node<'_>, pieces: &mut std::slice::Iter<'_, Piece>) -> bool {
+    pieces.next().is_some_and(|piece| {
+        piece.start == node.start()
+            && (!piece.is_merged || node.items().all(|item| is_made_of(item, pieces)))
+    })
+}
+
+/// A side that has emptied a list has no say in the layout of items that it gets after all.
+fn with_a_layout<'a>(plan: &ListPlan, mut drafts: Nodes<'a>, len: usize) -> Nodes<'a> {
+    let base = drafts.base.filter(|_| len > 0 && !plan.sequences.base.is_empty());
+    for side in Side::BOTH.into_iter().filter(|side| plan.sequences[*side].is_empty()) {
+        let are_plain =
+            [base, drafts[side]].iter().all(|it| it.is_some_and(|it| !it.has_comments()));
+        drafts[side] = if are_plain { base } else { drafts[side] };
+    }
+    drafts
+}
+
+impl Assembler<'_, '_> {
+    fn value(
+        &mut self,
+        decision: &Decision,
+        source: (Side, NodeId),
+        drafts: Nodes<'_>,
+    ) -> Result<(), Diagnostic> {
+        let is_merged = matches!(decision, Decision::Merge(_));
+        self.pieces.push(Piece { start: self.text.len(), source, is_merged });
+        if let Decision::Merge(plan) = decision {
+            let drafts = drafts.zip(plan.lists).map(|(draft, original)| original.and(draft));
+            return self.list(plan, source, drafts);
+        }
+        let (side, id) = source;
+        let value = self.originals[side].document().node(id);
+        let text = value.text();
+        let text = if newline_in(&text).is_some() {
+            self.indented(side, value, &text)
+        } else {
+            (*text).into()
+        };
+        self.text.push_str(&text);
+        Ok(())
+    }
+
+    /// A value's text for the line that it is to start on, which the other side may have indented.
+    fn indented<'t>(&self, side: Side, value: Node<'_>, text: &'t str) -> Cow<'t, str> {
+        let line = &self.text[self.text.rfind(['\n', '\r']).map_or(0, |at| at + 1)..];
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let own = self.originals[side].document().line_at(value.start());
+        if own.indent == indent {
+            return text.into();
+        }
+        let other = || self.originals[side.other()].document().line_at(0).indented(indent.into());
+        Margin { indent: own.indent, unit: Some(own.unit) }.shift(text, &other)
+    }
+
+    fn list(
+        &mut self,
+        plan: &ListPlan,
+        list: (Side, NodeId),
+        drafts: Nodes<'_>,
+    ) -> Result<(), Diagnostic> {
+        let is_object = drafts.ours.is_some_and(Node::is_object);
+        self.text.push(if is_object { '{' } else { '[' });
+        let merged = plan.merged(self.winners);
+        let gaps = with_a_layout(plan, drafts, merged.len());
+        let mut previous = CommentSite { value: list, stretch: Stretch::AfterOpener };
+        for (index, &row) in merged.iter().enumerate() {
+            let (decision, row) = (&plan.decisions[row], plan.rows[row]);
+            let original = |side: Side| {
+                let list = self.originals[side].document().node(plan.lists[side]?);
+                Some((side, list.item(row[side]?)?.id()))
+            };
+            let lost = || Diagnostic::read_back("an item is missing from its list");
+            let source = original(decision.side(self.winners)).ok_or_else(lost)?;
+            let value = original(Side::Ours).unwrap_or(source);
+            let site = |stretch| CommentSite { value, stretch };
+
+            self.gap(gaps, |list| list.gap(index), [previous, site(Stretch::Before)]);
+            if is_object {
+                self.key(drafts, row.map(|index| index.is_some()), index, site(Stretch::AfterKey));
+            }
+            self.value(decision, source, drafts.map(|list| list?.item(index)))?;
+            previous = site(Stretch::After);
+        }
+        let closer = CommentSite { value: list, stretch: Stretch::BeforeCloser };
+        self.gap(gaps, |list| list.gap(merged.len()), [previous, closer]);
+        self.text.push(if is_object { '}' } else { ']' });
+        Ok(())
+    }
+
+    /// A member's key and colon, from the versions that had it. The others hold a copy.
+    fn key(&mut self, objects: Nodes<'_>, had_it: Versions<bool>, index: usize, site: CommentSite) {
+        let mut objects = objects.zip(had_it).map(|(object, had_it)| object.filter(|_| had_it));
+        (objects.ours, objects.theirs) =
+            (objects.ours.or(objects.theirs), objects.theirs.or(objects.ours));
+        let head = |object: Node<'_>| {
+            object.member_at(index).map_or(0..0, |it| it.key_span().start..it.value.start())
+        };
+        self.gap(objects, head, [site; 2]);
+    }
+
+    fn gap(
+        &mut self,
+        nodes: Nodes<'_>,
+        range: impl Fn(Node<'_>) -> Range<usize>,
+        [previous, next]: [CommentSite; 2],
+    ) {
+        let texts = nodes.map(|node| node.map(|node| node.source.buffer.slice(range(node))));
+        let merged = gap::merge(texts.each().map(Option::as_deref), &mut |near, texts| {
+            (self.referee)(if near == Near::Previous { previous } else { next }, texts)
+        });
+        self.text.push_str(&merged);
+    }
+}

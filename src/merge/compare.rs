@@ -1,0 +1,119 @@
+//! Comparisons of values in different versions.
+
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::decide::Nodes;
+use super::gap;
+use super::rows::Row;
+use super::versions::{Side, Versions};
+use crate::jsonc::{CommentPlace, Document};
+use crate::map::Map;
+use crate::syntax::Kind;
+use crate::value::{Node, Slot, members_by_key, same};
+
+/// The longest array of numbers that is one value.
+const VECTOR_LEN: usize = 4;
+
+/// As [`same`], but equal text is not read. So it is quick, and takes repeated keys that no one touched.
+pub(super) fn alike(a: Node<'_>, b: Node<'_>) -> bool {
+    a.text() == b.text()
+        || match (a.kind(), b.kind()) {
+            (Kind::Array, Kind::Array) => {
+                a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| alike(a, b))
+            }
+            (Kind::Object, Kind::Object) if a.len() == b.len() => {
+                match (members_by_key(a), members_by_key(b)) {
+                    (Ok(a), Ok(b)) => {
+                        a.iter().all(|(key, a)| b.get(key).is_some_and(|b| alike(a.value, b.value)))
+                    }
+                    _ => (a.members().zip(b.members()))
+                        .all(|(a, b)| a.has_key_of(b) && alike(a.value, b.value)),
+                }
+            }
+            _ => same(a, b),
+        }
+}
+
+/// A value, or the lack of one, that is equal to those that it is [`alike`].
+#[derive(Clone, Copy)]
+pub(super) struct Meaning<'a>(pub(super) Option<Node<'a>>);
+
+impl PartialEq for Meaning<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.0, other.0) {
+            (Some(a), Some(b)) => alike(a, b),
+            (a, b) => a.is_none() && b.is_none(),
+        }
+    }
+}
+
+/// Whether it is a position, a colour or the like: half of ours and half of theirs is nobody's.
+pub(super) fn is_vector(node: Node<'_>) -> bool {
+    node.is_array()
+        && node.len() <= VECTOR_LEN
+        && node.items().all(|item| item.kind() == Kind::Number)
+}
+
+/// Whether `value` holds a comment that none of the `others` does.
+pub(super) fn has_own_comment(value: Node<'_>, others: &[Option<Node<'_>>]) -> bool {
+    let comments = |node: Node<'_>| node.comments().into_iter().map(|(_, text)| text);
+    value.has_comments() && {
+        let known: HashSet<String> = others.iter().copied().flatten().flat_map(comments).collect();
+        comments(value).any(|comment| !known.contains(&comment))
+    }
+}
+
+/// The words of an item's leading comments, and of its trailing ones.
+pub(super) fn comments_on(document: &Document, slot: Slot) -> [Option<String>; 2] {
+    let at = |place| document.comment_at(Some(slot), place).ok().flatten();
+    [CommentPlace::Leading, CommentPlace::Trailing].map(at)
+}
+
+/// The comments between the items of a list.
+pub(super) struct ListComments<'a> {
+    maps: &'a Versions<Map>,
+    lists: Nodes<'a>,
+    /// How often each stands there.
+    counts: OnceCell<HashMap<String, Versions<usize>>>,
+}
+
+impl<'a> ListComments<'a> {
+    pub(super) fn of(maps: &'a Versions<Map>, lists: Nodes<'a>) -> Self {
+        Self { maps, lists, counts: OnceCell::new() }
+    }
+
+    /// Whether a side has written a comment on an item. One that a neighbour left to it is not new.
+    pub(super) fn is_new_on(&self, side: Side, row: Row) -> bool {
+        let (Some(list), Some(index)) = (self.lists[side], row[side]) else { return false };
+        let in_base = self.lists.base.zip(row.base).map(|(list, index)| list.slot(index));
+        let known =
+            in_base.map(|slot| comments_on(self.maps.base.document(), slot)).unwrap_or_default();
+        let comments = comments_on(self.maps[side].document(), list.slot(index));
+        let is_written = |comment: String| {
+            let counts = self.counts.get_or_init(|| self.count())[&comment];
+            counts[side] > counts.base
+        };
+        let mut gaps = comments.iter().zip(index..);
+        gaps.any(|(comment, gap)| {
+            comment.is_some() && !known.contains(comment) && in_gap(list, gap).any(is_written)
+        })
+    }
+
+    fn count(&self) -> HashMap<String, Versions<usize>> {
+        let mut counts = HashMap::<String, [usize; 3]>::default();
+        for (version, list) in self.lists.all().into_iter().enumerate() {
+            let gaps = list.into_iter().flat_map(|list| (0..=list.len()).map(move |at| (list, at)));
+            for comment in gaps.flat_map(|(list, gap)| in_gap(list, gap)) {
+                counts.entry(comment).or_default()[version] += 1;
+            }
+        }
+        counts.into_iter().map(|(comment, counts)| (comment, counts.into())).collect()
+    }
+}
+
+fn in_gap(list: Node<'_>, gap: usize) -> impl Iterator<Item = String> {
+    let text = list.source.buffer.slice(list.gap(gap));
+    Vec::from_iter(gap::comments(&text).into_iter().map(str::to_owned)).into_iter()
+}

@@ -1,0 +1,246 @@
+//! A conflict as data, and its JSON form.
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::Value;
+
+use super::NAMES;
+use super::decide::Nodes;
+use super::gap::Texts;
+use super::versions::{Side, Versions};
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::map::Map;
+use crate::value::{Node, NodeId, to_value, words};
+
+words! {
+    /// What a [`Conflict`] is about.
+    pub enum ConflictKind {
+        /// Both sides have changed or added one value, differently.
+        Value = "value",
+        /// One side has deleted what the other has changed.
+        Deletion = "deletion",
+        /// Both sides have moved the items of an array, to different places.
+        Order = "order",
+        /// Both sides have changed one comment, differently. The values are its texts.
+        Comment = "comment",
+        /// The changes of both sides together give an error of `check` that neither side has.
+        Check = "check",
+        /// In a merge of lines, both sides have changed the same ones. The values are their texts.
+        Lines = "lines",
+    }
+}
+
+/// Changes of the two sides that cannot both be made.
+///
+/// Each of the three values is `None` where that version has none. One that cannot be read, as with
+/// a repeated key, is given as its text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Conflict {
+    kind: ConflictKind,
+    id: Option<String>,
+    pointer: String,
+    values: Versions<Option<Value>>,
+    cause: Diagnostic,
+    pub(super) settled: Option<Side>,
+}
+
+/// Where a value is, in a person's words.
+#[derive(Default)]
+struct Place {
+    record: Option<String>,
+    id: Option<String>,
+    part: Option<String>,
+    pointer: String,
+    /// The pointer from the record or the override on.
+    field: String,
+}
+
+impl Conflict {
+    /// What it is about.
+    pub fn kind(&self) -> ConflictKind {
+        self.kind
+    }
+
+    /// The name, or else the id, of the record that it lies in.
+    pub fn record(&self) -> Option<&str> {
+        self.cause.owner()
+    }
+
+    /// The id of that record.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// The path of the override that it lies in.
+    pub fn part(&self) -> Option<&str> {
+        self.cause.part()
+    }
+
+    /// The JSON Pointer to the value in our version, or in theirs if we have none.
+    pub fn pointer(&self) -> &str {
+        &self.pointer
+    }
+
+    /// The value that both sides started from.
+    pub fn base(&self) -> Option<&Value> {
+        self.values.base.as_ref()
+    }
+
+    /// Our value.
+    pub fn ours(&self) -> Option<&Value> {
+        self.values.ours.as_ref()
+    }
+
+    /// Their value.
+    pub fn theirs(&self) -> Option<&Value> {
+        self.values.theirs.as_ref()
+    }
+
+    /// The conflict as an error with [`Code::Conflict`], which names its record and its field.
+    pub fn cause(&self) -> &Diagnostic {
+        &self.cause
+    }
+
+    /// The side that it has been settled for.
+    pub fn settled(&self) -> Option<Side> {
+        self.settled
+    }
+
+    pub(super) fn of(kind: ConflictKind, maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
+        let place = Place::of_any(maps, nodes);
+        let what = place.describe();
+        let message = match (kind, nodes.base, nodes.ours) {
+            (ConflictKind::Order, ..) => format!("both sides reordered {what}"),
+            (ConflictKind::Deletion, _, None) => format!("we deleted {what}, and they changed it"),
+            (ConflictKind::Deletion, ..) => format!("they deleted {what}, and we changed it"),
+            (_, None, _) => format!("both sides added {what}, with different values"),
+            _ => format!("both sides changed {what}"),
+        };
+        Self::new(kind, place, message, nodes.map(|node| node.map(value)))
+    }
+
+    /// Members that are one value. It goes by the first one's key.
+    pub(super) fn of_members(maps: &Versions<Map>, objects: Nodes<'_>, keys: [&str; 2]) -> Self {
+        let mut place = Place::of_any(maps, objects);
+        for pointer in [&mut place.pointer, &mut place.field] {
+            pointer.extend(["/", keys[0]]);
+        }
+        let message =
+            format!("both sides changed {}, which goes with `{}`", place.describe(), keys[1]);
+        let members = |object: Node<'_>| {
+            keys.iter().filter_map(|key| Some((*key, value(object.get(key)?)))).collect()
+        };
+        Self::new(ConflictKind::Value, place, message, objects.map(|object| object.map(members)))
+    }
+
+    pub(super) fn of_comments(
+        maps: &Versions<Map>,
+        (side, near): (Side, NodeId),
+        texts: Texts<'_>,
+    ) -> Self {
+        let place = Place::of(&maps[side], maps[side].document().node(near));
+        let message = format!("both sides changed a comment at {}", place.describe());
+        let values = texts.map(|text| {
+            let comments = super::gap::comments(text?);
+            (!comments.is_empty()).then(|| comments.join("\n").into())
+        });
+        Self::new(ConflictKind::Comment, place, message, values)
+    }
+
+    /// `nodes` are the first of the values that bring the error about.
+    pub(super) fn of_error(error: &Diagnostic, maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
+        let mut place = Place::of_any(maps, nodes);
+        if place.record.as_deref() != error.owner() && error.owner().is_some() {
+            let [record, part] = [error.owner(), error.part()].map(|name| name.map(str::to_owned));
+            place = Place { record, part, pointer: place.pointer, ..Place::default() };
+        }
+        let message = format!(
+            "together the sides give {} an error that neither has: {} ({})",
+            place.describe(),
+            error.message(),
+            error.code()
+        );
+        Self::new(ConflictKind::Check, place, message, nodes.map(|node| node.map(value)))
+    }
+
+    pub(super) fn of_lines(line: usize, texts: &Versions<String>) -> Self {
+        let message = format!("both sides changed the lines from line {line} on");
+        let values = texts.each().map(|text| Some(text.as_str().into()));
+        Self::new(ConflictKind::Lines, Place::default(), message, values)
+    }
+
+    fn new(
+        kind: ConflictKind,
+        place: Place,
+        message: String,
+        values: Versions<Option<Value>>,
+    ) -> Self {
+        let cause = Diagnostic::new(Code::Conflict, message)
+            .of_owner(place.record.as_deref(), place.part.as_deref());
+        Self { kind, id: place.id, pointer: place.pointer, values, cause, settled: None }
+    }
+}
+
+fn value(node: Node<'_>) -> Value {
+    to_value(node).unwrap_or_else(|_| node.text().into())
+}
+
+impl Place {
+    fn of_any(maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
+        let found =
+            Side::BOTH.into_iter().find_map(|side| Some(Self::of(&maps[side], nodes[side]?)));
+        found.unwrap_or_default()
+    }
+
+    fn of(map: &Map, node: Node<'_>) -> Self {
+        let (pointer, start) = (node.pointer(), node.start());
+        let named = map.records_around(start).filter(|record| record.label().is_some());
+        let Some(record) = named.last() else {
+            return Self { field: pointer.clone(), pointer, ..Self::default() };
+        };
+        let entry = record.children().and_then(|list| list.item(list.index_of(node)));
+        let entry = entry.filter(|entry| entry.span().contains(&start));
+        let part = entry.and_then(|entry| Some((entry, entry.get_str(&map.layout().part_key)?)));
+        let holder = part.as_ref().map_or(record.node, |(entry, _)| *entry);
+        Self {
+            record: record.label().map(String::from),
+            id: record.id().map(String::from),
+            part: part.map(|(_, path)| path.into_owned()),
+            field: pointer.get(holder.pointer().len()..).unwrap_or_default().to_owned(),
+            pointer,
+        }
+    }
+
+    /// Such as "`position` of `buoy` (id `o-1`)".
+    fn describe(&self) -> String {
+        let field = self.field.strip_prefix('/').map(quoted);
+        let part = self.part.as_deref().map(|path| format!("the part {}", quoted(path)));
+        let id = self.id.as_deref().filter(|_| self.id != self.record);
+        let id = id.map_or(String::new(), |id| format!(" (id {})", quoted(id)));
+        let record = self.record.as_deref().map(|label| quoted(label) + &id);
+        let names: Vec<String> = [field, part, record].into_iter().flatten().collect();
+        if names.is_empty() { "the whole file".to_owned() } else { names.join(" of ") }
+    }
+}
+
+/// An object with `kind`, `record`, `id`, `part`, `pointer`, `message`, `base`, `ours`, `theirs`,
+/// `missing` and `settled`. One that does not apply is `null`. Since that is also a value, `missing`
+/// lists the versions that have none.
+impl Serialize for Conflict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let values = NAMES.into_iter().zip(self.values.each().all());
+        let missing = values.clone().filter(|(_, value)| value.is_none()).map(|(name, _)| name);
+        let mut object = serializer.serialize_struct("Conflict", 11)?;
+        object.serialize_field("kind", &self.kind)?;
+        object.serialize_field("record", &self.record())?;
+        object.serialize_field("id", &self.id)?;
+        object.serialize_field("part", &self.part())?;
+        object.serialize_field("pointer", &self.pointer)?;
+        object.serialize_field("message", self.cause.message())?;
+        for (name, value) in values {
+            object.serialize_field(name, value)?;
+        }
+        object.serialize_field("missing", &Vec::from_iter(missing))?;
+        object.serialize_field("settled", &self.settled)?;
+        object.end()
+    }
+}

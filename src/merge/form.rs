@@ -1,0 +1,55 @@
+//! Line endings and the byte order mark, which belong to a file as a whole.
+
+use std::sync::Arc;
+
+use memchr::memchr_iter;
+
+use super::versions::{Side, Versions};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The form of the merged text: ours, unless only they have changed it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Form {
+    pub(super) newline: &'static str,
+    mark: &'static str,
+}
+
+impl Form {
+    /// Finds the form, and gives the versions its line endings and no mark.
+    pub(super) fn impose(texts: &mut Versions<Arc<String>>) -> Self {
+        let endings = texts.each().map(|text| commonest_newline(text));
+        let side = endings.changer().unwrap_or(Side::Ours);
+        let newline = endings[side].or(endings[side.other()]).unwrap_or("\n");
+        let has_mark = texts.each().map(|text| text.starts_with(BYTE_ORDER_MARK));
+        let base = (!texts.base.is_empty()).then_some(has_mark.base);
+        let side = Side::that_changed(base, has_mark.ours, has_mark.theirs).unwrap_or(Side::Ours);
+
+        for (text, own) in texts.each_mut().zip(endings).all() {
+            if let Some(rest) = text.strip_prefix(BYTE_ORDER_MARK) {
+                *text = Arc::new(rest.to_owned());
+            }
+            if own.is_some_and(|own| own != newline) {
+                *text =
+                    Arc::new(text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', newline));
+            }
+        }
+        Self { newline, mark: if has_mark[side] { BYTE_ORDER_MARK } else { "" } }
+    }
+
+    pub(super) fn finish(self, text: &str) -> String {
+        [self.mark, text].concat()
+    }
+}
+
+fn commonest_newline(text: &str) -> Option<&'static str> {
+    let bytes = text.as_bytes();
+    let [feeds, returns] = [b'\n', b'\r'].map(|byte| memchr_iter(byte, bytes).count());
+    let pairs = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) == Some(&b'\n')).count();
+    let counts = [("\r", returns - pairs), ("\r\n", pairs), ("\n", feeds - pairs)];
+    counts
+        .into_iter()
+        .filter(|(_, count)| *count > 0)
+        .max_by_key(|(_, count)| *count)
+        .map(|it| it.0)
+}

@@ -1,0 +1,148 @@
+//! Chooses between the merge by meaning and the merge of lines.
+
+use std::sync::Arc;
+
+use super::by_lines::ByLines;
+use super::by_meaning::{ByMeaning, Merged};
+use super::compare::alike;
+use super::conflict::{Conflict, ConflictKind};
+use super::decide::Obstacle;
+use super::plan::Winners;
+use super::suspects::{errors, new_errors};
+use super::versions::{Side, Versions};
+use super::{NAMES, Outcomes, Rules};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::jsonc::Document;
+use crate::map::Map;
+
+/// What a merge has come to.
+#[derive(Debug, Clone)]
+pub(super) struct Finding {
+    pub(super) outcomes: Outcomes,
+    pub(super) conflicts: Vec<Conflict>,
+    pub(super) warning: Option<Diagnostic>,
+    method: Method,
+}
+
+/// How to write a text in which each side wins some conflicts.
+#[derive(Debug, Clone)]
+enum Method {
+    /// There are none.
+    Clean,
+    Meaning(Box<ByMeaning>),
+    Lines(ByLines),
+}
+
+type Texts<'a> = &'a Versions<Arc<String>>;
+
+impl Finding {
+    pub(super) fn of(texts: Texts<'_>, rules: &Rules) -> Self {
+        Self::by_meaning(texts, rules).unwrap_or_else(|(version, found)| {
+            let cause = Error::from(found).located(match version {
+                "base" => &texts.base,
+                "ours" => &texts.ours,
+                _ => &texts.theirs,
+            });
+            let cause = cause.diagnostics()[0].clone().elsewhere(version);
+            Self::by_lines(texts, rules, cause.message())
+        })
+    }
+
+    fn by_meaning(texts: Texts<'_>, rules: &Rules) -> Result<Self, Obstacle> {
+        let has_base = !texts.base.trim().is_empty();
+        let mut sources = texts.clone();
+        if !has_base {
+            sources.base = Arc::new("null".to_owned());
+        }
+        let maps = sources.zip(NAMES.into()).map(|(text, name)| {
+            open(&text, rules).map_err(|error| (name, error.diagnostics()[0].clone()))
+        });
+        let maps = maps.transpose()?;
+        if let Some(side) = texts.changer() {
+            return Ok(Self::clean(texts[side].clone()));
+        }
+        let Merged { plan, conflicts, outcomes, map } = ByMeaning::merge(maps, has_base, rules)?;
+
+        // Where git's own merge is right, nothing is to change by merging with dhmap.
+        if conflicts.iter().all(|conflict| conflict.kind() == ConflictKind::Comment)
+            && let Some(lines) = ByLines::merge(strs(texts)).into_clean().map(Arc::new)
+            && (lines == outcomes[0]
+                || Document::share(lines.clone())
+                    .is_ok_and(|it| alike(it.root(), map.document().root())))
+        {
+            return Ok(Self::clean(lines));
+        }
+        Ok(match outcomes {
+            [ours, theirs] if ours == theirs => Self::clean(ours),
+            _ => {
+                Self { outcomes, conflicts, warning: None, method: Method::Meaning(Box::new(plan)) }
+            }
+        })
+    }
+
+    /// Of two sides that parse, it makes no text that does not, and no clean one with a new error.
+    pub(super) fn by_lines(texts: Texts<'_>, rules: &Rules, why: &str) -> Self {
+        let mut finding = Self::of_lines(ByLines::merge(strs(texts)));
+        let known = texts.each().map(|text| open(text, rules).ok());
+        if known.ours.is_some() && known.theirs.is_some() {
+            let is_sound = |text: &Arc<String>| {
+                open(text, rules).is_ok_and(|map| {
+                    let known =
+                        || known.each().map(|map| map.as_ref().map(errors).unwrap_or_default());
+                    let is_vetted = rules.is_checked && finding.conflicts.is_empty();
+                    !is_vetted || new_errors(errors(&map), &known()).is_empty()
+                })
+            };
+            if !finding.outcomes.iter().all(is_sound) {
+                finding = Self::of_lines(ByLines::disputing(strs(texts)));
+            }
+        }
+        let warning =
+            Diagnostic::new(Code::LineMerge, format!("merged by lines, not by meaning: {why}"))
+                .with_hint("look over the result");
+        Self { warning: Some(warning), ..finding }
+    }
+
+    /// The text if each conflict is won as `winners` say. `fallback` wins what is not listed.
+    pub(super) fn text(
+        &self,
+        winners: Winners<'_>,
+        fallback: Side,
+    ) -> Result<Arc<String>, Diagnostic> {
+        let wins_all = |side: Side| (0..self.conflicts.len()).all(|index| winners(index) == side);
+        match (&self.method, Side::BOTH.into_iter().position(wins_all)) {
+            (Method::Meaning(plan), None) => plan.text(winners, fallback),
+            (Method::Lines(lines), None) => Ok(lines.text(winners)),
+            (_, sole_winner) => Ok(self.outcomes[sole_winner.unwrap_or(0)].clone()),
+        }
+    }
+
+    fn of_lines(lines: ByLines) -> Self {
+        match Side::BOTH.map(|side| lines.text(&|_| side)) {
+            [ours, theirs] if ours == theirs => Self::clean(ours),
+            outcomes => Self {
+                outcomes,
+                conflicts: lines.conflicts(),
+                warning: None,
+                method: Method::Lines(lines),
+            },
+        }
+    }
+
+    fn clean(text: Arc<String>) -> Self {
+        Self {
+            outcomes: [text.clone(), text],
+            conflicts: Vec::new(),
+            warning: None,
+            method: Method::Clean,
+        }
+    }
+}
+
+fn open(text: &Arc<String>, rules: &Rules) -> Result<Map, Error> {
+    Ok(Map::from(Document::share(text.clone())?).with_layout(rules.layout.clone()))
+}
+
+fn strs(texts: Texts<'_>) -> Versions<&str> {
+    texts.each().map(|text| text.as_str())
+}

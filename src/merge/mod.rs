@@ -1,0 +1,206 @@
+//! Merges three versions of a map, or of any JSONC, by what they mean.
+//!
+//! ```
+//! use dhmap::merge::{Merge, Side};
+//!
+//! let base   = r#"{ "fog": 1, "sky": 1 }"#;
+//! let ours   = r#"{ "fog": 2, "sky": 1, "wind": 4 }"#;
+//! let theirs = r#"{ "fog": 3, "sky": 2.50 } // dusk"#;
+//!
+//! let mut merge = Merge::new(base, ours, theirs);
+//! let fog = &merge.conflicts()[0];
+//! assert_eq!((fog.pointer(), fog.theirs()), ("/fog", Some(&3.into())));
+//! assert!(merge.text()?.starts_with("<<<<<<< ours\n"));
+//!
+//! merge.settle(0, Side::Ours)?;
+//! assert!(merge.is_clean());
+//! assert_eq!(merge.text()?, r#"{ "fog": 2, "sky": 2.50, "wind": 4 } // dusk"#);
+//! # Ok::<(), dhmap::Error>(())
+//! ```
+//!
+//! `docs/merging.md` has the rules.
+
+// form → line_up, rows → decide → plan → arrange → assemble, gap → suspects → method → markers
+mod arrange;
+mod assemble;
+mod by_lines;
+mod by_meaning;
+mod compare;
+mod conflict;
+mod decide;
+mod form;
+mod gap;
+mod line_up;
+mod markers;
+mod method;
+mod plan;
+mod rows;
+mod suspects;
+mod versions;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+pub use self::conflict::{Conflict, ConflictKind};
+use self::form::Form;
+use self::method::Finding;
+pub use self::versions::Side;
+use self::versions::Versions;
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::map::Layout;
+
+const NAMES: [&str; 3] = ["base", "ours", "theirs"];
+
+/// The text if we win every conflict, and if they do.
+type Outcomes = [Arc<String>; 2];
+
+/// What differs between one use of the merge and another.
+#[derive(Debug, Clone)]
+pub(crate) struct Rules {
+    pub(crate) layout: Arc<Layout>,
+    /// Whether a collider's list of shapes is never mixed.
+    pub(crate) shapes_are_one_value: bool,
+    /// Whether an error of `check` that neither side has is a conflict.
+    pub(crate) is_checked: bool,
+}
+
+impl Rules {
+    pub(crate) fn new(layout: Arc<Layout>) -> Self {
+        Self { layout, shapes_are_one_value: false, is_checked: true }
+    }
+}
+
+/// Our changes and theirs, made to the version that both started from.
+///
+/// There is always a result. Texts that cannot be merged by meaning are merged by lines, with a
+/// [warning](Self::warnings).
+#[derive(Clone)]
+pub struct Merge {
+    finding: Finding,
+    form: Form,
+    marker_size: usize,
+}
+
+impl Merge {
+    /// Merges with the default [`Layout`]. An empty `base` means that both sides added the file.
+    pub fn new(
+        base: impl Into<String>,
+        ours: impl Into<String>,
+        theirs: impl Into<String>,
+    ) -> Self {
+        Self::with_layout(base, ours, theirs, Layout::default())
+    }
+
+    /// As [`new`](Self::new), for maps whose structure has other names.
+    pub fn with_layout(
+        base: impl Into<String>,
+        ours: impl Into<String>,
+        theirs: impl Into<String>,
+        layout: impl Into<Arc<Layout>>,
+    ) -> Self {
+        Self::by(
+            &Rules::new(layout.into()),
+            [base.into(), ours.into(), theirs.into()].map(Arc::new),
+        )
+    }
+
+    /// Makes each marker this many characters long, up to 1,000. As in git, 0 stands for the usual 7.
+    #[must_use]
+    pub fn with_marker_size(self, size: usize) -> Self {
+        let size = if size == 0 { markers::DEFAULT_SIZE } else { size };
+        Self { marker_size: size.min(markers::LARGEST_SIZE), ..self }
+    }
+
+    /// The merged text. Each conflict that is not settled stands between git's markers.
+    ///
+    /// # Errors
+    /// [`Code::ReadBack`] if a text in which each side wins some conflicts fails its own check,
+    /// which is a bug.
+    pub fn text(&self) -> Result<String, Error> {
+        let outcome = |open: Side| {
+            let winner = |index: usize| self.conflicts()[index].settled.unwrap_or(open);
+            self.finding.text(&winner, open).map(|text| self.form.finish(&text))
+        };
+        let ours = outcome(Side::Ours)?;
+        if self.is_clean() {
+            return Ok(ours);
+        }
+        Ok(markers::mark(&ours, &outcome(Side::Theirs)?, self.marker_size, self.form.newline))
+    }
+
+    /// Whether every conflict, if there is any, has been settled.
+    pub fn is_clean(&self) -> bool {
+        self.conflicts().iter().all(|conflict| conflict.settled.is_some())
+    }
+
+    /// Every conflict. One that is settled keeps its index.
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.finding.conflicts
+    }
+
+    /// Lets one side win the conflict with this index. It can be settled anew.
+    ///
+    /// A text in which each side wins some conflicts is not checked for new errors.
+    ///
+    /// # Errors
+    /// [`Code::NotFound`] if there is no such conflict.
+    pub fn settle(&mut self, index: usize, side: Side) -> Result<(), Error> {
+        let missing =
+            || Diagnostic::new(Code::NotFound, format!("the merge has no conflict {index}"));
+        self.finding.conflicts.get_mut(index).ok_or_else(missing)?.settled = Some(side);
+        Ok(())
+    }
+
+    /// Lets one side win every conflict that is not settled yet.
+    pub fn settle_all(&mut self, side: Side) {
+        for conflict in &mut self.finding.conflicts {
+            conflict.settled.get_or_insert(side);
+        }
+    }
+
+    /// A [`Code::LineMerge`] that says why, if the texts were merged by lines.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.finding.warning.as_slice()
+    }
+
+    /// Merges the base, ours and theirs.
+    pub(crate) fn by(rules: &Rules, texts: [Arc<String>; 3]) -> Self {
+        Self::in_one_form(texts, |texts| Finding::of(texts, rules))
+    }
+
+    /// Merges only their lines, and warns `why`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn by_lines(rules: &Rules, texts: [Arc<String>; 3], why: &str) -> Self {
+        Self::in_one_form(texts, |texts| Finding::by_lines(texts, rules, why))
+    }
+
+    fn in_one_form(
+        texts: [Arc<String>; 3],
+        merge: impl FnOnce(&Versions<Arc<String>>) -> Finding,
+    ) -> Self {
+        let mut texts = texts.into();
+        let form = Form::impose(&mut texts);
+        Self { finding: merge(&texts), form, marker_size: markers::DEFAULT_SIZE }
+    }
+}
+
+impl fmt::Debug for Merge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut merge = f.debug_struct("Merge");
+        merge.field("conflicts", &self.conflicts()).field("warnings", &self.warnings());
+        merge.finish_non_exhaustive()
+    }
+}
+
+/// An object with `clean`, `conflicts` and `diagnostics`, which are the warnings.
+impl Serialize for Merge {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Merge", 3)?;
+        object.serialize_field("clean", &self.is_clean())?;
+        object.serialize_field("conflicts", self.conflicts())?;
+        object.serialize_field("diagnostics", self.warnings())?;
+        object.end()
+    }
+}

@@ -1,0 +1,183 @@
+//! Conflicts as data, the form of the file, and real histories.
+
+use dhmap::merge::{ConflictKind, Merge, Side};
+use dhmap::{Code, Document, Layout};
+use serde_json::{Value, json};
+
+use super::settled;
+
+fn buoy(position: &str, scale: &str, sky: u8) -> String {
+    format!(
+        "{{\n  \"sky\": {sky},\n  \"objects\": [\n    {{ \"$type\": \"object\", \"id\": \"o-1\", \"name\": \"buoy\",\n      \
+         \"position\": {position},\n      \"mass\": 1{scale} }}\n  ]\n}}\n"
+    )
+}
+
+fn two_conflicts() -> Merge {
+    let base = buoy("[0, 0, 0]", ", \"scale\": 1", 1);
+    Merge::new(base, buoy("[5, 0, 0]", "", 1), buoy("[0, 0, 7]", ", \"scale\": null", 2))
+}
+
+#[test]
+fn a_conflict_gives_its_record_its_pointer_and_three_values() {
+    let merge = two_conflicts();
+    let position = &merge.conflicts()[0];
+    assert_eq!((position.kind(), position.cause().code()), (ConflictKind::Value, Code::Conflict));
+    assert_eq!(
+        (position.record(), position.id(), position.part()),
+        (Some("buoy"), Some("o-1"), None)
+    );
+    assert_eq!(position.pointer(), "/objects/0/position");
+    let values = [position.base(), position.ours(), position.theirs()];
+    assert_eq!(json!(values), json!([[0, 0, 0], [5, 0, 0], [0, 0, 7]]));
+    assert_eq!(
+        json!(merge)["conflicts"][1],
+        json!({
+            "kind": "deletion", "record": "buoy", "id": "o-1", "part": null, "pointer": "/objects/0/scale",
+            "message": "we deleted `scale` of `buoy` (id `o-1`), and they changed it",
+            "base": 1, "ours": null, "theirs": null, "missing": ["ours"], "settled": null,
+        })
+    );
+}
+
+#[test]
+fn conflicts_are_settled_one_by_one() {
+    let mut merge = two_conflicts();
+    merge.settle(1, Side::Theirs).unwrap();
+    let marked = "<<< ours\n      \"position\": [5, 0, 0],\n===\n      \"position\": [0, 0, 7],\n>>> theirs\n";
+    let expected = buoy("?", ", \"scale\": null", 2).replace("      \"position\": ?,\n", marked);
+    assert_eq!(
+        (merge.is_clean(), merge.clone().with_marker_size(3).text().unwrap()),
+        (false, expected)
+    );
+
+    merge.settle_all(Side::Ours);
+    assert_eq!(
+        (merge.is_clean(), merge.text().unwrap()),
+        (true, buoy("[5, 0, 0]", ", \"scale\": null", 2))
+    );
+    merge.settle(1, Side::Ours).unwrap();
+    assert_eq!(merge.text().unwrap(), buoy("[5, 0, 0]", "", 2));
+    assert_eq!(merge.settle(2, Side::Ours).unwrap_err().code(), Code::NotFound);
+}
+
+#[test]
+fn two_records_with_one_new_id_are_never_mixed() {
+    let [ours, theirs] =
+        [r#"[{ "id": "n", "name": "a", "x": 1 }]"#, r#"[{ "id": "n", "name": "b", "y": 1 }]"#];
+    let merge = Merge::new("[]", ours, theirs);
+    assert_eq!([Side::Ours, Side::Theirs].map(|side| settled(&merge, side)), [ours, theirs]);
+}
+
+#[test]
+fn line_endings_are_ours_unless_only_theirs_changed() {
+    let text = |a: u8, b: u8, newline: &str| {
+        format!("{{\n  \"a\": {a},\n  \"b\": {b}\n}}\n").replace('\n', newline)
+    };
+    for [base, ours, theirs, merged] in [
+        ["\n", "\r\n", "\n", "\r\n"],
+        ["\n", "\n", "\r\n", "\r\n"],
+        ["\r\n", "\r\n", "\n", "\n"],
+        ["\r", "\n", "\r\n", "\n"],
+    ] {
+        let merge = Merge::new(text(1, 1, base), text(2, 1, ours), text(1, 2, theirs));
+        assert_eq!(merge.text().unwrap(), text(2, 2, merged));
+        let marked =
+            Merge::new(text(1, 1, base), text(2, 1, ours), text(3, 1, theirs)).text().unwrap();
+        let lines = [
+            "{",
+            "<<<<<<< ours",
+            "  \"a\": 2,",
+            "=======",
+            "  \"a\": 3,",
+            ">>>>>>> theirs",
+            "  \"b\": 1",
+            "}",
+            "",
+        ];
+        assert_eq!(marked, lines.join(merged));
+    }
+}
+
+#[test]
+fn a_byte_order_mark_comes_and_goes_with_the_side_that_changed_it() {
+    let merged = |base, ours, theirs| Merge::new(base, ours, theirs).text().unwrap();
+    assert_eq!(merged("[\"a\"]", "[\"a\", \"b\"]", "\u{feff}[\"a\"]"), "\u{feff}[\"a\", \"b\"]");
+    assert_eq!(merged("\u{feff}[\"a\"]", "\u{feff}[\"a\", \"b\"]", "[\"a\"]"), "[\"a\", \"b\"]");
+}
+
+#[test]
+fn a_layout_says_what_an_id_is() {
+    let layout = Layout::parse(r#"{ "idKey": "guid" }"#).unwrap();
+    let [ours, theirs] = [r#"[{ "guid": "g", "x": 1 }]"#, r#"[{ "guid": "g", "y": 2 }]"#];
+    let merge = Merge::with_layout("[]", ours, theirs, layout);
+    assert_eq!(merge.text().unwrap(), r#"[{ "guid": "g", "x": 1, "y": 2 }]"#);
+}
+
+#[test]
+fn every_use_of_a_deleted_slot_is_one_conflict() {
+    let map = |slots: &str, worn: &str| {
+        let brush = |at| {
+            format!(
+                r#"{{ "$type": "boxBrush", "id": "b{at}", "components": [{{ "$type": "dh.collider"{worn} }}] }}"#
+            )
+        };
+        format!(
+            r#"{{ "materials": {{{slots}}}, "objects": [{}] }}"#,
+            [0, 1, 2].map(brush).join(",\n")
+        )
+    };
+    let (ours, theirs) = (map("", ""), map(r#""ice": "i""#, r#", "material": "ice""#));
+    let merge = Merge::new(map(r#""ice": "i""#, ""), &ours, &theirs);
+    let conflicts = Vec::from_iter(merge.conflicts().iter().map(|it| (it.kind(), it.pointer())));
+    assert_eq!(conflicts, [(ConflictKind::Check, "/materials/ice")]);
+    assert_eq!([Side::Ours, Side::Theirs].map(|side| settled(&merge, side)), [ours, theirs]);
+}
+
+#[test]
+fn the_deepest_values_merge() {
+    let nested = |inner: &str| format!("{}{{{inner}}}{}", "{\"a\":".repeat(127), "}".repeat(127));
+    let merge =
+        Merge::new(nested("\"x\":1,\"y\":1"), nested("\"x\":2,\"y\":1"), nested("\"x\":1,\"y\":2"));
+    assert_eq!(merge.text().unwrap(), nested("\"x\":2,\"y\":2"));
+}
+
+/// The figures of `docs/merging.md`.
+#[cfg(feature = "cli")]
+#[test]
+#[ignore = "needs DHMAP_CORPUS and git"]
+fn real_merges_come_out_as_git_or_as_people_made_them() {
+    use crate::sandbox::Sandbox;
+    use crate::sandbox::process::Run;
+
+    let corpus = std::env::var("DHMAP_CORPUS").expect("DHMAP_CORPUS names the corpus");
+    let meaning = |text: &str| Document::parse(text).unwrap().get("").unwrap();
+    let (sandbox, mut counts) = (Sandbox::new(), [0; 4]);
+    for line in std::fs::read_to_string(format!("{corpus}/history/merges.jsonl")).unwrap().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let text = |name: &str| case[name].as_str().unwrap();
+        ["base", "ours", "theirs"].into_iter().for_each(|name| sandbox.write(name, text(name)));
+        let by_git =
+            Run::of(sandbox.command("git").args(["merge-file", "-p", "ours", "base", "theirs"]));
+        let merge = Merge::new(text("base"), text("ours"), text("theirs"));
+        let (merged, source) = (merge.text().unwrap(), text("source"));
+        if by_git.code == Some(0) {
+            assert_eq!(merged, by_git.text(), "{source}");
+            counts[0] += 1;
+        } else if merge.is_clean() {
+            counts[1 + usize::from(meaning(&merged) != meaning(text("merged")))] += 1;
+        } else {
+            counts[3] += 1;
+        }
+    }
+    assert_eq!(counts, [60, 12, 1, 2]);
+}
+
+#[test]
+fn the_manuals_example_is_true() {
+    let page = crate::support::read("docs/merging.md");
+    let blocks =
+        Vec::from_iter(page.split("```").filter_map(|block| block.strip_prefix("jsonc\n")));
+    let [base, ours, theirs, merged] = blocks[..] else { panic!("it shows four texts") };
+    assert_eq!(Merge::new(base, ours, theirs).text().unwrap(), merged);
+}
