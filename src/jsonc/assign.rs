@@ -64,7 +64,9 @@ impl Document {
         }
         let list = old.id;
         let has_text_inside = old.is_container() && old.span().len() > 2;
-        if old.kind() != new.kind() || !has_text_inside {
+        // The file may have a way of writing an empty list.
+        let is_emptied = || new.len() == 0 && !self.style().is_plain() && !old.has_comments();
+        if old.kind() != new.kind() || !has_text_inside || is_emptied() {
             return self.replace_value(slot, wanted.content(wanted.as_given().as_ref()));
         }
         let places = match old.is_object() {

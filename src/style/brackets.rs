@@ -68,9 +68,7 @@ impl Brackets {
             let is_allowed = match demand {
                 Demand::Nothing => true,
                 Demand::OneLine => !open.breaks() && !close.breaks(),
-                Demand::OneItemALine => {
-                    open.breaks() == (list.len > 0) && close.breaks() == open.breaks()
-                }
+                Demand::OneItemALine => list.len > 0 && open.breaks() && close.breaks(),
             };
             // Space on one side alone pads a column, and is no habit of the brackets.
             let open = if open.breaks() || close.breaks() { open } else { close.clone() };

@@ -1,5 +1,6 @@
 //! The habits of colons and commas: `"a": 1`, `"a" : 1` or `"a":1`, and an opener below its key.
 
+use super::place::Step;
 use super::precedents::{Precedent, Precedents, habit, nearest};
 use super::spacing::{self, Spacing};
 use crate::value::{Member, Node};
@@ -11,33 +12,53 @@ pub(super) const PLAIN: Colon = (false, Spacing::Space);
 
 /// So many members of one object are asked.
 const MOST_ASKED: usize = 16;
+/// So many colons that agree settle it.
+const ENOUGH: usize = 3;
 
 fn on_one_line(member: Member<'_>) -> Option<Colon> {
     spacing::around_colon(member).filter(|(_, after)| !after.breaks())
 }
 
-/// For a new member of an object that is there: that of its neighbours, or else of the file.
+/// For a new member of an object that is there: that of its neighbours if they all agree, or else
+/// that of its key elsewhere, or else that of the nearest neighbour who is not alone with it.
 pub(super) fn among(
     object: Node<'_>,
     index: usize,
     precedents: &Precedents<'_, '_>,
 ) -> Option<Colon> {
     let neighbours = nearest(index, 0, object.len()).take(MOST_ASKED);
-    let own = || neighbours.filter_map(|index| on_one_line(object.member_at(index)?));
-    let own: Vec<Colon> = own().take(2).collect();
-    match &own[..] {
-        [first, second] if first == second => Some(first.clone()),
-        _ => {
-            let others = in_surroundings(precedents);
-            habit(others).filter(|usual| own.is_empty() || own.contains(usual))
-        }
+    let own: Vec<Colon> =
+        neighbours.filter_map(|at| on_one_line(object.member_at(at)?)).take(ENOUGH).collect();
+    if own.len() > 1 && own.iter().all(|colon| *colon == own[0]) {
+        return own.into_iter().next();
     }
+    let is_habit =
+        |colon: &Colon| in_surroundings(precedents).filter(|it| it == colon).nth(1).is_some();
+    of_key(precedents, &precedents.place.path()).or_else(|| match own.is_empty() {
+        true => nearby(precedents),
+        false => own.into_iter().find(is_habit),
+    })
 }
 
-/// For the members of a new object: that of the objects that are like it, or else of the file.
-pub(super) fn inside(precedents: &Precedents<'_, '_>, like: &[Precedent<'_>]) -> Option<Colon> {
-    let first = |it: &Precedent<'_>| it.value.members().take(MOST_ASKED).find_map(on_one_line);
-    habit(like.iter().filter_map(first)).or_else(|| habit(in_surroundings(precedents)))
+/// That of the members with the key that `path` ends in.
+pub(super) fn of_key(precedents: &Precedents<'_, '_>, path: &[Step<'_>]) -> Option<Colon> {
+    let namesakes = precedents.namesakes(path, &|_| true);
+    habit(namesakes.iter().filter_map(|it| on_one_line(it.member?)))
+}
+
+/// For the members of a new object: that of the objects that are like it, if they all agree.
+pub(super) fn inside(like: &[Precedent<'_>]) -> Option<Colon> {
+    let colons: Vec<Colon> = like
+        .iter()
+        .flat_map(|it| it.value.members().take(MOST_ASKED).filter_map(on_one_line).take(2))
+        .take(ENOUGH)
+        .collect();
+    (colons.len() > 1 && colons.iter().all(|colon| *colon == colons[0])).then(|| colons[0].clone())
+}
+
+/// The commonest near the place.
+pub(super) fn nearby(precedents: &Precedents<'_, '_>) -> Option<Colon> {
+    habit(in_surroundings(precedents))
 }
 
 /// For a list that breaks its lines: the colon of those like it, if their opener is below it.

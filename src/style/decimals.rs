@@ -18,14 +18,22 @@ fn of(value: Node<'_>) -> Option<usize> {
 }
 
 /// The decimals of the number that a new one replaces, or else those of its precedents.
-pub(super) fn wanted(precedents: &Precedents<'_, '_>, path: &[Step<'_>]) -> usize {
-    let place = precedents.place;
+pub(super) fn wanted(
+    precedents: &Precedents<'_, '_>,
+    path: &[Step<'_>],
+    number: Node<'_>,
+) -> usize {
+    let (place, is_whole) = (precedents.place, number.as_f64().is_some_and(|it| it.fract() == 0.0));
     let replaced = place.replaced.filter(|_| path.len() == place.levels().len());
     replaced.and_then(of).unwrap_or_else(|| {
-        let cousins = precedents.cousins(path, &|value| of(value).is_some());
+        let cousins = precedents.namesakes(path, &|value| of(value).is_some());
         let counts = || cousins.iter().filter_map(|it| of(it.value));
+        let whole = cousins
+            .iter()
+            .filter(|it| is_whole && it.value.as_f64().is_some_and(|it| it.fract() == 0.0));
         // A number that needed more digits than the rest does not speak against them.
-        habit(counts()).filter(|usual| counts().all(|count| count >= *usual)).unwrap_or(0)
+        let of_all = || habit(counts()).filter(|usual| counts().all(|count| count >= *usual));
+        habit(whole.filter_map(|it| of(it.value))).or_else(of_all).unwrap_or(0)
     })
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::Style;
-use super::place::{Place, Step};
+use super::place::Place;
 use super::precedents::{Precedents, habit, nearest};
 use crate::value::matching::{Origin, origins};
 use crate::value::{Members, Node, fingerprint, same};
@@ -29,8 +29,7 @@ pub(crate) fn of_key(object: Node<'_>, key: &str, style: Style) -> usize {
 
 fn in_precedents(object: Node<'_>, key: &str) -> Option<usize> {
     let place = Place::in_list(object, object.len(), Some(key));
-    let (precedents, levels) = (Precedents::around(&place), place.levels());
-    let path: Vec<Step<'_>> = levels[..levels.len() - 1].iter().map(|it| it.step.clone()).collect();
+    let (precedents, path) = (Precedents::around(&place), place.path_to_list());
     let has_key = |other: Node<'_>| other.members().take(MOST_KEYS).any(|member| member.is(key));
     let mut others: Vec<Node<'_>> =
         precedents.cousins(&path, &has_key).iter().map(|it| it.value).collect();

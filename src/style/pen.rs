@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::brackets::{Brackets, Demand};
 use super::colons::{self, Colon};
-use super::escapes::{Escapes, quote, respell};
+use super::escapes::{self, Escapes, quote, respell};
 use super::place::{Place, Step};
 use super::precedents::{Precedent, Precedents, Profile};
 use super::{Joint, Line, Spacing, Style, decimals, rows, spacing};
@@ -35,7 +35,7 @@ struct Draft<'v> {
     /// From the root of the file to what is being written. The plain style starts at the place.
     path: Vec<Step<'v>>,
     /// A long list asks the same for each of its items.
-    known: HashMap<(Vec<Option<String>>, Profile, Demand), (Brackets, Colon)>,
+    known: HashMap<(Vec<Option<String>>, Profile, Demand), (Brackets, Option<Colon>)>,
 }
 
 impl<'p, 'a> Pen<'p, 'a> {
@@ -48,8 +48,7 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     fn path(&self) -> Vec<Step<'a>> {
-        let levels = self.habits().map_or(&[][..], |habits| habits.place.levels());
-        levels.iter().map(|level| level.step.clone()).collect()
+        self.habits().map(|habits| habits.place.path()).unwrap_or_default()
     }
 
     /// A key with its quotes.
@@ -58,16 +57,16 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     fn string<'s>(&self, spelling: Cow<'s, str>) -> Cow<'s, str> {
-        match self.habits().filter(|_| !spelling.is_ascii()) {
-            Some(habits) => self.escapes.get_or_init(|| Escapes::of(habits)).apply(spelling),
+        match self.habits().filter(|_| escapes::may_apply(&spelling)) {
+            Some(habits) => self.escapes.get_or_init(|| Escapes::of(habits.place)).apply(spelling),
             None => spelling,
         }
     }
 
     /// How the place's list sets a new item off from the one before.
-    pub(crate) fn joint(&self) -> Option<Joint> {
+    pub(crate) fn joint(&self, item: Kind) -> Option<Joint> {
         let (habits, list) = self.habits().zip(self.precedents.place.list())?;
-        let joint = rows::joint(list, habits.place.slot?.index, habits)?;
+        let joint = rows::joint(list, habits.place.slot?.index, !item.is_scalar(), habits)?;
         (joint != Joint::SameLine || self.table.is_none()).then_some(joint)
     }
 
@@ -162,7 +161,12 @@ impl<'p, 'a> Pen<'p, 'a> {
         }
     }
 
-    fn layout(&self, draft: &mut Draft<'_>, list: Node<'_>, demand: Demand) -> (Brackets, Colon) {
+    fn layout(
+        &self,
+        draft: &mut Draft<'_>,
+        list: Node<'_>,
+        demand: Demand,
+    ) -> (Brackets, Option<Colon>) {
         let profile = Profile::of(list);
         let demand = if self.is_table(&draft.path) && list.is_array() {
             Demand::OneItemALine
@@ -173,17 +177,14 @@ impl<'p, 'a> Pen<'p, 'a> {
         let follows_expanded = is_first && self.follows_expanded_object(list);
         let plain =
             || if follows_expanded { Brackets::expanded() } else { Brackets::plain(list, demand) };
-        let Some(habits) = self.habits() else { return (plain(), colons::PLAIN) };
+        let Some(habits) = self.habits() else { return (plain(), Some(colons::PLAIN)) };
         let find = |path: &[Step<'_>]| {
             let mut like = habits.of_list(path, profile);
-            let colon = list.is_object().then(|| colons::inside(habits, &like)).flatten();
+            let colon = list.is_object().then(|| colons::inside(&like)).flatten();
             // Only objects from the same place can speak against the one directly before it.
             like.retain(|it| !follows_expanded || it.has_same_path());
             let brackets = self.native(habits, &like, profile, demand);
-            (
-                brackets.unwrap_or_else(|| plain().with_commas(habits)),
-                colon.unwrap_or(colons::PLAIN),
-            )
+            (brackets.unwrap_or_else(|| plain().with_commas(habits)), colon)
         };
         if draft.out.len() < 256 {
             return find(&draft.path);
@@ -255,7 +256,8 @@ impl<'p, 'a> Pen<'p, 'a> {
             }
             (None, Kind::Number) => {
                 let aligned = self.habits().filter(|_| self.style == Style::Aligned);
-                let wanted = aligned.map_or(0, |habits| decimals::wanted(habits, &draft.path));
+                let wanted =
+                    aligned.map_or(0, |habits| decimals::wanted(habits, &draft.path, node));
                 draft.out.push_str(&decimals::padded(shortest(node)?, wanted));
             }
             (None, Kind::String) => draft.out.push_str(&self.string(respell(node.spelling()))),
@@ -268,7 +270,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         &self,
         draft: &mut Draft<'v>,
         list: Node<'v>,
-        (brackets, colon): (Brackets, Colon),
+        (brackets, colon): (Brackets, Option<Colon>),
         demand: Demand,
         line: &dyn Fn() -> Line,
     ) -> Result<(), Diagnostic> {
@@ -293,7 +295,12 @@ impl<'p, 'a> Pen<'p, 'a> {
             let member = members.next();
             let key = member.map(|member| self.string(respell(member.key_spelling())));
             draft.path.push(member.map_or(Step::Index(index), |member| Step::Key(member.key())));
-            let key = key.as_deref().map(|key| (key, &colon));
+            let own =
+                |habits| colons::of_key(habits, &draft.path).or_else(|| colons::nearby(habits));
+            let colon = key
+                .as_ref()
+                .map(|_| colon.clone().or_else(|| own(self.habits()?)).unwrap_or(colons::PLAIN));
+            let key = key.as_deref().zip(colon.as_ref());
             self.write(draft, key, item, demand, &|| own_line.clone().unwrap_or_else(line))?;
             draft.path.pop();
         }

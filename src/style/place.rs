@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use crate::value::{Node, Slot, Source};
 
@@ -44,6 +45,30 @@ impl<'a> Place<'a> {
 
     pub(super) fn list(&self) -> Option<Node<'a>> {
         self.slot.map(|slot| self.source.node(slot.list))
+    }
+
+    /// The steps that lead to it from the root.
+    pub(super) fn path(&self) -> Vec<Step<'a>> {
+        self.levels().iter().map(|level| level.step.clone()).collect()
+    }
+
+    /// The same for its list.
+    pub(super) fn path_to_list(&self) -> Vec<Step<'a>> {
+        let mut path = self.path();
+        path.pop();
+        path
+    }
+
+    /// About so many bytes on each side of it, from the start of a value on.
+    pub(super) fn text_near(&self, reach: usize) -> Range<usize> {
+        let (Some(list), Some(slot)) = (self.list(), self.slot) else { return 0..0 };
+        let here = list.gap(slot.index).start;
+        let mut starts = self
+            .levels()
+            .iter()
+            .map(|level| level.list.gap(level.list.index_at(here.saturating_sub(reach / 2))).start);
+        starts.find(|start| here.saturating_sub(*start) <= reach).unwrap_or(here)
+            ..self.source.buffer.floor(here + reach)
     }
 
     /// The lists around it, from the root inwards. Most edits never ask.

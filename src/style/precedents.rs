@@ -138,12 +138,41 @@ impl<'p, 'a> Precedents<'p, 'a> {
                 Precedent { kinship, ..*it }
             });
             found.extend(others.collect::<Vec<_>>());
+            // The root bears out another list that is like the new one, but is no precedent alone.
+            let root = self.place.source.root();
+            let is_alike = |it: &Precedent<'_>| {
+                likeness(it.value).is_some() && wanted.nests_like(Profile::of(it.value))
+            };
+            if root.item(1).is_some() && found.iter().any(is_alike) {
+                found.push(Precedent { value: root, member: None, kinship: 0 });
+            }
         }
         let scored =
             found.into_iter().filter_map(|it| Some((it.kinship + likeness(it.value)?, it)));
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by_key(|(score, _)| Reverse(*score));
         scored.into_iter().map(|(_, precedent)| precedent).collect()
+    }
+
+    /// The cousins of the value at `path`, and if they are few, other members with its key.
+    pub(super) fn namesakes(
+        &self,
+        path: &[Step<'_>],
+        is_wanted: &dyn Fn(Node<'_>) -> bool,
+    ) -> Vec<Precedent<'a>> {
+        let mut found = self.cousins(path, is_wanted);
+        if let Some(key) = path.last().and_then(Step::key).filter(|_| found.len() < 2) {
+            let others = self.surroundings().iter().map(|(it, _)| *it);
+            let is_new =
+                |it: &Precedent<'_>| found.iter().all(|known| known.value.id != it.value.id);
+            let has_key = |it: &Precedent<'_>| it.member.is_some_and(|member| member.is(key));
+            found.extend(
+                others
+                    .filter(|it| has_key(it) && is_new(it) && is_wanted(it.value))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        found
     }
 
     /// The nearest values that `path` leads to if one of its steps is changed: any index, or any

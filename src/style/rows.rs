@@ -1,6 +1,5 @@
 //! The habits between the items of a list that is there: rows, shared braces and blank lines.
 
-use super::place::Step;
 use super::precedents::{Precedents, habit, nearest};
 use super::spacing::{self, Spacing};
 use crate::value::Node;
@@ -10,17 +9,19 @@ const MOST_IN_ROWS: usize = 260;
 const MOST_ASKED: usize = 6;
 
 /// How a new item is set off from the one before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Joint {
     SameLine,
     NextLine,
-    AfterBlankLine,
+    /// With the space that the list's blank lines have on them.
+    AfterBlankLine(String),
 }
 
 /// How the list would set off a new item at `index`, if it shows a habit.
 pub(super) fn joint(
     list: Node<'_>,
     index: usize,
+    is_list: bool,
     precedents: &Precedents<'_, '_>,
 ) -> Option<Joint> {
     let len = list.len();
@@ -31,8 +32,17 @@ pub(super) fn joint(
     let gaps = || nearest(index, 0, len).filter(|gap| *gap > 0).take(MOST_ASKED);
     let breaks = || gaps().map(|gap| spacing::starts_line(list, gap));
     if breaks().all(|breaks| breaks) {
-        let blank = habit(gaps().filter_map(|gap| spacing::follows_blank_line(list, gap)))?;
-        return Some(if blank { Joint::AfterBlankLine } else { Joint::NextLine });
+        // Where long items are set apart, short ones often are not.
+        let is_long = |gap: &usize| list.item(*gap).is_some_and(Node::is_container);
+        let like = gaps().filter(|gap| is_long(gap) == is_list);
+        let blanks: Vec<Option<String>> =
+            like.filter_map(|gap| spacing::blank_line(list, gap)).collect();
+        return match habit(blanks.iter().map(Option::is_some)) {
+            Some(true) => {
+                Some(Joint::AfterBlankLine(habit(blanks.into_iter().flatten()).unwrap_or_default()))
+            }
+            _ => (len > 2 || list.is_array()).then_some(Joint::NextLine),
+        };
     }
     if list.is_array()
         && index > 0
@@ -49,11 +59,10 @@ pub(super) fn joint(
 /// An only item shows nothing, so the lists that open and close in the same way are asked.
 pub(super) fn second_item(list: Node<'_>, precedents: &Precedents<'_, '_>) -> Option<Spacing> {
     let ends = |list: Node<'_>| [0, usize::MAX].map(|index| spacing::starts_line(list, index));
-    if list.is_object() || ends(list) == [true; 2] && list.item(0)?.is_container() {
+    if list.is_object() || ends(list) == [true; 2] && list.item(0)?.is_object() {
         return None;
     }
-    let levels = precedents.place.levels();
-    let path: Vec<Step<'_>> = levels[..levels.len() - 1].iter().map(|it| it.step.clone()).collect();
+    let path = precedents.place.path_to_list();
     let cousins = precedents
         .cousins(&path, &|it| it.is_array() && it.item(1).is_some() && ends(it) == ends(list));
     habit(cousins.iter().filter_map(|it| spacing::before_item(it.value, 1)))

@@ -1,6 +1,7 @@
 //! Reads the space around the items of a value that the file already has.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Line;
 use crate::syntax::{Kind, tokens};
@@ -11,6 +12,7 @@ use crate::value::{Member, Node};
 pub(crate) enum Spacing {
     Tight,
     Space,
+    Tab,
     /// A new line, so much deeper than the one on which the list opens. `None` is one unit.
     Break {
         deeper: Option<Cow<'static, str>>,
@@ -37,6 +39,7 @@ impl Spacing {
         match self {
             Self::Tight => {}
             Self::Space => out.push(' '),
+            Self::Tab => out.push('\t'),
             Self::Break { deeper, after_blank } => {
                 let Line { indent, unit, newline } = outer();
                 let blank = if *after_blank { newline } else { "" };
@@ -86,17 +89,23 @@ pub(super) fn has_trailing_comma(list: Node<'_>) -> bool {
     gap.contains(',') && tokens(&gap).any(|(kind, _)| kind == Kind::Comma)
 }
 
-/// Whether a blank line stands between an item and the one before it. A gap in which blank lines
-/// set a heading apart shows no habit.
-pub(super) fn follows_blank_line(list: Node<'_>, index: usize) -> Option<bool> {
+/// The blank line between an item and the one before it, if there is one: the space that is on it.
+/// A gap in which blank lines set a heading apart shows no habit.
+pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>> {
     /// A longer gap is a pile of comments.
     const LONGEST_GAP: usize = 1024;
     let text =
         list.source.buffer.slice(Some(list.gap(index)).filter(|gap| gap.len() <= LONGEST_GAP)?);
-    let kinds: Vec<_> =
-        tokens(&text).map(|(kind, _)| kind).filter(|it| *it != Kind::Space).collect();
-    let runs = kinds.chunk_by(|a, b| a == b).filter(|run| run.len() > 1 && run[0] == Kind::Newline);
-    Some(runs.count()).filter(|runs| *runs < 2).map(|runs| runs == 1)
+    let all: Vec<_> = tokens(&text).collect();
+    let lines: Vec<_> = all.split_inclusive(|(kind, _)| *kind == Kind::Newline).skip(1).collect();
+    let space = |line: &[(Kind, Range<usize>)]| match line {
+        [(Kind::Newline, _)] => Some(""),
+        [(Kind::Space, space), (Kind::Newline, _)] => Some(&text[space.clone()]),
+        _ => None,
+    };
+    let runs = lines.chunk_by(|a, b| space(a).is_some() && space(b).is_some());
+    let mut blanks = runs.filter_map(|run| space(run[0]));
+    Some(blanks.next().map(str::to_owned)).filter(|_| blanks.next().is_none())
 }
 
 /// Whether a line ends, outside comments, between an item and the one before it.
@@ -112,7 +121,11 @@ fn read<'t>(list: Node<'_>, before: &'t str) -> (&'t str, Spacing) {
 
 fn classify(space: &str, outer_indent: impl FnOnce() -> String) -> Spacing {
     let Some((above, indent)) = space.rsplit_once(LINE_END) else {
-        return if space.is_empty() { Spacing::Tight } else { Spacing::Space };
+        return match space {
+            "" => Spacing::Tight,
+            "\t" => Spacing::Tab,
+            _ => Spacing::Space,
+        };
     };
     let is_crlf = above.ends_with('\r') && space[above.len()..].starts_with('\n');
     Spacing::Break {

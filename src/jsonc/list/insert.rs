@@ -119,7 +119,7 @@ impl Opening<'_> {
             return self.in_empty_list(key, content);
         }
         let (joint, is_bare) =
-            (self.pen.joint(), self.comments.is_empty() && !content.has_leading());
+            (self.pen.joint(content.kind()), self.comments.is_empty() && !content.has_leading());
         let may_join = is_bare && self.index > 0 && !gap.has_comment() && !gap.is_comma_first();
         let Some(first_break) = gap.find(Kind::Newline) else {
             return match joint {
@@ -136,11 +136,16 @@ impl Opening<'_> {
             Anchor::Heading if self.index == 0 => below_banner(gap),
             _ => None,
         };
-        match (joint, line) {
+        match (&joint, line) {
             (Some(Joint::SameLine), None) if may_join => self.ending_the_line(first_break),
             (_, line) => {
+                let blank = if let Some(Joint::AfterBlankLine(space)) = &joint {
+                    Some(&**space)
+                } else {
+                    None
+                };
                 let newline = line.map_or(first_break, |line| line - 1);
-                self.below(newline, line.is_some(), joint == Some(Joint::AfterBlankLine))
+                self.below(newline, line.is_some(), blank)
             }
         }
     }
@@ -155,7 +160,7 @@ impl Opening<'_> {
 
     /// A comma, with one space after it unless the neighbours or the file have none.
     fn comma(&self) -> &'static str {
-        let habit = || self.pen.after_comma().map(|after| after == Spacing::Space);
+        let habit = || self.pen.after_comma().map(|after| after != Spacing::Tight);
         let is_spaced = self.is_comma_spaced.or(self.is_colon_spaced).or_else(habit);
         if is_spaced == Some(false) { "," } else { ", " }
     }
@@ -196,7 +201,7 @@ impl Opening<'_> {
 
     /// On a line of its own, directly below the one that the token `newline` ends. A blank line
     /// parts it from the neighbour that it keeps close to, if the list has that habit.
-    fn below(&self, newline: usize, is_by_next: bool, wants_blank: bool) -> Placement {
+    fn below(&self, newline: usize, is_by_next: bool, blank: Option<&str>) -> Placement {
         let (gap, at) = (self.gap, self.gap.offset(newline));
         let model = if is_by_next { gap.range.end } else { self.indent_model() };
         let line = self.line_at(at).indented(self.node.source.indent_at(model));
@@ -213,15 +218,13 @@ impl Opening<'_> {
             placement.comma = Some(gap.range.start);
         }
         placement.after.push_str(self.comments);
-        if wants_blank && (self.index == 0 || is_by_next) {
-            let is_there =
-                gap.tokens.get(gap.skip_space(newline + 1)).is_some_and(|it| it.is_newline());
-            match is_there {
-                true => placement.before.insert_str(0, line.newline),
-                false => placement.after.push_str(line.newline),
+        if let Some(space) = blank {
+            let follows =
+                || gap.tokens.get(gap.skip_space(newline + 1)).is_some_and(|it| it.is_newline());
+            match (self.index == 0 || is_by_next) && !follows() {
+                true => placement.after.extend([line.newline, space]),
+                false => placement.before.insert_str(0, &[line.newline, space].concat()),
             }
-        } else if wants_blank {
-            placement.before.insert_str(0, line.newline);
         }
         Placement { line: Some(line), ..placement }
     }
@@ -266,7 +269,7 @@ impl Opening<'_> {
         let at = self.gap.range.start;
         let is_comma_below = self.gap.find(Kind::Comma).is_some_and(|comma| comma > newline);
         if is_comma_below {
-            return self.below(newline, false, false);
+            return self.below(newline, false, None);
         }
         Placement { range: at..at, before: self.comma().into(), ..Placement::default() }
     }

@@ -7,12 +7,13 @@ use super::gap::{Gap, Token};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::syntax::Kind;
-use crate::value::Slot;
+use crate::value::{Node, Slot};
 
 /// Sorted, disjoint ranges, and what takes the place of each.
 pub(super) type Splices = Vec<(Range<usize>, String)>;
 
 pub(super) fn plan(document: &Document, Slot { list, index }: Slot) -> Result<Splices, Diagnostic> {
+    let node = document.node(list);
     let list = document.skim(list, index..=index + 1)?;
     let (before, after) = (list.gap(index), list.gap(index + 1));
     let mut removal = Removal {
@@ -31,10 +32,31 @@ pub(super) fn plan(document: &Document, Slot { list, index }: Slot) -> Result<Sp
         // The second item takes the first one's place, where no comma leads the line.
         return Ok(vec![(before.range.end..after.range.end, String::new())]);
     }
+    if !document.style().is_plain()
+        && !has_comments
+        && let Some(hanging) = beside_bracket(node, &list, index)
+    {
+        return Ok(vec![(hanging, String::new())]);
+    }
     removal.take_comma();
     removal.keep_inner_comments();
     removal.close_up();
     Ok(removal.into_splices())
+}
+
+/// In a list with one item a line whose brackets share the first and the last line, the bracket
+/// passes to the neighbour.
+fn beside_bracket(node: Node<'_>, list: &List, index: usize) -> Option<Range<usize>> {
+    let (before, after) = (list.gap(index), list.gap(index + 1));
+    let is_habit = node.is_array() || list.len > 2;
+    let breaks = [before, after].map(|gap| gap.has(Kind::Newline));
+    match breaks {
+        [false, true] if index == 0 && is_habit => Some(before.range.end..after.range.end),
+        [true, false] if index + 1 == list.len && is_habit && !after.has(Kind::Comma) => {
+            Some(before.range.start..after.range.start)
+        }
+        _ => None,
+    }
 }
 
 struct Removal<'a> {

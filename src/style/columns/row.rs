@@ -25,6 +25,8 @@ pub(super) enum Role {
 pub(super) struct Cell<'t> {
     /// Is the same for the same thing on another line.
     pub(super) id: (u64, Role),
+    /// For a key, which member of its object it is. A line that lacks the key has another there.
+    pub(super) position: Option<u64>,
     pub(super) text: &'t str,
     pub(super) is_number: bool,
     pub(super) space: &'t str,
@@ -93,7 +95,8 @@ impl<'t> Row<'t> {
                 _ => (list.item, Role::Value),
             };
             let (space, is_number) = (&text[offset..range.start], *kind == Kind::Number);
-            cells.push(Cell { id, text: token, is_number, space, offset });
+            let position = (id.1 == Role::Key).then(|| below(list.path, list.index));
+            cells.push(Cell { id, position, text: token, is_number, space, offset });
             offset = range.end;
         }
         Some(Self { text, cells })

@@ -99,10 +99,13 @@ impl<'r, 't> Table<'r, 't> {
     /// Two lines have the same thing at one place, and some line is padded to reach it.
     fn column_at(&self, cell: &Cell<'_>, edge: Edge, is_first: bool) -> Option<Column> {
         let counterpart = |row: &&'r Row<'t>| {
-            let other = row
-                .cells
-                .iter()
-                .find(|it| it.id == cell.id && (edge == Edge::Start || it.is_number))?;
+            let cells = || row.cells.iter().filter(|it| edge == Edge::Start || it.is_number);
+            let in_its_place = || {
+                cells().find(|it| {
+                    cell.position.is_some() && it.position == cell.position && it.id.1 == cell.id.1
+                })
+            };
+            let other = cells().find(|it| it.id == cell.id).or_else(in_its_place)?;
             let space = if is_first { other.space.trim_start_matches('\t') } else { other.space };
             Some((edge.of(row.place(other, self.tab)), space))
         };
@@ -121,12 +124,23 @@ impl<'r, 't> Table<'r, 't> {
         } else {
             1
         };
-        let is_padded = most > least || (!is_first && (most > usual || has_tabs));
+        // One space more than none may be sloppiness, except ahead of a number's digits.
+        let is_padded =
+            (most > least && (edge == Edge::End || has_tabs)) || (!is_first && most > usual);
+        let is_common = 2 * spaces().count() > all.len();
         // A line that kept out of the column of its own accord stays out.
+        let is_as_before = |row: &&Row<'_>| {
+            row.cells.iter().any(|it| it.id == cell.id && it.position == cell.position)
+        };
         let is_kept_out = own
+            .filter(|_| self.rows.first().is_some_and(is_as_before))
             .is_some_and(|(own, space)| own < place || (own > place && space.len() > least.max(1)));
-        let least = if is_first { least } else { least.min(1) };
-        (is_padded && !is_kept_out).then(|| Column {
+        let least = match cell.id.1 {
+            _ if is_first => least,
+            Role::Colon | Role::Comma if least > 1 => 0,
+            _ => least.min(1),
+        };
+        (is_padded && is_common && !is_kept_out).then(|| Column {
             edge,
             place,
             rows: spaces().count(),
