@@ -111,7 +111,6 @@ impl Document {
     }
 
     /// The value at a pointer that starts at `origin`.
-    #[cfg(feature = "cli")]
     pub(crate) fn find_from(
         &self,
         origin: Node<'_>,

@@ -173,8 +173,9 @@ impl Opening<'_> {
             || gap.has(Kind::Newline)
             || !self.comments.is_empty()
             || content.has_leading());
-        if let Some(brackets) = is_free.then(|| self.pen.opened_list(key, content.kind())).flatten()
-        {
+        let brackets = is_free.then(|| self.pen.opened_list(key, content.kind())).flatten();
+        // Space between the brackets is the list's own padding.
+        if let Some(brackets) = brackets.filter(|it| it.open.breaks() || gap.tokens.is_empty()) {
             let mut placement = Placement { range: gap.range.clone(), ..Placement::default() };
             placement.after.push_str(if brackets.has_trailing_comma { "," } else { "" });
             brackets.open.write(&mut placement.before, &outer);
