@@ -36,7 +36,7 @@ pub(super) struct Mode {
     pub(super) style: Option<Style>,
 }
 
-fn style_parser() -> impl TypedValueParser<Value = Style> {
+pub(super) fn style_parser() -> impl TypedValueParser<Value = Style> {
     let words = PossibleValuesParser::new(Style::ALL.iter().map(|style| style.word()));
     words.map(|word| Style::from_word(&word).unwrap_or_default())
 }

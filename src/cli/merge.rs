@@ -8,12 +8,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::Console;
+use super::editing::style_parser;
 use super::input::{self, STDIN_NAME, is_stdin};
 use super::{Common, Stop, Verdict, json};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::{TextFile, replace_bytes};
 use crate::merge::{self, Rules, Side};
 use crate::migrate::FileReport;
+use crate::style::Style;
 
 const EXAMPLES: &str =
     "It exits with 0 if the merge is clean and with 1 if it has conflicts, which then stand between
@@ -46,6 +48,9 @@ pub(super) struct Merge {
     /// Settle every conflict for their side
     #[arg(long = "theirs", conflicts_with = "ours_wins")]
     theirs_wins: bool,
+    /// How closely new text follows the file's habits [default: that of .dhmap.jsonc, or native]
+    #[arg(long, value_parser = style_parser())]
+    style: Option<Style>,
     /// Make conflict markers this many characters long
     #[arg(long, value_name = "N", default_value_t = 7)]
     marker_size: usize,
@@ -75,8 +80,9 @@ impl Merge {
         let versions = Versions::decode([&self.base, &self.ours, &self.theirs], &bytes);
 
         // Git takes whatever is left in OURS for the merge, so no fault may keep one from being made.
-        let settings = common.lookup(None).and_then(|lookup| lookup.settings(path));
-        let rules = Rules::new(settings.as_ref().map(|it| it.layout()).unwrap_or_default());
+        let settings = common.lookup(self.style).and_then(|lookup| lookup.settings(path));
+        let usable = settings.as_ref().cloned().unwrap_or_default();
+        let rules = Rules { style: usable.style(), ..Rules::new(usable.layout()) };
         let mut merge = match (&versions, &settings) {
             (Versions::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
                 &rules,

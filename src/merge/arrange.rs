@@ -30,10 +30,12 @@ impl<'a> Draft<'a> {
     ) -> Result<Document, Diagnostic> {
         let document = version(originals, side).document().clone();
         let mut draft = Self { document, side, originals, winners };
-        // It is never ended: nothing is undone, and no one asks what has changed.
-        let _transaction = draft.document.begin();
         if let Decision::Merge(plan) = root {
+            let transaction = draft.document.begin();
             draft.list(draft.document.root().id(), plan)?;
+            // This settles the columns of the aligned style.
+            let ended = draft.document.end(transaction, Ok(()));
+            ended.map_err(|error| error.diagnostics()[0].clone())?;
         }
         Ok(draft.document)
     }

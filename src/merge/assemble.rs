@@ -104,13 +104,25 @@ fn is_made_of(node: Node<'_>, pieces: &mut std::slice::Iter<'_, Piece>) -> bool 
     })
 }
 
-/// A side that has emptied a list has no say in the layout of items that it gets after all.
-fn with_a_layout<'a>(plan: &ListPlan, mut drafts: Nodes<'a>, len: usize) -> Nodes<'a> {
-    let base = drafts.base.filter(|_| len > 0 && !plan.sequences.base.is_empty());
-    for side in Side::BOTH.into_iter().filter(|side| plan.sequences[*side].is_empty()) {
-        let are_plain =
-            [base, drafts[side]].iter().all(|it| it.is_some_and(|it| !it.has_comments()));
-        drafts[side] = if are_plain { base } else { drafts[side] };
+/// The drafts to take a list's gaps from. One that was empty has only the list editor's layout,
+/// which must not pass for a change, or for what the sides have changed.
+fn with_a_layout<'a>(
+    plan: &ListPlan,
+    base: &Document,
+    mut drafts: Nodes<'a>,
+    len: usize,
+) -> Nodes<'a> {
+    let was_empty = plan.sequences.each().map(|rows| rows.is_empty() && len > 0);
+    let comments = |list: Option<Node<'_>>| list.map(|list| gap::comments(&list.text()));
+    for side in Side::BOTH.into_iter().filter(|side| was_empty[*side] && !was_empty.base) {
+        if comments(drafts[side]) == comments(drafts.base) {
+            drafts[side] = drafts.base;
+        }
+    }
+    if was_empty.all() == [true, false, false]
+        && plan.lists.base.is_some_and(|list| !base.node(list).has_comments())
+    {
+        drafts.base = None;
     }
     drafts
 }
@@ -161,7 +173,7 @@ impl Assembler<'_, '_> {
         let is_object = drafts.ours.is_some_and(Node::is_object);
         self.text.push(if is_object { '{' } else { '[' });
         let merged = plan.merged(self.winners);
-        let gaps = with_a_layout(plan, drafts, merged.len());
+        let gaps = with_a_layout(plan, self.originals.base.document(), drafts, merged.len());
         let mut previous = CommentSite { value: list, stretch: Stretch::AfterOpener };
         for (index, &row) in merged.iter().enumerate() {
             let (decision, row) = (&plan.decisions[row], plan.rows[row]);

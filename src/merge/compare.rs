@@ -58,10 +58,10 @@ pub(super) fn is_vector(node: Node<'_>) -> bool {
 
 /// Whether `value` holds a comment that none of the `others` does.
 pub(super) fn has_own_comment(value: Node<'_>, others: &[Option<Node<'_>>]) -> bool {
-    let comments = |node: Node<'_>| node.comments().into_iter().map(|(_, text)| text);
+    let comments = |node: Node<'_>| gap::comments(&node.text());
     value.has_comments() && {
         let known: HashSet<String> = others.iter().copied().flatten().flat_map(comments).collect();
-        comments(value).any(|comment| !known.contains(&comment))
+        comments(value).iter().any(|comment| !known.contains(comment))
     }
 }
 
@@ -114,6 +114,5 @@ impl<'a> ListComments<'a> {
 }
 
 fn in_gap(list: Node<'_>, gap: usize) -> impl Iterator<Item = String> {
-    let text = list.source.buffer.slice(list.gap(gap));
-    Vec::from_iter(gap::comments(&text).into_iter().map(str::to_owned)).into_iter()
+    gap::comments(&list.source.buffer.slice(list.gap(gap))).into_iter()
 }

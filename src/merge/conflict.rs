@@ -193,17 +193,30 @@ impl Place {
 
     fn of(map: &Map, node: Node<'_>) -> Self {
         let (pointer, start) = (node.pointer(), node.start());
-        let named = map.records_around(start).filter(|record| record.label().is_some());
-        let Some(record) = named.last() else {
+        let layout = map.layout();
+        let id = |object: Node<'_>| object.get_str(&layout.id_key).map(String::from);
+        let label = |object: Node<'_>| {
+            object.get_str(&layout.name_key).map(String::from).or_else(|| id(object))
+        };
+        // Outside maps nothing has a `$type`, and any element with a name or an id serves.
+        let inwards = std::iter::successors(Some(map.document().root()), |outer| {
+            outer.item(outer.index_at(start)).filter(|_| outer.id() != node.id())
+        });
+        let elements = inwards.clone().zip(inwards.skip(1)).filter(|(outer, _)| outer.is_array());
+        let is_named = |object: &Node<'_>| label(*object).is_some();
+        let record = map.records_around(start).map(|record| record.node).filter(is_named).last();
+        let Some(record) = record.or_else(|| elements.map(|it| it.1).filter(is_named).last())
+        else {
             return Self { field: pointer.clone(), pointer, ..Self::default() };
         };
-        let entry = record.children().and_then(|list| list.item(list.index_of(node)));
+        let entry =
+            record.get(&layout.children_key).and_then(|list| list.item(list.index_at(start)));
         let entry = entry.filter(|entry| entry.span().contains(&start));
-        let part = entry.and_then(|entry| Some((entry, entry.get_str(&map.layout().part_key)?)));
-        let holder = part.as_ref().map_or(record.node, |(entry, _)| *entry);
+        let part = entry.and_then(|entry| Some((entry, entry.get_str(&layout.part_key)?)));
+        let holder = part.as_ref().map_or(record, |(entry, _)| *entry);
         Self {
-            record: record.label().map(String::from),
-            id: record.id().map(String::from),
+            record: label(record),
+            id: id(record),
             part: part.map(|(_, path)| path.into_owned()),
             field: pointer.get(holder.pointer().len()..).unwrap_or_default().to_owned(),
             pointer,

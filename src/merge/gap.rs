@@ -77,9 +77,14 @@ fn is_separator(kind: Kind) -> bool {
     matches!(kind, Kind::Comma | Kind::Colon)
 }
 
-pub(super) fn comments(text: &str) -> Vec<&str> {
+/// The comments in a text, less the line endings and the indentation inside them, which are layout.
+pub(super) fn comments(text: &str) -> Vec<String> {
+    let words = |comment: &str| {
+        let lines = comment.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        Vec::from_iter(lines).join("\n")
+    };
     let comments = tokens(text).filter(|(kind, _)| kind.is_comment());
-    comments.map(|(_, range)| text[range].trim_end()).collect()
+    comments.map(|(_, range)| words(&text[range])).collect()
 }
 
 /// The words of each line that lies wholly in a gap.

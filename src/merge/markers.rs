@@ -1,6 +1,8 @@
 //! Git's conflict markers.
 
-use crate::text::line_hunks;
+use std::ops::Range;
+
+use crate::text::{Hunk, line_hunks};
 
 /// Git's own.
 pub(super) const DEFAULT_SIZE: usize = 7;
@@ -16,7 +18,10 @@ pub(super) fn mark(ours: &str, theirs: &str, size: usize, newline: &str) -> Stri
         .map(|(sign, label)| [&sign.repeat(size), label, newline].concat());
 
     let (mut text, mut copied) = (String::new(), 0);
-    for hunk in line_hunks(&ours, &theirs) {
+    let mut hunks = line_hunks(&ours, &theirs).into_iter().peekable();
+    while let Some(hunk) = hunks.next() {
+        let room = copied..hunks.peek().map_or(ours.len(), |next| next.old.start);
+        let hunk = around_whole_items(hunk, [&ours, &theirs], room);
         text.extend(ours[copied..hunk.old.start].iter().copied());
         copied = hunk.old.end;
         for (marker, half) in [(&opener, &ours[hunk.old]), (&divider, &theirs[hunk.new])] {
@@ -30,4 +35,25 @@ pub(super) fn mark(ours: &str, theirs: &str, size: usize, newline: &str) -> Stri
     }
     text.extend(ours[copied..].iter().copied());
     text
+}
+
+/// Lines that only one half has can often stand higher or lower among like ones, as between two
+/// records. They go where they start least indented, and not at a closing bracket. `room` is the
+/// stretch of our lines that no other hunk has.
+fn around_whole_items(hunk: Hunk, [ours, theirs]: [&[&str]; 2], room: Range<usize>) -> Hunk {
+    let (lines, own) = match (hunk.old.is_empty(), hunk.new.is_empty()) {
+        (true, _) => (theirs, hunk.new.clone()),
+        (_, true) => (ours, hunk.old.clone()),
+        _ => return hunk,
+    };
+    let repeats = |start: usize| lines[start] == lines[start + own.len()];
+    let up = (1..=hunk.old.start - room.start).take_while(|by| repeats(own.start - by)).count();
+    let down = (0..room.end - hunk.old.end).take_while(|by| repeats(own.start + by)).count();
+    let awkwardness = |by: &usize| {
+        let line = lines[own.start - up + by];
+        (line.trim_start().starts_with(['}', ']']), line.len() - line.trim_start().len())
+    };
+    let by = (0..=up + down).min_by_key(awkwardness).unwrap_or(up);
+    let shifted = |range: Range<usize>| range.start - up + by..range.end - up + by;
+    Hunk { old: shifted(hunk.old), new: shifted(hunk.new) }
 }

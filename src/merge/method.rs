@@ -140,7 +140,8 @@ impl Finding {
 }
 
 fn open(text: &Arc<String>, rules: &Rules) -> Result<Map, Error> {
-    Ok(Map::from(Document::share(text.clone())?).with_layout(rules.layout.clone()))
+    Ok(Map::from(Document::share(text.clone())?.with_style(rules.style))
+        .with_layout(rules.layout.clone()))
 }
 
 fn strs(texts: Texts<'_>) -> Versions<&str> {

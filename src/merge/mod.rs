@@ -18,9 +18,8 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 //!
-//! `docs/merging.md` has the rules.
+//! `docs/merging.md` has the rules, and says how the files here work together.
 
-// form → line_up, rows → decide → plan → arrange → assemble, gap → suspects → method → markers
 mod arrange;
 mod assemble;
 mod by_lines;
@@ -50,6 +49,7 @@ pub use self::versions::Side;
 use self::versions::Versions;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::map::Layout;
+use crate::style::Style;
 
 const NAMES: [&str; 3] = ["base", "ours", "theirs"];
 
@@ -60,6 +60,8 @@ type Outcomes = [Arc<String>; 2];
 #[derive(Debug, Clone)]
 pub(crate) struct Rules {
     pub(crate) layout: Arc<Layout>,
+    /// How the gaps are laid out that neither side wrote, as between two additions.
+    pub(crate) style: Style,
     /// Whether a collider's list of shapes is never mixed.
     pub(crate) shapes_are_one_value: bool,
     /// Whether an error of `check` that neither side has is a conflict.
@@ -68,7 +70,7 @@ pub(crate) struct Rules {
 
 impl Rules {
     pub(crate) fn new(layout: Arc<Layout>) -> Self {
-        Self { layout, shapes_are_one_value: false, is_checked: true }
+        Self { layout, style: Style::default(), shapes_are_one_value: false, is_checked: true }
     }
 }
 

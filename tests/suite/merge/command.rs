@@ -127,3 +127,13 @@ fn a_missing_file_is_refused() {
     sandbox.dhmap(&["merge", "base", "ours", "gone", "--write"]).exits(1).says("gone");
     assert_eq!(sandbox.text("ours"), weather(2, 1));
 }
+
+#[test]
+fn the_aligned_style_keeps_a_column_where_an_addition_gains_a_comma() {
+    let list = |more: &str| format!("[\n  \"a\",     // a\n  \"bbb\",   // b\n  \"cc\"{more}\n]\n");
+    let sandbox = with(
+        ["     // c", ",    // c\n  \"x\"      // x", ",    // c\n  \"yy\"     // y"].map(list),
+    );
+    let merged = list(",    // c\n  \"x\",     // x\n  \"yy\"     // y");
+    assert_eq!(merge(&sandbox, &["--stdout", "--style", "aligned"]).exits(0).text(), merged);
+}

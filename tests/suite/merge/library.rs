@@ -181,3 +181,19 @@ fn the_manuals_example_is_true() {
     let [base, ours, theirs, merged] = blocks[..] else { panic!("it shows four texts") };
     assert_eq!(Merge::new(base, ours, theirs).text().unwrap(), merged);
 }
+
+#[test]
+fn markers_stand_around_a_whole_item_which_its_id_names() {
+    let item = |id: &str, x: u8| format!("  {{\n    \"id\": \"{id}\",\n    \"x\": {x}\n  }},\n");
+    let list = |middle: &str| format!("[\n{}{middle}{}]\n", item("a", 1), item("c", 1));
+    let merge = Merge::new(list(&item("b", 1)), list(""), list(&item("b", 2)));
+    let marked = format!("<<<<<<< ours\n=======\n{}>>>>>>> theirs\n", item("b", 2));
+    assert_eq!((merge.text().unwrap(), merge.conflicts()[0].record()), (list(&marked), Some("b")));
+}
+
+#[test]
+fn other_line_endings_inside_a_comment_are_no_change_of_it() {
+    let base = "{ \"a\": [1 /* x\n y */],\n\n \"b\": 1 }";
+    let merge = Merge::new(base, base.replacen('\n', "\r\n", 1), "{\n\n \"b\": 1 }");
+    assert_eq!(merge.text().unwrap(), "{\n\n \"b\": 1 }");
+}
