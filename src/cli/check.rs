@@ -10,7 +10,7 @@ use super::input::{self, Walk};
 use super::listing::Listing;
 use super::{Common, Stop, Verdict};
 use crate::diagnostic::Diagnostic;
-use crate::migrate::{Found, Migration, no_maps};
+use crate::migrate::{Found, no_maps};
 
 const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not fail it.
 
@@ -52,7 +52,7 @@ impl Check {
             console.advance();
             true
         };
-        migration.workers(&files).each(&files, |file| check(&migration, file), take);
+        migration.workers(&files).each(&files, check, take);
         console.end_progress();
         if counts.checked == 0 {
             counts.warnings += 1;
@@ -77,8 +77,8 @@ impl Check {
 }
 
 /// `None` for a file that is no map.
-fn check(migration: &Migration, file: &Found) -> Option<Vec<Diagnostic>> {
-    let found = match migration.open(file) {
+fn check(file: &Found) -> Option<Vec<Diagnostic>> {
+    let found = match file.open() {
         Ok(opened) => opened?.1.check(),
         Err(error) => error.diagnostics().to_vec(),
     };

@@ -155,7 +155,7 @@ impl<'a> Reporter<'a> {
 
     fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
         for found in migration.find()? {
-            let Some((file, map)) = migration.open(&found)? else { continue };
+            let Some((file, map)) = found.open()? else { continue };
             let report = edit_map(&file, map, script).map_err(|error| error.in_file(&file.path))?;
             self.console.diagnostics(report.diagnostics());
             let text = splice::apply(&file.text, 0, report.changes().text_edits());

@@ -67,7 +67,7 @@ enum Command {
     Import(Box<import::Import>),
     /// Draw a map's colliders as wireframes, in an SVG file
     Draw(draw::Draw),
-    /// Tell how the colliders of two maps differ
+    /// Tell how two maps or folders differ, in their colliders or in everything
     Diff(diff::Diff),
     /// Merge two versions of a map by meaning, given the one that both started from
     Merge(merge::Merge),

@@ -1,4 +1,5 @@
-//! How the colliders of two maps differ, whatever their formatting and the order of their records.
+//! How two maps differ, whatever their formatting: in their colliders ([`Map::diff`]), or in
+//! everything ([`Map::diff_all`]).
 //!
 //! ```
 //! use dhmap::{Field, Map};
@@ -19,14 +20,18 @@
 //! ```
 
 mod json;
+mod all;
+mod fields;
 mod owner;
 mod pairs;
+mod record;
 
 use indexmap::IndexSet;
 
 pub use owner::{OwnerDiff, RecordChange};
 use pairs::Pairs;
 pub(crate) use pairs::sole_name;
+pub use record::{Change, FieldDiff, RecordDiff};
 
 use crate::collider::{Collider, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, locate};

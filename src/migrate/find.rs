@@ -80,24 +80,26 @@ impl Migration {
         });
         unique.map(|(.., file)| file).collect()
     }
+}
 
-    /// Opens a file, or gives `None` for one that was found in a folder and is no map.
-    pub(crate) fn open(&self, found: &Found) -> Result<Option<(TextFile, Map)>, Error> {
-        let parse = |file: TextFile| Ok((found.settings.open(&file)?, file));
-        let (map, file) = match &found.source {
+impl Found {
+    /// Opens the file, or gives `None` for one that was found in a folder and is no map.
+    pub(crate) fn open(&self) -> Result<Option<(TextFile, Map)>, Error> {
+        let parse = |file: TextFile| Ok((self.settings.open(&file)?, file));
+        let (map, file) = match &self.source {
             Source::Unreadable(cause) => return Err(cause.clone().into()),
             Source::Given(file) => parse(file.clone())?,
-            Source::Named => parse(TextFile::read(&found.path)?)?,
+            Source::Named => parse(TextFile::read(&self.path)?)?,
             Source::Walked => {
-                let is_named_a_map = has_extension(&found.path, &[MAP_EXTENSION]);
-                let bytes = match TextFile::read_bytes(&found.path) {
+                let is_named_a_map = has_extension(&self.path, &[MAP_EXTENSION]);
+                let bytes = match TextFile::read_bytes(&self.path) {
                     Err(error) if error.code() == Code::TooLarge && !is_named_a_map => {
                         return Ok(None);
                     }
                     read => read?,
                 };
                 let looks_like_a_map = is_named_a_map || mentions_a_type(&bytes);
-                match TextFile::decode(&found.path, bytes).and_then(parse) {
+                match TextFile::decode(&self.path, bytes).and_then(parse) {
                     Ok((map, file)) if map.records().len() > 0 => (map, file),
                     Err(error) if looks_like_a_map => return Err(error),
                     _ => return Ok(None),

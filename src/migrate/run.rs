@@ -79,7 +79,7 @@ impl Migration {
         script: &Script<'_>,
         spool: &Spool,
     ) -> Result<(FileReport, Option<Pending>), Error> {
-        let Some((file, map)) = self.open(found)? else {
+        let Some((file, map)) = found.open()? else {
             return Ok((FileReport::new(&found.path, Status::Skipped), None));
         };
         let report = edit_map(&file, map, script)?;

@@ -1,7 +1,10 @@
 //! The binary, run on single maps.
 
 mod diagnostics;
+mod diff_all;
 mod editing;
+#[cfg(unix)]
+mod manual;
 mod reading;
 mod records;
 mod terminal;

@@ -24,11 +24,16 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
     let unmatched = format!(r#"{{ "op": "remove", "where": {{ "material": "{ESCAPED}x" }} }}"#);
     let test = format!(r#"{{ "op": "test", "path": "/objects", "value": [/*{RAW}*/] }}"#);
     let (flag, glob, missing) = (format!("--{RAW}"), format!("{{{RAW}"), format!("{RAW}x"));
-    let commands: [&[&str]; 15] = [
+    let commands: [&[&str]; 20] = [
+        &["diff", "--all", &name, "plain"],
+        &["list", &name],
+        &["get", &name],
+        &["get", &name, "/objects/0/id"],
         &["diff", &name, "plain"],
         &["show", &name],
         &["check", "."],
         &["check", &missing],
+        &["get", &name, "--raw"],
         &["apply", "-e", &remove, &name],
         &["apply", "-e", &remove, &name, "--stdout"],
         &["apply", "-e", &remove, &name, "--write"],
@@ -45,7 +50,9 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
     sandbox.write("plain", GATE);
     for command in commands {
         for more in [&[][..], &["--json"]] {
-            if more == ["--json"] && command.contains(&"--stdout") {
+            if more == ["--json"]
+                && command.iter().any(|word| matches!(*word, "--stdout" | "--raw"))
+            {
                 continue;
             }
             sandbox.write(&name, &map);

@@ -25,13 +25,7 @@ fn each_session_prints_what_the_page_says() {
     assert!(sessions.len() >= 5);
     for session in sessions {
         let Some(sandbox) = repository() else { return };
-        let mut replayed = String::new();
-        for command in session.lines().filter_map(|line| line.strip_prefix("$ ")) {
-            replayed +=
-                &format!("$ {command}\n{}", sandbox.sh(&format!("exec 2>&1; {command}")).text());
-        }
-        let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-        assert!(trimmed(&replayed) == trimmed(&session), "it prints:\n{replayed}");
+        sandbox.assert_session(&session);
     }
 }
 

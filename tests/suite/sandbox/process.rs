@@ -102,6 +102,21 @@ impl Sandbox {
         Run::of(self.command("sh").args(["-c", script]).env("PATH", path).env("DISABLE", DISABLE))
     }
 
+    /// Runs the commands of a `console` block of the manual, which must print what it shows. A
+    /// command goes on over the lines below it that are indented by four.
+    pub(crate) fn assert_session(&self, session: &str) {
+        let mut replayed = String::new();
+        for exchange in format!("\n{session}").split("\n$ ").skip(1) {
+            let lines = exchange.lines().enumerate();
+            let command = lines.take_while(|(index, line)| *index == 0 || line.starts_with("    "));
+            let command = command.map(|(_, line)| line).collect::<Vec<_>>().join("\n");
+            replayed +=
+                &format!("$ {command}\n{}", self.sh(&format!("exec 2>&1; {command}")).text());
+        }
+        let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        assert!(trimmed(&replayed) == trimmed(session), "it prints:\n{replayed}");
+    }
+
     /// As [`disable`](Self::disable), by a user whom permissions stop.
     pub(crate) fn disable_as_a_user(&self, arguments: &[&str]) -> Run {
         use std::os::unix::process::CommandExt;

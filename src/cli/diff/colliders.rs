@@ -1,72 +1,44 @@
-//! `dhmap diff`
+//! How the colliders of two maps differ, in words or as edits.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
-
-use super::console::{ADDED, BOLD, Console, FAINT, REMOVED};
-use super::{Common, Stop, Verdict, input, json};
+use crate::cli::console::{ADDED, BOLD, Console, FAINT, REMOVED};
+use crate::cli::json;
 use crate::collider::{Collider, Field, OwnerKind, Shape};
 use crate::diagnostic::{Diagnostic, printable, quoted};
 use crate::diff::{LoneRecord, MapDiff, OwnerDiff};
+use crate::file::TextFile;
 use crate::map::Map;
 use crate::text::hunks;
 
-const EXAMPLES: &str = "With --json, standard output is an edits file that gives OLD the colliders of NEW. All else goes
-to standard error.
-
-Examples:
-  dhmap diff old/harbor.dh-map harbor.dh-map
-  git show HEAD:harbor.dh-map | dhmap diff - harbor.dh-map --exit-code
-  dhmap diff old/harbor.dh-map harbor.dh-map --json | dhmap apply - winter.dh-map";
-
-#[derive(Debug, Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Diff {
-    /// The map as it was; `-` is standard input
-    old: PathBuf,
-    /// The map as it is; `-` is standard input
-    new: PathBuf,
-    /// Exit with 1 if the maps differ
-    #[arg(long)]
-    exit_code: bool,
-}
-
-impl Diff {
-    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        // An edits file has no room for anything else, so remarks and refusals are for a person.
-        let prints_edits = std::mem::take(&mut console.is_json);
-        input::one_stdin(common.layout.iter().chain([&self.old, &self.new]))?;
-        let lookup = common.lookup(None)?;
-        // Git hands over one side as a temporary file, far from the project's settings.
-        let settings = match lookup.settings(&self.new)? {
-            settings if settings.path().is_some() => settings,
-            _ => lookup.settings(&self.old)?,
-        };
-        let (old_file, old) = input::open(&self.old, &settings)?;
-        let (new_file, new) = input::open(&self.new, &settings)?;
-        let diff = old.diff(&new);
-
-        let sides = [(diff.only_in_old(), &old_file.path), (diff.only_in_new(), &new_file.path)];
-        let lone = sides.into_iter().flat_map(|(records, path)| {
-            records.iter().map(move |record| describe_lone(record, path))
-        });
-        if prints_edits {
-            print_edits(&diff, old, console);
-            lone.for_each(|line| console.say(&line));
-        } else {
-            diff.owners().iter().for_each(|owner| console.text(&describe(owner, console)));
-            lone.for_each(|line| console.text(&format!("{}\n", printable(&line))));
-            if diff.is_empty() {
-                console.say("no collider differs");
-            }
-        }
-        for (found, file) in [(diff.unread_in_old(), old_file), (diff.unread_in_new(), new_file)] {
-            let in_file = |found: &Diagnostic| found.clone().in_file(&file.path);
-            console.diagnostics(&found.iter().map(in_file).collect::<Vec<_>>());
-        }
-        Ok(Verdict::fail_if(self.exit_code && !diff.is_empty()))
+/// Tells a person, after a `heading` if there is one, or else prints an edits file. Says whether
+/// anything differs.
+pub(super) fn tell(
+    [(old_file, old), (new_file, new)]: [(TextFile, Map); 2],
+    heading: &str,
+    prints_edits: bool,
+    console: &mut Console,
+) -> bool {
+    let diff = old.diff(&new);
+    if !diff.is_empty() {
+        console.text(heading);
     }
+    let sides = [(diff.only_in_old(), &old_file.path), (diff.only_in_new(), &new_file.path)];
+    let lone = sides
+        .into_iter()
+        .flat_map(|(records, path)| records.iter().map(move |record| describe_lone(record, path)));
+    if prints_edits {
+        print_edits(&diff, old, console);
+        lone.for_each(|line| console.say(&line));
+    } else {
+        diff.owners().iter().for_each(|owner| console.text(&describe(owner, console)));
+        lone.for_each(|line| console.text(&format!("{}\n", printable(&line))));
+    }
+    for (found, file) in [(diff.unread_in_old(), old_file), (diff.unread_in_new(), new_file)] {
+        let in_file = |found: &Diagnostic| found.clone().in_file(&file.path);
+        console.diagnostics(&found.iter().map(in_file).collect::<Vec<_>>());
+    }
+    !diff.is_empty()
 }
 
 /// Edits touch only colliders, so they cannot bring along a material slot that they need.

@@ -1,0 +1,141 @@
+//! How one record differs between two maps, in any of its fields.
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::Value;
+
+use crate::value::words;
+
+words! {
+    /// What became of a record, or of a value in one.
+    pub enum Change {
+        /// Only the new map has it.
+        Added = "added",
+        /// Only the old map has it.
+        Removed = "removed",
+        /// It stands where it stood, and means something else.
+        Changed = "changed",
+        /// It stands in another list, or in another order among the items that both maps have.
+        Moved = "moved",
+    }
+}
+
+/// One record that [`Map::diff_all`](crate::Map::diff_all) found to differ, or the map's root.
+///
+/// `Serialize` writes `change`, `type`, `id`, `name`, `oldPointer`, `newPointer` and `fields`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RecordDiff {
+    pub(super) change: Change,
+    pub(super) type_name: Option<String>,
+    pub(super) id: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) pointers: [Option<String>; 2],
+    pub(super) fields: Vec<FieldDiff>,
+}
+
+impl RecordDiff {
+    /// What became of it. One that moved may have changed too, which its fields tell.
+    pub fn change(&self) -> Change {
+        self.change
+    }
+
+    /// Its `$type`, as the new map has it if it is there. A root need have none.
+    pub fn type_name(&self) -> Option<&str> {
+        self.type_name.as_deref()
+    }
+
+    /// Its id, likewise.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// Its name, likewise.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The JSON Pointer to it in the old map.
+    pub fn old_pointer(&self) -> Option<&str> {
+        self.pointers[0].as_deref()
+    }
+
+    /// The JSON Pointer to it in the new map.
+    pub fn new_pointer(&self) -> Option<&str> {
+        self.pointers[1].as_deref()
+    }
+
+    /// What differs in it, records inside it aside. One that came or went has one: itself, whole.
+    pub fn fields(&self) -> &[FieldDiff] {
+        &self.fields
+    }
+}
+
+/// One value of a record that differs. A record inside a value has a [`RecordDiff`] of its own, and
+/// is left out of it.
+///
+/// `Serialize` writes `change`, `label`, `oldPointer`, `newPointer`, `before` and `after`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FieldDiff {
+    pub(super) change: Change,
+    pub(super) label: String,
+    pub(super) pointers: [Option<String>; 2],
+    pub(super) values: [Option<Value>; 2],
+}
+
+impl FieldDiff {
+    /// What became of it. What changed inside an item that moved is told apart from the move.
+    pub fn change(&self) -> Change {
+        self.change
+    }
+
+    /// What a person would call it, such as `components[dh.collider].state`.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The JSON Pointer to it from the old record.
+    pub fn old_pointer(&self) -> Option<&str> {
+        self.pointers[0].as_deref()
+    }
+
+    /// The JSON Pointer to it from the new record.
+    pub fn new_pointer(&self) -> Option<&str> {
+        self.pointers[1].as_deref()
+    }
+
+    /// The value that was removed or changed.
+    pub fn before(&self) -> Option<&Value> {
+        self.values[0].as_ref()
+    }
+
+    /// The value that was added, or that it was changed to.
+    pub fn after(&self) -> Option<&Value> {
+        self.values[1].as_ref()
+    }
+}
+
+impl Serialize for RecordDiff {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("RecordDiff", 7)?;
+        object.serialize_field("change", &self.change)?;
+        object.serialize_field("type", &self.type_name)?;
+        object.serialize_field("id", &self.id)?;
+        object.serialize_field("name", &self.name)?;
+        object.serialize_field("oldPointer", &self.old_pointer())?;
+        object.serialize_field("newPointer", &self.new_pointer())?;
+        object.serialize_field("fields", &self.fields)?;
+        object.end()
+    }
+}
+
+impl Serialize for FieldDiff {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("FieldDiff", 6)?;
+        object.serialize_field("change", &self.change)?;
+        object.serialize_field("label", &self.label)?;
+        object.serialize_field("oldPointer", &self.old_pointer())?;
+        object.serialize_field("newPointer", &self.new_pointer())?;
+        object.serialize_field("before", &self.before())?;
+        object.serialize_field("after", &self.after())?;
+        object.end()
+    }
+}
