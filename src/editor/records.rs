@@ -40,6 +40,7 @@ impl Editor {
                 return Err(conflict.unsettled().into());
             }
             if let RecordOperation::Patch(_, patch) = operation {
+                map.reclaim()?;
                 keys.iter().try_for_each(|key| respell(baseline, map, key, patch))?;
             }
             Ok(())

@@ -126,11 +126,6 @@ impl Document {
         report(step.edits, &step.notes)
     }
 
-    /// Closes the latest transaction, which has left the text as it found it.
-    pub(crate) fn forget(&mut self, transaction: Transaction) {
-        self.close(transaction);
-    }
-
     fn close(&mut self, transaction: Transaction) -> Step<Remark> {
         self.align();
         let step = self.journal.end(transaction);

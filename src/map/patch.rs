@@ -7,9 +7,9 @@ use super::{Holder, Map};
 use crate::collider::decision::lost_material;
 use crate::collider::{COLLIDER, Field};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::jsonc::{Changes, Patch};
+use crate::jsonc::{Changes, Document, Items, Patch};
 use crate::text::TextEdit;
-use crate::value::Word;
+use crate::value::{NodeId, Word};
 
 impl Map {
     /// Applies a JSON Patch to the whole map, as [`Document::patch`](crate::Document::patch) does.
@@ -24,13 +24,10 @@ impl Map {
             map.reclaim()?;
             // A long patch may change anything, and frees text on its way.
             let is_short = patch.paths().nth(1).is_none();
-            let reach = is_short.then(|| patch.reach(map.document.root())).flatten();
-            let warnings = map.warnings_of(None, |map| match reach {
-                Some((list, items)) => {
-                    map.edit_items(None, list, &items, |text| patch.apply_in_place(text))
-                }
-                None => patch.apply(map.document_mut()),
-            })?;
+            let warnings = match is_short.then(|| patch.reach(map.document.root())).flatten() {
+                Some(reach) => map.patch_items(None, reach, patch)?,
+                None => map.patch_anywhere(|text| patch.apply(text))?,
+            };
             warnings.into_iter().for_each(|warning| map.warn(warning));
             Ok(())
         })
@@ -44,66 +41,73 @@ impl Map {
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let node = self.document.node(holder.node);
         let (reach, patch) = (patch.reach(node), patch.under(&node.pointer())?);
-        let is_inside = reach.as_ref().is_some_and(|(list, _)| list.depth >= holder.node.depth);
-        let around = is_inside.then_some(holder);
-        self.warnings_of(around, |map| match reach {
-            Some((list, items)) => {
-                map.edit_items(around, list, &items, |text| patch.apply_in_place(text))
-            }
-            None => patch.apply_in_place(map.document_mut()),
-        })
+        match reach {
+            Some(reach) => self.patch_items(
+                (reach.0.depth >= holder.node.depth).then_some(holder),
+                reach,
+                &patch,
+            ),
+            None => self.patch_anywhere(|text| patch.apply_in_place(text)),
+        }
     }
 
-    /// Does `work`, and returns a warning for each fault that it leaves where there was none.
-    fn warnings_of(
+    /// For a patch that changes only these items, which are checked before it and after.
+    fn patch_items(
         &mut self,
         around: Option<Holder>,
-        work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+        (list, items): (NodeId, Items),
+        patch: &Patch,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let len = self.document.node(list).len();
+        let is_deep = patch.changed_paths().flatten().any(|step| self.reaches_deep(step));
+        let faults = |map: &Self| {
+            let list = map.document.node(list);
+            let (indexes, inside) = (items.indexes(list, len), list.start() + 1);
+            let spans = indexes.iter().map(|index| list.item_span(*index).unwrap_or_default());
+            let spans = spans.chain(indexes.is_empty().then_some(inside..inside));
+            map.faults(map.touched(around, spans), is_deep.then_some(Reach::Holder))
+        };
+        let old = faults(self);
+        self.edit_items(around, list, &items, |text| patch.apply_in_place(text))?;
+        Ok(faults(self).warnings_since(old))
+    }
+
+    /// What this touches is known only afterwards. Most patches leave no fault, so only one that does
+    /// is worth a copy of the map as it was.
+    fn patch_anywhere(
+        &mut self,
+        apply: impl FnOnce(&mut Document) -> Result<(), Diagnostic>,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let transaction = self.begin();
-        let outcome = work(self);
+        let outcome = apply(self.document_mut());
         let done = self.pass_on(transaction);
         outcome?;
-        let mut faults = self.faults(self.touched_by(around, &done.reversed()), None);
-        if faults.is_empty() {
-            return Ok(faults);
+        let undone = done.reversed();
+        let new = self.faults(self.touched_by(&undone), None);
+        if new.found.is_empty() {
+            return Ok(Vec::new());
         }
-
-        // Most patches leave no fault, so only now is the old text worth a look.
-        let (owners, old_faults) = self.look_back(&done, |map| {
-            let touched = map.touched_by(around, &done);
-            let label = |holder: &Holder| map.record_of(holder.record).label().map(String::from);
-            (
-                touched.keys().map(label).collect::<HashSet<_>>(),
-                map.faults(touched, Some(Reach::Holder)),
-            )
-        })?;
-        let mut old = HashMap::<_, usize>::default();
-        old_faults.iter().for_each(|fault| *old.entry(likeness(fault)).or_default() += 1);
-
-        faults.retain(|fault| {
-            let had_surface = || owners.contains(&fault.owner().map(String::from));
-            let was_there = old.get_mut(&likeness(fault)).filter(|count| **count > 0);
-            was_there.map(|count| *count -= 1).is_none() && (fault.is_error() || had_surface())
-        });
-        Ok(faults
-            .into_iter()
-            .map(|it| if it.is_error() { broken_record(&it) } else { it })
-            .collect())
+        let mut old = self.clone();
+        old.replay(undone.text_edits())?;
+        Ok(new.warnings_since(old.faults(old.touched_by(&done), Some(Reach::Holder))))
     }
 
     /// The holders that these edits would touch.
-    fn touched_by(&self, around: Option<Holder>, changes: &Changes) -> Touched {
-        self.touched(around, changes.text_edits().iter().map(TextEdit::range))
+    fn touched_by(&self, changes: &Changes) -> Touched {
+        self.touched(None, changes.text_edits().iter().map(TextEdit::range))
     }
 
-    fn faults(&self, touched: Touched, at_least: Option<Reach>) -> Vec<Diagnostic> {
-        let of_one = |(holder, reach): (Holder, Reach)| {
+    fn faults(&self, touched: Touched, at_least: Option<Reach>) -> Findings {
+        let mut findings = Findings::default();
+        for (holder, reach) in touched {
             let reach = at_least.unwrap_or(reach);
-            let surface = (reach != Reach::Members).then(|| self.unworn_material(holder)).flatten();
-            self.errors_of(holder, reach).into_iter().chain(surface)
-        };
-        touched.into_iter().flat_map(of_one).collect()
+            findings.found.extend(self.errors_of(holder, reach));
+            if reach != Reach::Members {
+                findings.found.extend(self.unworn_material(holder));
+                findings.records.insert(self.record_of(holder.record).label().map(String::from));
+            }
+        }
+        findings
     }
 
     /// A warning for a brush that has its own material, and a collider that has none.
@@ -115,9 +119,32 @@ impl Map {
     }
 }
 
-/// Equal for one fault before a patch and after it, though its record has moved or been renamed.
-fn likeness(fault: &Diagnostic) -> (Code, String) {
-    (fault.code(), fault.message().to_owned())
+/// What is wrong with some holders.
+#[derive(Default)]
+struct Findings {
+    found: Vec<Diagnostic>,
+    /// The labels of the records whose components were looked at.
+    records: HashSet<Option<String>>,
+}
+
+impl Findings {
+    /// A warning for each that is new. A fault is the same one though its record has moved or been
+    /// renamed, and only a brush that was there can have lost its surface.
+    fn warnings_since(self, old: Self) -> Vec<Diagnostic> {
+        let mut unmatched = HashMap::<_, usize>::default();
+        old.found.iter().for_each(|it| {
+            *unmatched.entry((it.code(), it.message().to_owned())).or_default() += 1
+        });
+        let is_new = |fault: &Diagnostic| {
+            let count = unmatched.get_mut(&(fault.code(), fault.message().to_owned()));
+            count.filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+        };
+        let warning = |fault: Diagnostic| match fault.is_error() {
+            true => Some(broken_record(&fault)),
+            false => old.records.contains(&fault.owner().map(String::from)).then_some(fault),
+        };
+        self.found.into_iter().filter(is_new).filter_map(warning).collect()
+    }
 }
 
 fn broken_record(error: &Diagnostic) -> Diagnostic {

@@ -63,7 +63,7 @@ impl Rewrite {
 
 impl Node<'_> {
     /// The bytes of an item, a member's key included.
-    fn item_span(self, index: usize) -> Option<Range<usize>> {
+    pub(crate) fn item_span(self, index: usize) -> Option<Range<usize>> {
         let value = self.item(index)?.span();
         Some(self.member_at(index).map_or(value.start, |member| member.key_span().start)..value.end)
     }

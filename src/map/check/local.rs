@@ -10,7 +10,7 @@ use crate::collider::TYPE;
 use crate::diagnostic::Diagnostic;
 use crate::map::holder::{Role, Spot};
 use crate::map::owner::duplicate_override;
-use crate::map::{Holder, Map, duplicate_id};
+use crate::map::{Holder, Layout, Map, duplicate_id};
 
 /// How far a check goes from where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,13 +40,17 @@ impl Map {
         touched
     }
 
+    /// Whether a change under this key of a holder can break its components or its identity.
+    pub(in crate::map) fn reaches_deep(&self, key: &str) -> bool {
+        let Layout { components_key, connections_key, id_key, part_key, .. } = self.layout();
+        [TYPE, components_key, connections_key, id_key, part_key].contains(&key)
+    }
+
     fn find_touched(&self, spot: Spot<'_>, range: &Range<usize>, touched: &mut Touched) {
         let items = spot.node.items_in(range.clone());
         if let Some(holder) = spot.as_holder() {
-            let layout = self.layout();
-            let keys = [TYPE, &layout.components_key, &layout.id_key, &layout.part_key];
             let mut members = items.clone().filter_map(|index| spot.node.member_at(index));
-            let is_deep = members.any(|member| keys.iter().any(|key| member.is(key)));
+            let is_deep = members.any(|member| self.reaches_deep(&member.key()));
             let reach = touched.entry(holder).or_insert(Reach::Members);
             *reach = if is_deep { Reach::Holder } else { *reach };
         }

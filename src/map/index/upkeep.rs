@@ -111,19 +111,6 @@ impl Map {
         outcome
     }
 
-    /// Shows `look` the map as it was before the latest `changes`, and leaves no trace of that.
-    pub(in crate::map) fn look_back<T>(
-        &mut self,
-        changes: &Changes,
-        look: impl FnOnce(&Self) -> T,
-    ) -> Result<T, Diagnostic> {
-        let transaction = self.begin();
-        let seen = self.replay(changes.reversed().text_edits()).map(|()| look(self));
-        let back = self.replay(changes.text_edits());
-        self.document.forget(transaction);
-        back.and(seen)
-    }
-
     /// Runs `work` so that all of it happens or none, and sums up what it changed.
     pub(crate) fn transact(
         &mut self,
