@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 
 use super::history::{Entry, Step, TextChange};
-use super::merge::merge_texts;
+use super::merge::{TextClash, merge_texts};
 use super::versions::{Cause, Concerned, Version};
 use super::{Editor, lookup};
-use crate::diagnostic::{Code, Diagnostic, Error, listed};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::jsonc::Changes;
 use crate::map::Map;
@@ -16,15 +17,10 @@ use crate::map::Map;
 pub(super) struct RecordClash {
     pub(super) key: Address,
     pub(super) pointers: Vec<String>,
+    /// Of the first of them.
+    pub(super) cause: Diagnostic,
     /// The text that both sides started from, and ours.
     sides: [Version; 2],
-}
-
-impl RecordClash {
-    pub(super) fn cause(&self) -> Diagnostic {
-        let message = format!("{} changed both here and in the file", listed(&self.pointers));
-        Diagnostic::new(Code::Conflict, message)
-    }
 }
 
 impl Editor {
@@ -45,13 +41,30 @@ impl Editor {
         theirs: &Map,
         ours: Option<&Address>,
     ) -> Result<(String, Vec<RecordClash>), Error> {
-        let [base, our_text] = sides.map(|version| self.draft.text_of(version));
-        let (text, found) = merge_texts(base, our_text, theirs, |key| Some(key) == ours)?;
-        let mut pointers = IndexMap::<Address, Vec<String>>::new();
-        found.into_iter().for_each(|(key, pointer)| pointers.entry(key).or_default().push(pointer));
-        let clashes =
-            pointers.into_iter().map(|(key, pointers)| RecordClash { key, pointers, sides });
-        Ok((text, clashes.collect()))
+        let texts = sides.map(|version| self.draft.text_of(version));
+        let (text, found) = merge_texts(texts, theirs, |key| Some(key) == ours)?;
+        // A collider that is held by meaning is merged by meaning.
+        let is_held = |key: &Address| {
+            self.marks.get(key).is_some_and(OwnerDiff::changes_collider)
+                || self.draft.is_pending(key)
+        };
+        let mut clashes = IndexMap::new();
+        for TextClash { key, conflict, .. } in
+            found.into_iter().filter(|it| !(it.is_in_collider && is_held(&it.key)))
+        {
+            let first = || RecordClash {
+                key: key.clone(),
+                pointers: Vec::new(),
+                cause: conflict.cause().clone(),
+                sides,
+            };
+            clashes
+                .entry(key.clone())
+                .or_insert_with(first)
+                .pointers
+                .push(conflict.pointer().to_owned());
+        }
+        Ok((text, clashes.into_values().collect()))
     }
 
     /// Those of some earlier clashes that the new baseline still has. Our side of the others comes back.
@@ -85,7 +98,7 @@ impl Editor {
         self.draft.go_to(self.start())?;
         let theirs = self.merged(clash.sides, &self.baseline, None)?.0;
         let ours = self.merged(clash.sides, &self.baseline, Some(&clash.key))?.0;
-        let (text, _) = merge_texts(theirs, ours, &self.draft.map, |_| true)?;
+        let (text, _) = merge_texts([theirs, ours], &self.draft.map, |_| true)?;
         self.take_as_step(&text, vec![clash.key.clone()], step)
     }
 

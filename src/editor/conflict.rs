@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::map::Map;
+use crate::merge::Side;
 
 /// A pending edit that clashes with a change from outside. The editor shows their side of it, and
 /// saves nothing, until it is [settled](Editor::settle).
@@ -25,16 +26,6 @@ pub struct Conflict {
     pub(super) of_record: Option<RecordClash>,
 }
 
-/// Whose change wins a [`Conflict`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Side {
-    /// The editor's.
-    Ours,
-    /// The file's.
-    Theirs,
-}
-
 impl Conflict {
     /// The owner or record. For a value outside any record, its pointer.
     pub fn address(&self) -> &Address {
@@ -46,7 +37,7 @@ impl Conflict {
         &self.clash.fields
     }
 
-    /// The JSON Pointers of the values at stake outside the collider, as they are in the file.
+    /// The JSON Pointers of the values at stake outside the collider, as the editor had them.
     pub fn pointers(&self) -> &[String] {
         self.of_record.as_ref().map_or(&[], |clash| &clash.pointers)
     }
@@ -144,7 +135,7 @@ impl Editor {
     /// Makes a clash a conflict, or a part of the one that its record has. `old` is the baseline
     /// from before.
     pub(super) fn note_record_clash(&mut self, clash: RecordClash, old: &Map) {
-        let (key, cause) = (clash.key.clone(), clash.cause());
+        let (key, cause) = (clash.key.clone(), clash.cause.clone());
         let record =
             [&self.baseline, old].into_iter().find_map(|map| lookup::record(map, &key).ok());
         let kind = if key.part().is_some() {

@@ -72,6 +72,10 @@ impl Draft {
         self.pending.keys()
     }
 
+    pub(super) fn is_pending(&self, key: &Address) -> bool {
+        self.pending.contains_key(key)
+    }
+
     /// Those of a record and of its parts.
     pub(super) fn pending_of<'a>(&'a self, record: &Address) -> impl Iterator<Item = &'a Address> {
         let keys = self.pending.range(record..).map(|(key, _)| key);

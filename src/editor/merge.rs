@@ -1,12 +1,18 @@
-//! The three-way merge of one owner's collider, field by field.
+//! What an editor asks of [`Merge`]: one owner's collider field by field, and whole texts.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
 
 use super::colliders::Subject;
-use crate::collider::{Collider, Field, OwnerKind, State};
+use super::lookup;
+use crate::collider::{COLLIDER, Collider, Field, OwnerKind, State, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, listed};
 use crate::edit::Address;
-use crate::jsonc::Changes;
+use crate::jsonc::Document;
 use crate::map::{Map, Owner};
-use crate::text::{TextEdit, splice};
+use crate::merge::{self, Merge, Rules, Side};
+use crate::value::Word;
 
 /// The part of our collider that cannot be carried over.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,9 +23,15 @@ pub(super) struct Clash {
     pub(super) cause: Diagnostic,
 }
 
-/// `theirs` with each of our changes that does not clash. `owner` is in their map.
-pub(super) fn merge(
-    owner: &Owner<'_>,
+fn merged(map: &Map, texts: [String; 3], is_checked: bool) -> Merge {
+    let rules = Rules { layout: map.layout.clone(), shapes_are_one_value: true, is_checked };
+    Merge::by(&rules, texts.map(Arc::new))
+}
+
+/// `theirs` with each of our changes that does not clash. `owner` is in their map, and
+/// `draft` is that map with our edits of records.
+pub(super) fn merge_collider(
+    (owner, draft): (&Owner<'_>, &Map),
     base: Option<&Collider>,
     ours: Option<&Collider>,
     theirs: Option<&Collider>,
@@ -27,14 +39,11 @@ pub(super) fn merge(
     if ours == base || ours == theirs {
         return (theirs.cloned(), None);
     }
-    let mut fields = changed_both_ways([base, ours, theirs].map(Collider::or_default));
-    let mut taken = differing(base, ours);
-    taken.retain(|field| !fields.contains(field) && differing(ours, theirs).contains(field));
+    let (mut taken, mut fields) =
+        merge_fields(owner.map, [base, ours, theirs].map(Collider::or_default));
     let mut cause = (!fields.is_empty()).then(|| {
-        clash(format!(
-            "{} changed both here and in the file",
-            listed(fields.iter().map(Field::to_string))
-        ))
+        let fields = listed(fields.iter().map(Field::to_string));
+        clash(format!("{fields} changed both here and in the file"))
     });
 
     // A plain object's fields mean nothing without its component.
@@ -42,9 +51,14 @@ pub(super) fn merge(
     if is_whole && theirs != base {
         cause = Some(clash("the collider was removed on one side and changed on the other".into()));
     }
+    // Their map may have lost a material slot, or gained a `dh.trigger`.
     let merged = |taken: &[Field]| overlay(owner.kind, theirs, ours, taken);
     for field in [Field::Material, Field::Shapes] {
-        if let Err(error) = vet_field(owner, field, theirs, merged(&taken).as_ref()) {
+        let vet = |owner: &Owner<'_>| vet_field(owner, field, theirs, merged(&taken).as_ref());
+        let in_draft = || Some(lookup::owner(draft, &owner.address()?).ok()?.0);
+        if let Err(error) = vet(owner)
+            && in_draft().is_none_or(|owner| vet(&owner).is_err())
+        {
             taken.retain(|other| *other != field);
             fields.push(field);
             cause.get_or_insert_with(|| error.diagnostics()[0].clone());
@@ -53,10 +67,8 @@ pub(super) fn merge(
 
     let Some(cause) = cause else {
         let came_or_went = ours.is_some() != base.is_some() && ours.is_none_or(Collider::is_bare);
-        return (
-            if taken.is_empty() && !came_or_went { theirs.cloned() } else { merged(&taken) },
-            None,
-        );
+        let is_theirs = taken.is_empty() && !came_or_went;
+        return (if is_theirs { theirs.cloned() } else { merged(&taken) }, None);
     };
     fields.sort();
     let fields = if is_whole { differing(ours, theirs) } else { fields };
@@ -64,8 +76,39 @@ pub(super) fn merge(
     (merged, Some(Clash { fields, is_whole, cause }))
 }
 
-/// `onto` with these fields of `from`. As by W14, a part or a brush is left with a bare component
-/// only if `from` is one.
+/// The fields in which our side wins, and those that clash.
+fn merge_fields(map: &Map, sides: [&Collider; 3]) -> (Vec<Field>, Vec<Field>) {
+    const OURS: usize = 1;
+    // Each value stands for itself by the first side that has it, so a long list costs nothing.
+    // Under other keys `state` and `wasTrigger` are two values, as they are in an editor's marks.
+    let stand_ins = |side: &Collider| -> Value {
+        let first = |field| sides.iter().position(|other| !other.differs_in(field, side));
+        Field::ALL.iter().map(|field| (format!("{field}?"), json!(first(*field)))).collect()
+    };
+    let mut merge = merged(map, sides.map(|side| stand_ins(side).to_string()), false);
+    merge.settle_all(Side::Theirs);
+    let winners: Option<Value> =
+        merge.text().ok().and_then(|text| serde_json::from_str(&text).ok());
+    let [_, ours, theirs] = sides;
+    let is_taken =
+        |field: &Field| winners.as_ref().is_some_and(|it| it[format!("{field}?")] == OURS);
+    let clashes = |field: &Field| {
+        winners.is_none() || merge.conflicts().iter().any(|it| it.pointer() == format!("/{field}?"))
+    };
+    let mut taken: Vec<_> = ours.differing_fields(theirs).filter(is_taken).collect();
+
+    // `wasTrigger` lives only beside `off`, so the two are won or lost together.
+    let winner = |field| if taken.contains(&field) { ours } else { theirs };
+    let switch_clashes = clashes(&Field::State)
+        || (winner(Field::WasTrigger).was_trigger() && winner(Field::State).state() != State::Off);
+    let is_lost =
+        |field: &Field| if *field <= Field::WasTrigger { switch_clashes } else { clashes(field) };
+    taken.retain(|field| !is_lost(field));
+    (taken, ours.differing_fields(theirs).filter(is_lost).collect())
+}
+
+/// `onto` with these fields of `from`. A part or a brush is left with a bare component only if
+/// `from` is one.
 pub(super) fn overlay(
     kind: OwnerKind,
     onto: Option<&Collider>,
@@ -77,45 +120,28 @@ pub(super) fn overlay(
     (may_be_bare || !merged.is_bare()).then_some(merged)
 }
 
-pub(super) fn differing(a: Option<&Collider>, b: Option<&Collider>) -> Vec<Field> {
+fn differing(a: Option<&Collider>, b: Option<&Collider>) -> Vec<Field> {
     Collider::or_default(a).differing_fields(Collider::or_default(b)).collect()
 }
 
-fn changed_both_ways([base, ours, theirs]: [&Collider; 3]) -> Vec<Field> {
-    let is_both_ways = |field| ours.differs_in(field, base) && theirs.differs_in(field, base);
-    // `wasTrigger` lives only beside `off`, so the two are won or lost together.
-    let loses_was_trigger = |a: &Collider, b: &Collider| {
-        a.was_trigger()
-            && !base.was_trigger()
-            && base.state() == State::Off
-            && b.state() != State::Off
-    };
-    let switch_clashes = (is_both_ways(Field::State) && ours.state() != theirs.state())
-        || loses_was_trigger(ours, theirs)
-        || loses_was_trigger(theirs, ours);
-    let clashes = |field: &Field| match field {
-        Field::State | Field::WasTrigger => switch_clashes,
-        _ => is_both_ways(*field),
-    };
-    ours.differing_fields(theirs).filter(clashes).collect()
-}
-
-/// Their map may have lost a material slot, or gained a `dh.trigger`.
+/// Fails if their map refuses what `merged` has in one field.
 fn vet_field(
     owner: &Owner<'_>,
     field: Field,
     theirs: Option<&Collider>,
     merged: Option<&Collider>,
 ) -> Result<(), Error> {
-    let subject = Subject { owner, base: theirs, written: theirs, now: theirs, compiled: None };
-    let alone = |merged| Collider::or_default(theirs).with_fields_of(merged, &[field]);
-    match field {
-        Field::Shapes => subject.vet(merged.map(alone).as_ref()),
-        _ => {
-            let slot = merged
-                .and_then(Collider::material)
-                .filter(|slot| Some(*slot) != theirs.and_then(Collider::material));
-            Ok(slot.map_or(Ok(()), |slot| owner.map.check_slot(slot))?)
+    let alone = merged.map(|merged| Collider::or_default(theirs).with_fields_of(merged, &[field]));
+    match (field, alone) {
+        (Field::Shapes, alone) => {
+            let subject =
+                Subject { owner, base: theirs, written: theirs, now: theirs, compiled: None };
+            subject.vet(alone.as_ref())
+        }
+        (_, alone) => {
+            let slot = alone.as_ref().and_then(Collider::material);
+            let new_slot = slot.filter(|_| slot != theirs.and_then(Collider::material));
+            Ok(new_slot.map_or(Ok(()), |slot| owner.map.check_slot(slot))?)
         }
     }
 }
@@ -124,23 +150,40 @@ fn clash(message: String) -> Diagnostic {
     Diagnostic::new(Code::Conflict, message)
 }
 
-/// Their text with our changes, and the record and pointer of each that clashes.
+/// A conflict of a merge of whole texts.
+pub(super) struct TextClash {
+    /// That of its record or part. Outside any, its pointer stands in.
+    pub(super) key: Address,
+    pub(super) conflict: merge::Conflict,
+    pub(super) is_in_collider: bool,
+}
+
+/// Their text with our changes. Their side wins each conflict, unless it `is_ours`.
 pub(super) fn merge_texts(
-    base: String,
-    ours: String,
+    [base, ours]: [String; 2],
     theirs: &Map,
     is_ours: impl Fn(&Address) -> bool,
-) -> Result<(String, Vec<(Address, String)>), Error> {
-    let their_text = theirs.text();
-    let [own, other] =
-        [&ours, &their_text].map(|text| Changes::between(&base, text).text_edits().to_vec());
-    let meets = |a: &TextEdit, b: &TextEdit| a.start <= b.range().end && b.start <= a.range().end;
-    let key = Address::from("");
-    if own.iter().any(|a| other.iter().any(|b| a != b && meets(a, b))) {
-        return Ok((if is_ours(&key) { ours } else { their_text }, vec![(key, String::new())]));
+) -> Result<(String, Vec<TextClash>), Error> {
+    let mut merge = merged(theirs, [base, ours.clone(), theirs.text()], true);
+    let ours = (!merge.is_clean()).then(|| Document::parse(ours)).transpose()?;
+    let mut clashes = Vec::new();
+    for (index, conflict) in merge.conflicts().to_vec().into_iter().enumerate() {
+        let labels = [conflict.id(), conflict.record()].into_iter().flatten();
+        let mut keys = labels.map(|label| Address::new(label, conflict.part()));
+        let key = keys.clone().find_map(|key| lookup::key(theirs, &key).ok());
+        let key = key.or_else(|| keys.next()).unwrap_or_else(|| conflict.pointer().into());
+        merge.settle(index, if is_ours(&key) { Side::Ours } else { Side::Theirs })?;
+
+        let text = ours.as_ref().filter(|_| conflict.ours().is_some()).unwrap_or(theirs.document());
+        let is_in_collider = conflict.kind() != merge::ConflictKind::Comment
+            && is_in_collider(text, conflict.pointer());
+        clashes.push(TextClash { key, conflict, is_in_collider });
     }
-    let mut both = [own, other].concat();
-    both.sort_by_key(|edit| edit.start);
-    both.dedup();
-    Ok((splice::apply(&base, 0, &both), Vec::new()))
+    Ok((merge.text()?, clashes))
+}
+
+fn is_in_collider(text: &Document, pointer: &str) -> bool {
+    let ends = pointer.match_indices('/').map(|(at, _)| at).chain([pointer.len()]);
+    let mut way = ends.filter_map(|end| text.find_from(text.root(), &pointer[..end]).ok());
+    way.any(|value| value.get(TYPE).is_some_and(|name| name.is_str(COLLIDER)))
 }

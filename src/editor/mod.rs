@@ -28,7 +28,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use colliders::Subject;
-pub use conflict::{Conflict, Side};
+pub use conflict::Conflict;
 use draft::Draft;
 use history::{History, Step};
 use marks::Marks;
@@ -42,6 +42,7 @@ use crate::diff::{OwnerDiff, RecordChange};
 use crate::edit::{Address, Edit, Operation, Scope};
 use crate::file::TextFile;
 use crate::map::{Layout, Map, Record};
+pub use crate::merge::Side;
 use crate::style::Style;
 
 /// Holds edits of colliders and records against a baseline, the map as it was last read or saved.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::draft::Draft;
 use super::history::Step;
-use super::merge::{Clash, merge};
+use super::merge::{Clash, merge_collider};
 use super::versions::{Cause, Concerned, Versions};
 use super::{Conflict, Editor, lookup};
 use crate::collider::Collider;
@@ -92,7 +92,7 @@ impl Editor {
         let mut step = Step::default();
         self.replay_colliders(&old, &shown);
         for ours in our_colliders {
-            let conflict = self.merge_collider(ours, &mut step);
+            let conflict = self.carry_collider(ours, &mut step);
             self.conflicts.extend(conflict.map(|conflict| (conflict.address().clone(), conflict)));
         }
         let sides = earlier.into_values().filter_map(|conflict| conflict.of_record);
@@ -151,8 +151,9 @@ impl Editor {
                 Some((base, lookup::stated(&self.baseline, key).ok()?))
             });
             let (base, (owner, theirs)) = found.as_ref()?;
-            let moved =
-                |ours: Option<&Collider>| merge(owner, base.as_ref(), ours, theirs.before()).0;
+            let moved = |ours: Option<&Collider>| {
+                merge_collider((owner, &self.draft.map), base.as_ref(), ours, theirs.before()).0
+            };
             Some(theirs.between(moved(change.before()), moved(change.after())))
         };
         self.history.rebase(&mut replay);
@@ -175,10 +176,15 @@ impl Editor {
     }
 
     /// Adds to `step` what the owner still lacks of our collider, and returns the part that clashes.
-    fn merge_collider(&mut self, ours: OwnerDiff, step: &mut Step) -> Option<Conflict> {
+    fn carry_collider(&mut self, ours: OwnerDiff, step: &mut Step) -> Option<Conflict> {
         match lookup::stated(&self.baseline, &ours.address) {
             Ok((owner, theirs)) => {
-                let (merged, clash) = merge(&owner, ours.before(), ours.after(), theirs.before());
+                let (merged, clash) = merge_collider(
+                    (&owner, &self.draft.map),
+                    ours.before(),
+                    ours.after(),
+                    theirs.before(),
+                );
                 self.show(&theirs.address, merged, step);
                 let ours = theirs.between(ours.before, ours.after);
                 Some(Conflict { ours, theirs: theirs.before, clash: clash?, of_record: None })

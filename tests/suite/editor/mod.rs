@@ -11,6 +11,7 @@ mod marks;
 mod model;
 mod properties;
 mod random;
+mod record_conflicts;
 mod record_properties;
 mod records;
 mod saves;

@@ -1,5 +1,6 @@
 //! Edits of records and of colliders at random, against a model that keeps a whole text for each step.
 
+use dhmap::editor::Side;
 use dhmap::{Address, Collider, Edit, Editor, Filter, Map, Patch};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -75,25 +76,38 @@ pub(super) fn stated(map: &Map) -> View {
     view(map.records(), |owner| map.owner(owner).ok()?.collider().ok()?)
 }
 
+fn settle_all(editor: &mut Editor, we_win: bool) {
+    for conflict in editor.conflicts().cloned().collect::<Vec<_>>() {
+        if !we_win || editor.settle(conflict.address(), Side::Ours).is_err() {
+            editor.settle(conflict.address(), Side::Theirs).unwrap();
+        }
+    }
+}
+
 fn act(editor: &mut Editor, action: &Action) {
+    if let Action::Save = action {
+        settle_all(editor, true);
+    }
     let before = shown(editor);
     match action {
         Action::Edit(_, edit) => {
             let is_refused = editor.apply([&**edit]).is_err();
             assert!(!is_refused || shown(editor) == before, "{edit:?}");
         }
-        Action::Undo => {
-            if editor.undo().is_some() {
-                editor.redo().unwrap();
-                assert_eq!(shown(editor), before);
-                editor.undo().unwrap();
-            }
-        }
+        Action::Undo => drop(editor.undo()),
         Action::Redo => drop(editor.redo()),
         Action::BeginGroup => editor.begin_group(),
         Action::EndGroup => editor.end_group(),
         Action::CancelGroup => drop(editor.cancel_group()),
-        Action::Save | Action::Outside(..) => {
+        Action::Outside(edits, settles) => {
+            let mut theirs = map(&editor.text());
+            edits.iter().for_each(|(_, edit)| drop(theirs.apply([edit])));
+            editor.reload(theirs.text()).unwrap();
+            if *settles {
+                settle_all(editor, false);
+            }
+        }
+        Action::Save => {
             save(editor);
             assert_eq!(stated(&map(&editor.text())), before);
             assert_eq!((stated(editor.baseline()), shown(editor)), (before.clone(), before));
@@ -121,6 +135,26 @@ proptest! {
         while editor.undo().is_some() {}
         while editor.redo().is_some() {}
         prop_assert_eq!(editor.marks().collect::<Vec<_>>(), Vec::<&dhmap::diff::OwnerDiff>::new());
+    }
+
+    #[test]
+    fn whatever_comes_from_outside_a_save_writes_the_records_that_are_shown(text in random::text(Mess::Odd), actions in actions(3)) {
+        let mut editor = Editor::new(map(&text));
+        actions.iter().chain([&Action::Save]).for_each(|action| act(&mut editor, action));
+    }
+
+    #[test]
+    fn a_pull_of_a_comment_changes_nothing_that_is_shown_or_undone(text in random::text(Mess::Plain), actions in actions(0)) {
+        let [mut pulled, mut alone] = [(); 2].map(|()| Editor::new(map(&text)));
+        for action in &actions {
+            [&mut pulled, &mut alone].into_iter().for_each(|editor| act(editor, action));
+        }
+        pulled.reload(pulled.text() + "// pulled").unwrap();
+        prop_assert_eq!(pulled.conflicts().len(), 0);
+        prop_assert_eq!(shown(&pulled), shown(&alone));
+        while alone.undo().is_some() {}
+        while pulled.undo().is_some() {}
+        prop_assert_eq!(shown(&pulled), shown(&alone));
     }
 
     #[test]

@@ -1,0 +1,120 @@
+//! A file that changes while edits of records are pending, or in the history.
+
+use dhmap::diff::RecordChange::{Changed, Created, Deleted, Moved};
+use dhmap::editor::Side;
+use dhmap::{Code, Edit, Editor, State};
+use serde_json::json;
+
+use super::records::{changes, put};
+use super::{HARBOR, applied, harbor, save};
+
+fn pulled(ours: impl IntoIterator<Item = Edit>, theirs: &str) -> Editor {
+    let mut editor = harbor();
+    ours.into_iter().for_each(|edit| drop(editor.apply([edit]).unwrap()));
+    assert!(editor.reload(theirs).unwrap());
+    editor
+}
+
+fn raised(height: i32) -> Edit {
+    put("buoy", "/position", json!([-3, height, 12]))
+}
+
+#[test]
+fn edits_of_records_survive_a_pull_and_are_undone_after_it() {
+    let ours = [
+        raised(1),
+        Edit::disable("steps"),
+        Edit::duplicate("steps").with_id("b-04").with_name("stairs"),
+        Edit::set("stairs").with_state(State::Trigger),
+        Edit::delete("bollard"),
+        Edit::move_before("bell", "quay"),
+    ];
+    let theirs =
+        applied(HARBOR, [put("buoy", "/tag", 1), put("bell", "/gain", 2), Edit::delete("pier")]);
+    let mut editor = pulled(ours.clone(), &theirs);
+    let marks = [
+        ("b-02", None),
+        ("b-04", Some(Created)),
+        ("o-02", Some(Changed)),
+        ("o-03", Some(Deleted)),
+        ("s-01", Some(Moved)),
+    ];
+    assert_eq!((changes(&editor), editor.conflicts().len()), (marks.to_vec(), 0));
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&theirs, ours.clone()));
+
+    while editor.undo().is_some() {}
+    save(&mut editor);
+    assert_eq!(editor.text(), theirs);
+    while editor.redo().is_some() {}
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&theirs, ours));
+}
+
+#[test]
+fn a_value_changed_both_ways_is_a_conflict_that_either_side_wins() {
+    let theirs = applied(HARBOR, [raised(2)]);
+    for (side, height) in [(Side::Ours, 1), (Side::Theirs, 2)] {
+        let mut editor = pulled([raised(1), Edit::rename("buoy", "float")], &theirs);
+        let conflict = editor.conflicts().next().unwrap();
+        assert_eq!(
+            (conflict.address().record(), conflict.pointers()),
+            ("o-02", &["/objects/5/position".to_owned()][..])
+        );
+        assert_eq!(editor.record("float").unwrap().get("/position/1").unwrap(), Some(json!(2)));
+        assert_eq!(editor.save().unwrap_err().code(), Code::Conflict);
+        assert_eq!(editor.apply([Edit::delete("float")]).unwrap_err().code(), Code::Conflict);
+        editor.settle("float", side).unwrap();
+        save(&mut editor);
+        assert_eq!(editor.text(), applied(HARBOR, [raised(height), Edit::rename("buoy", "float")]));
+    }
+}
+
+#[test]
+fn a_record_deleted_on_one_side_and_changed_on_the_other_is_settled_whole() {
+    let changed = vec![raised(1), Edit::disable("buoy")];
+    let deleted = vec![Edit::delete("buoy")];
+    for [ours, theirs] in [[&changed, &deleted], [&deleted, &changed]] {
+        for (side, winner) in [(Side::Ours, ours), (Side::Theirs, theirs)] {
+            let mut editor = pulled(ours.clone(), &applied(HARBOR, theirs.clone()));
+            let causes: Vec<_> = editor.conflicts().map(|it| it.cause().code()).collect();
+            assert_eq!(causes, [Code::Conflict]);
+            editor.settle("buoy", side).unwrap();
+            save(&mut editor);
+            assert_eq!(editor.text(), applied(HARBOR, winner.clone()));
+        }
+    }
+}
+
+#[test]
+fn a_conflict_of_records_follows_the_file_and_ends_when_their_change_does() {
+    let mut editor = pulled([raised(1)], &applied(HARBOR, [raised(2)]));
+    editor.reload(applied(HARBOR, [raised(3)])).unwrap();
+    assert_eq!(editor.conflicts().len(), 1);
+    editor.reload(HARBOR).unwrap();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(HARBOR, [raised(1)]));
+}
+
+#[test]
+fn an_undo_of_records_never_takes_back_their_work() {
+    let mut editor = harbor();
+    editor.apply([raised(1), Edit::rename("bollard", "post")]).unwrap();
+    save(&mut editor);
+    editor.reload(applied(&editor.text(), [raised(2)])).unwrap();
+    editor.undo();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(HARBOR, [raised(2)]));
+}
+
+#[test]
+fn a_slot_that_we_renamed_is_known_to_our_colliders_after_a_pull() {
+    let ours = [
+        Edit::rename_material_everywhere("iron", "steel"),
+        Edit::set("buoy").with_material("steel"),
+    ];
+    let theirs = applied(HARBOR, [raised(2)]);
+    let mut editor = pulled(ours.clone(), &theirs);
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&theirs, ours));
+}
