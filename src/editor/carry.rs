@@ -1,6 +1,6 @@
 //! Carries edits of records from one text over to another, by a three-way merge.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::history::{Entry, Step, TextChange};
 use super::merge::{TextClash, merge_texts};
@@ -109,15 +109,25 @@ impl Editor {
         change: TextChange,
         is_forward: bool,
     ) -> Result<TextChange, Error> {
+        let concerned = self.draft.versions.edge(change.flushed.max(change.to)).concerned.clone();
+        self.draft.go_to(self.start())?;
+        let start = self.draft.version;
+        // The step's records have to say what is shown, or their colliders would count as changed.
+        let keys = concerned.keys.iter().filter_map(|key| lookup::key(&self.draft.map, key).ok());
+        let pending: IndexSet<_> =
+            keys.flat_map(|key| self.draft.pending_of(&key).cloned().collect::<Vec<_>>()).collect();
+        self.draft.flush(pending.into_iter().collect(), Cause::Flush)?;
+
+        let flushed = self.draft.version;
         let sides =
             if is_forward { [change.flushed, change.to] } else { [change.to, change.flushed] };
         let (text, _) = self.merged(sides, &self.draft.map, None)?;
-        let concerned = self.draft.versions.edge(change.flushed.max(change.to)).concerned.clone();
-        let old = self.draft.version;
         self.take_text(&text, concerned)?;
-        let (from, to) =
-            if is_forward { (old, self.draft.version) } else { (self.draft.version, old) };
-        Ok(TextChange { from, flushed: from, to, is_void: false })
+        let (now, is_void) = (self.draft.version, false);
+        Ok(match is_forward {
+            true => TextChange { from: start, flushed, to: now, is_void },
+            false => TextChange { from: now, flushed: now, to: flushed, is_void },
+        })
     }
 
     fn take_as_step(
@@ -144,8 +154,7 @@ impl Editor {
             let inside = records.flat_map(|record| map.holders_in(record.holder()));
             inside.filter_map(|holder| lookup::key_of_holder(map, holder)).collect()
         };
-        let mut keys: indexmap::IndexSet<_> =
-            parts(&self.draft.map, &concerned.keys).into_iter().collect();
+        let mut keys: IndexSet<_> = parts(&self.draft.map, &concerned.keys).into_iter().collect();
         self.draft.map.replay(changes.text_edits())?;
         keys.extend(parts(&self.draft.map, &concerned.keys));
 

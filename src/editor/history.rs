@@ -138,17 +138,21 @@ impl History {
         self.steps.pop()
     }
 
-    pub(super) fn undo(&mut self) -> Option<&mut Step> {
+    /// Returns the index of the step that is then undone.
+    pub(super) fn undo(&mut self) -> Option<usize> {
         self.end_all_groups();
         self.done = self.done.checked_sub(1)?;
-        self.steps.get_mut(self.done)
+        Some(self.done)
     }
 
-    pub(super) fn redo(&mut self) -> Option<&mut Step> {
+    pub(super) fn redo(&mut self) -> Option<usize> {
         self.end_all_groups();
-        let step = self.steps.get_mut(self.done)?;
-        self.done += 1;
-        Some(step)
+        self.done += self.can_redo().then_some(1)?;
+        Some(self.done - 1)
+    }
+
+    pub(super) fn entries_mut(&mut self, index: usize) -> &mut Vec<Entry> {
+        &mut self.steps[index].entries
     }
 
     pub(super) fn can_undo(&self) -> bool {

@@ -168,10 +168,7 @@ pub(super) fn merge_texts(
     let ours = (!merge.is_clean()).then(|| Document::parse(ours)).transpose()?;
     let mut clashes = Vec::new();
     for (index, conflict) in merge.conflicts().to_vec().into_iter().enumerate() {
-        let labels = [conflict.id(), conflict.record()].into_iter().flatten();
-        let mut keys = labels.map(|label| Address::new(label, conflict.part()));
-        let key = keys.clone().find_map(|key| lookup::key(theirs, &key).ok());
-        let key = key.or_else(|| keys.next()).unwrap_or_else(|| conflict.pointer().into());
+        let key = key_of(&conflict, theirs);
         merge.settle(index, if is_ours(&key) { Side::Ours } else { Side::Theirs })?;
 
         let text = ours.as_ref().filter(|_| conflict.ours().is_some()).unwrap_or(theirs.document());
@@ -180,6 +177,13 @@ pub(super) fn merge_texts(
         clashes.push(TextClash { key, conflict, is_in_collider });
     }
     Ok((merge.text()?, clashes))
+}
+
+fn key_of(conflict: &merge::Conflict, theirs: &Map) -> Address {
+    let labels = [conflict.id(), conflict.record()].into_iter().flatten();
+    let mut keys = labels.map(|label| Address::new(label, conflict.part()));
+    let known = keys.clone().find_map(|key| lookup::key(theirs, &key).ok());
+    known.or_else(|| keys.next()).unwrap_or_else(|| conflict.pointer().into())
 }
 
 fn is_in_collider(text: &Document, pointer: &str) -> bool {

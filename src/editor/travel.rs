@@ -29,11 +29,11 @@ impl Editor {
 
     /// Only a text past the size limit can keep a step from being taken.
     fn take_step(&mut self, is_forward: bool) -> Option<Vec<Address>> {
-        let mut history = std::mem::take(&mut self.history);
-        let step = if is_forward { history.redo() } else { history.undo() };
-        let changed = step.and_then(|step| self.travel(&mut step.entries, is_forward).ok());
-        self.history = history;
-        changed
+        let index = if is_forward { self.history.redo() } else { self.history.undo() }?;
+        let mut entries = std::mem::take(self.history.entries_mut(index));
+        let changed = self.travel(&mut entries, is_forward);
+        *self.history.entries_mut(index) = entries;
+        changed.ok()
     }
 
     pub(super) fn travel(
