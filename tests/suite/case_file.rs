@@ -10,13 +10,16 @@
 //! | `--- refused CODE` | In place of those: words that the error must hold, one a line. |
 //! | `--- warnings CODE...` | Every warning. |
 //! | `--- dropped` | Every dropped comment, one a line, in the order of the text. |
+//! | `--- style STYLE...` | The styles that it is run in, if not `native` and `plain`. The snapshot shows the first. |
 //! | `--- fixed indent` | The case is not run with other indent units. |
 
 use std::collections::HashMap;
 
+use dhmap::Style;
+
 use crate::support::root;
 
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "map",
     "components",
     "edits",
@@ -27,6 +30,7 @@ const SECTIONS: [&str; 11] = [
     "refused",
     "warnings",
     "dropped",
+    "style",
     "fixed",
 ];
 
@@ -73,6 +77,19 @@ impl Case {
     /// The words in a section's heading.
     pub(crate) fn words(&self, section: &str) -> Vec<&str> {
         self.sections.get(section).iter().flat_map(|(words, _)| words.split_whitespace()).collect()
+    }
+
+    pub(crate) fn styles(&self) -> Vec<Style> {
+        let named = |word: &&str| {
+            let all = [Style::Plain, Style::Native, Style::Aligned];
+            all.into_iter().find(|style| style.to_string() == *word).expect(&self.name)
+        };
+        let words = self.words("style");
+        if words.is_empty() {
+            vec![Style::Native, Style::Plain]
+        } else {
+            words.iter().map(named).collect()
+        }
     }
 
     pub(crate) fn trials(&self) -> Vec<Trial> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::panic::catch_unwind;
 
-use dhmap::{Changes, Edit, Error, Map, Patch};
+use dhmap::{Changes, Edit, Error, Map, Patch, Style};
 
 use crate::case_file::{Case, Trial, read_all};
 use crate::support::{replayed, snapshot};
@@ -36,8 +36,8 @@ impl Case {
         }
     }
 
-    fn run(&self, before: &str, edit: &str) -> Result<(Map, Changes), Error> {
-        let mut map = Map::parse(before)?;
+    fn run(&self, before: &str, edit: &str, style: Style) -> Result<(Map, Changes), Error> {
+        let mut map = Map::parse(before)?.with_style(style);
         if let Some(compiled) = self.body("compiled") {
             map = map.with_compiled(Map::parse(compiled).unwrap());
         }
@@ -45,9 +45,10 @@ impl Case {
         Ok((map, changes))
     }
 
-    fn check(&self, trial: &Trial, form: Form) {
+    fn check(&self, trial: &Trial, form: Form, style: Style) {
         let (before, saved) = (form(&trial.map), form(&trial.saved));
-        let (mut map, changes) = match (self.run(&before, &trial.edit), self.body("refused")) {
+        let (mut map, changes) = match (self.run(&before, &trial.edit, style), self.body("refused"))
+        {
             (Ok(done), None) => done,
             (Err(error), Some(words)) => {
                 assert_eq!(self.words("refused"), [error.code().as_str()], "{error}");
@@ -57,7 +58,7 @@ impl Case {
             (Ok((map, _)), Some(_)) => panic!("it is not refused:\n{map}"),
             (Err(error), None) => panic!("{error}"),
         };
-        assert!(map.text() == saved, "wanted\n{saved}\ngot\n{map}\n{:?}", map.text());
+        assert!(map.text() == saved, "{style}: wanted\n{saved}\ngot\n{map}\n{:?}", map.text());
         self.check_report(&changes, &before, &saved);
 
         // The other edits of records do something again, or no longer find their record.
@@ -91,7 +92,7 @@ impl Case {
 
     /// The text before, the edit, and what came of it.
     fn story(&self, trial: &Trial) -> String {
-        let outcome = match self.run(&trial.map, &trial.edit) {
+        let outcome = match self.run(&trial.map, &trial.edit, self.styles()[0]) {
             Ok((map, changes)) => {
                 let text = match changes.is_empty() {
                     true => "--- unchanged\n".to_owned(),
@@ -114,7 +115,9 @@ fn every_case_gives_its_exact_bytes_in_every_form() {
         let indents = if case.body("fixed").is_some() { &[][..] } else { &INDENTS };
         let run = || {
             for trial in case.trials() {
-                ENDINGS.iter().chain(indents).for_each(|form| case.check(&trial, *form));
+                for style in case.styles() {
+                    ENDINGS.iter().chain(indents).for_each(|form| case.check(&trial, *form, style));
+                }
             }
         };
         catch_unwind(run).inspect_err(|_| eprintln!("=== in the case: {}", case.name)).is_ok()

@@ -5,6 +5,7 @@ mod cases;
 mod checks;
 #[cfg(feature = "cli")]
 mod command_line;
+mod comments;
 mod document;
 #[cfg(feature = "cli")]
 mod draw;
@@ -12,9 +13,11 @@ mod editor;
 mod edits;
 mod files;
 mod grammar;
+mod history;
 #[cfg(feature = "import")]
 mod import;
 mod json_forms;
+mod large;
 mod layout;
 mod manual;
 mod merge;
@@ -27,3 +30,4 @@ mod release;
 mod sandbox;
 mod schemas;
 mod support;
+mod tree;

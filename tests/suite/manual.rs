@@ -1,6 +1,6 @@
 //! The manual says what the code does.
 
-use dhmap::{Code, Edit, Layout, Map, Patch};
+use dhmap::{Code, Edit, Layout, Map, Patch, Style};
 
 use crate::support::read;
 
@@ -11,29 +11,48 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 /// Under each heading, a `jsonc` block is an edit, and the `diff` block after it is a whole map.
-#[test]
-fn every_rule_has_a_true_before_and_after() {
-    let (page, mut shown) = (read("docs/saving.md"), Vec::new());
-    for section in page.split("\n#") {
+/// The edit may start with a comment that gives a flag. Returns the headings that have examples.
+fn run_examples(page: &str, styles: &[Style]) -> Vec<String> {
+    let mut shown = Vec::new();
+    for section in read(page).split("\n#") {
         for (edit, diff) in blocks(section, "jsonc").into_iter().zip(blocks(section, "diff")) {
             let side = |other: char| -> String {
                 let lines = diff.lines().filter(|line| !line.starts_with(other));
                 lines.map(|line| format!("{}\n", line.get(1..).unwrap_or(""))).collect()
             };
-            let mut map = Map::parse(side('+')).unwrap();
-            match Patch::parse(edit) {
-                Ok(patch) => map.document_mut().patch(&patch).unwrap(),
-                Err(_) => map.apply(Edit::parse_list(edit).unwrap()).unwrap(),
-            };
-            assert_eq!(map.text(), side('-'), "{section}");
-            shown.extend(section.split([' ', ':']).nth(1));
+            let is_aligned = edit.starts_with("// --style aligned");
+            for &style in if is_aligned { &[Style::Aligned] } else { styles } {
+                let mut map = Map::parse(side('+')).unwrap().with_style(style);
+                match Patch::parse(edit) {
+                    Ok(patch) => map
+                        .patch(&patch.with_comments(edit.starts_with("// --keep-comments")))
+                        .unwrap(),
+                    Err(_) => map.apply(Edit::parse_list(edit).unwrap()).unwrap(),
+                };
+                assert!(map.text() == side('-'), "{style} gives\n{map}\nfor {section}");
+            }
+            shown.extend(
+                section.trim_start_matches(['#', ' ']).split([':', '\n']).next().map(String::from),
+            );
         }
     }
-    let rules = (1..=14).map(|n| format!("W{n}")).chain((1..=9).map(|n| format!("L{n}")));
-    for rule in rules {
-        assert!(shown.contains(&rule.as_str()), "{rule} has no example");
+    shown
+}
+
+#[test]
+fn every_rule_has_a_true_before_and_after() {
+    for (page, letter, count) in [("docs/writer.md", 'W', 14), ("docs/new-text.md", 'L', 9)] {
+        let shown = run_examples(page, &[Style::Plain, Style::Native]);
+        (1..=count).for_each(|n| assert!(shown.contains(&format!("{letter}{n}")), "{letter}{n}"));
     }
-    Edit::parse_list(blocks(&page, "jsonc")[0]).unwrap();
+    Edit::parse_list(blocks(&read("docs/saving.md"), "jsonc")[0]).unwrap();
+}
+
+#[test]
+fn every_habit_has_a_true_before_and_after() {
+    let habits = read("docs/style.md").matches("\n### ").count();
+    assert_eq!(run_examples("docs/style.md", &[Style::Native]).len(), habits);
+    assert_eq!(run_examples("docs/comments.md", &[Style::Plain, Style::Native]).len(), 2);
 }
 
 #[test]
