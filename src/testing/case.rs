@@ -71,13 +71,17 @@ impl fmt::Debug for Case {
 }
 
 /// How far the edits of a [`Case`] got. It tells a check that passed from one that had nothing to
-/// judge.
+/// judge. It counts one run, that in the default style.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Summary {
     pub(super) run: usize,
     pub(super) refused: usize,
     pub(super) changed: usize,
     pub(super) modelled: usize,
+    /// Items that took a comment past another item, and changed as well.
+    pub(super) followed: usize,
+    /// Items that were taken out of a printer's text and put back.
+    pub(super) restored: usize,
 }
 
 impl Summary {

@@ -1,6 +1,6 @@
 //! Invariants and generators for fuzzers, behind the feature `testing`.
 //!
-//! A [`Case`] is a map with edits or a patch. [`Case::check`] runs it and holds the result
+//! A [`Case`] is a map with edits or a patch. [`Case::check`] runs it in each style and holds the result
 //! to every [`Invariant`], one of which is that it means what a separate model over
 //! `serde_json::Value` says. [`check_bytes`] and [`check_text`] judge the reading of any input.
 //! A whole fuzz target is:
@@ -30,6 +30,7 @@ mod invariants;
 mod language;
 mod merge;
 mod model;
+mod printer;
 mod reading;
 mod violation;
 

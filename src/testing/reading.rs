@@ -84,6 +84,13 @@ impl Spot {
         })
     }
 
+    /// The stretches around its items. The first and the last take in its brackets.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = [self.span.start].into_iter().chain(self.items.iter().map(|it| it.span.end));
+        let ends = self.items.iter().map(|item| item.start).chain([self.span.end]);
+        starts.zip(ends).map(|(start, end)| start..end)
+    }
+
     pub(super) fn at(&self, path: &[String]) -> Option<&Self> {
         path.iter().try_fold(self, |spot, step| match spot.kind {
             Kind::Object => spot.items.iter().find(|item| item.key.as_ref() == Some(step)),
@@ -95,6 +102,17 @@ impl Spot {
 fn is_value(element: &Element<'_>) -> bool {
     let kind = element.kind();
     kind.is_scalar() || matches!(kind, Kind::Object | Kind::Array | Kind::Member)
+}
+
+/// Where a text's lines are, without their endings.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let end = text[start..].find(['\n', '\r']).map(|len| start + len);
+        next = end.map(|end| end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
+        Some(start..end.unwrap_or(text.len()))
+    })
 }
 
 /// The text as plain JSON, with spaces for its byte order mark, comments and trailing commas, and

@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::Style;
+
 /// How many characters of an input or a result are shown.
 const MOST_SHOWN: usize = 8000;
 
@@ -58,6 +60,17 @@ pub enum Invariant {
     Reopening,
     /// A batch equals its edits one at a time.
     Batch,
+    /// An item keeps its own comments when it is reordered and changed, no other item gains one as
+    /// its trailing comment, and a banner stays in its place.
+    OwnComments,
+    /// The three styles give the same meaning and the same comments.
+    Styles,
+    /// The aligned style differs from the native one only by padding and decimals, and changes no
+    /// more lines.
+    Padding,
+    /// In a text that one printer wrote, one of several like items that is taken out and added
+    /// again from its bare value has its old bytes.
+    Restoring,
 }
 
 impl Invariant {
@@ -99,6 +112,10 @@ impl Violation {
 
     pub(super) fn with_input(self, input: impl Into<Vec<u8>>) -> Self {
         Self { input: input.into(), ..self }
+    }
+
+    pub(super) fn in_style(self, style: Style) -> Self {
+        Self { explanation: format!("in the {style} style, {}", self.explanation), ..self }
     }
 
     pub(super) fn with_result(self, text: &str) -> Self {

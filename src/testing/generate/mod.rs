@@ -8,6 +8,7 @@ mod maps;
 mod patches;
 mod records;
 mod style;
+mod tables;
 
 use std::fmt;
 
@@ -20,8 +21,9 @@ use super::model::{self, Forecast};
 use super::reading::Reading;
 
 /// A map as a person might have written it: inline, hanging, expanded and comma-first lists,
-/// comments in every gap, trailing commas, tabs, mixed line ends, and now and then a fault that is
-/// not one of syntax. `Display` writes its text.
+/// grids and padded columns, comments in every gap, trailing commas, tabs, mixed line ends, and now
+/// and then a fault that is not one of syntax. Some are as a program prints them. `Display` writes
+/// its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StyledMap(String);
 
@@ -50,9 +52,16 @@ impl<'a> Arbitrary<'a> for Case {
         let dice = &mut Dice(data);
         let language = dice.pick(&[Language::Edits, Language::Patch]);
         let is_map = language == Language::Edits || dice.one_in(4);
-        let root = if is_map { maps::map(dice) } else { patches::container(dice, 2) };
-        let script = script(language, root.clone(), dice);
-        Ok(Self { map: style::spell(&root, dice), language, script })
+        let is_table = !is_map && dice.one_in(2);
+        let (root, operation): (_, Maker) = match (is_map, is_table) {
+            (true, _) => (maps::map(dice), patches::operation),
+            (_, true) => (tables::document(dice), tables::operation),
+            _ => (patches::container(dice, 2), patches::operation),
+        };
+        let script = script(language, root.clone(), operation, dice);
+        let is_printed = is_table && dice.one_in(3);
+        let map = if is_printed { style::print(&root, dice) } else { style::spell(&root, dice) };
+        Ok(Self { map, language, script })
     }
 }
 
@@ -69,12 +78,20 @@ impl Case {
 
     fn made_for(map: String, language: Language, data: &mut Unstructured<'_>) -> Self {
         let root = Reading::of(&map).and_then(|reading| reading.value).unwrap_or_default();
-        Self { script: script(language, root, &mut Dice(data)), map, language }
+        Self { script: script(language, root, patches::operation, &mut Dice(data)), map, language }
     }
 }
 
+/// Makes up one operation of a patch.
+type Maker = fn(&Value, &mut Dice<'_, '_>) -> Value;
+
 /// Each step is made for what the model says the one before it leaves.
-fn script(language: Language, mut root: Value, dice: &mut Dice<'_, '_>) -> String {
+fn script(
+    language: Language,
+    mut root: Value,
+    operation: Maker,
+    dice: &mut Dice<'_, '_>,
+) -> String {
     let mut lines = Vec::new();
     let edits_records = language == Language::Edits && dice.one_in(4);
     for _ in 0..dice.pick(&[1, 1, 2, 3, 4, 8]) {
@@ -83,7 +100,7 @@ fn script(language: Language, mut root: Value, dice: &mut Dice<'_, '_>) -> Strin
                 (records::edit(&root, dice), model::forecast)
             }
             Language::Edits => (edits::edit(&root, dice), model::forecast),
-            Language::Patch => (patches::operation(&root, dice), model::patch::forecast),
+            Language::Patch => (operation(&root, dice), model::patch::forecast),
         };
         root = forecast(&root, &step).result.unwrap_or(root);
         lines.push(step.to_string());

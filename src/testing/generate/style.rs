@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Dice;
+use crate::testing::printer::Printer;
 
 const LINE_ENDS: [&str; 3] = ["\n", "\r\n", "\r"];
 
@@ -23,10 +24,51 @@ enum Layout {
     CommaFirst,
     /// Each gap does as it likes.
     Ragged,
+    /// As `Expanded`, with a blank line between items.
+    Spaced,
+    /// As `Expanded`, with so many items a line.
+    Grid(usize),
+    /// As `Expanded`, with each item on one line, in padded columns.
+    Table,
+}
+
+/// How a list with lists inside may be laid out. `Inline` makes `}, {` of expanded objects.
+const LARGE: [Layout; 12] = {
+    use Layout::*;
+    let grid = Grid(3);
+    [
+        Expanded, Padded, Expanded, Hanging, CommaFirst, Ragged, Tight, Table, Spaced, Inline,
+        grid, Table,
+    ]
+};
+const SMALL: [Layout; 4] = [Layout::Inline, Layout::Padded, Layout::Padded, Layout::Tight];
+/// A table's cells start at multiples of this.
+const CELL_WIDTH: usize = 8;
+
+/// The layouts of an author who keeps to some: for arrays and objects, small and large.
+type Habits = [[Layout; 2]; 2];
+
+/// Spells a value as a program does.
+pub(super) fn print(root: &Value, dice: &mut Dice<'_, '_>) -> String {
+    let text = dice.pick(&Printer::ALL).print(root) + dice.pick(&["\n", ""]);
+    text.replace('\n', dice.pick(&["\n", "\n", "\r\n"]))
 }
 
 pub(super) fn spell(root: &Value, dice: &mut Dice<'_, '_>) -> String {
+    if dice.one_in(12) {
+        return print(root, dice);
+    }
+    let habits = |dice: &mut Dice<'_, '_>| {
+        let small = if dice.one_in(3) { dice.pick(&LARGE) } else { dice.pick(&SMALL) };
+        [small, dice.pick(&LARGE)]
+    };
     let mut pen = Pen {
+        habits: dice.one_in(2).then(|| [habits(dice), habits(dice)]),
+        before_colon: dice.pick(&["", "", "", "", "", " "]),
+        opens_below_key: dice.one_in(8),
+        escapes_all: dice.one_in(6),
+        pads_with_tabs: dice.one_in(4),
+        is_in_table: false,
         unit: dice.pick(&["  ", "\t", "    ", " ", "  ", ""]),
         line_end: dice
             .pick(&[Some(0), Some(0), Some(0), Some(1), Some(2), None])
@@ -49,6 +91,13 @@ struct Pen<'a, 'b, 'data> {
     dice: &'a mut Dice<'b, 'data>,
     text: String,
     unit: &'static str,
+    habits: Option<Habits>,
+    before_colon: &'static str,
+    opens_below_key: bool,
+    /// Whether every character outside ASCII is an escape.
+    escapes_all: bool,
+    pads_with_tabs: bool,
+    is_in_table: bool,
     /// `None` where they are mixed.
     line_end: Option<&'static str>,
     /// One gap in so many has comments, or none if it is 0.
@@ -85,6 +134,9 @@ impl Pen<'_, '_, '_> {
 
     fn word(&mut self, word: &str) {
         let word = word.strip_suffix(".0").unwrap_or(word);
+        if self.is_in_table && !self.pads_with_tabs {
+            self.text.push_str(&" ".repeat(5_usize.saturating_sub(word.len())));
+        }
         self.text.push_str(word);
         if word.len() < 8 && !word.contains(char::is_alphabetic) && self.is_odd() {
             let zeros = if word.contains('.') { "0" } else { ".00" };
@@ -93,33 +145,41 @@ impl Pen<'_, '_, '_> {
     }
 
     fn string(&mut self, text: &str) {
-        let mut spelling = Value::from(text).to_string();
-        if let Some(first) = text.chars().next().filter(|c| c.is_alphanumeric() && self.is_odd()) {
-            let mut units = [0; 2];
-            let escapes =
-                first.encode_utf16(&mut units).iter().map(|unit| format!("\\u{unit:04x}"));
-            spelling.replace_range(1..=first.len_utf8(), &escapes.collect::<String>());
+        let is_odd = text.starts_with(char::is_alphanumeric) && self.is_odd();
+        for (at, c) in Value::from(text).to_string().char_indices() {
+            if (is_odd && at == 1) || (self.escapes_all && !c.is_ascii()) {
+                let mut units = [0; 2];
+                self.text
+                    .extend(c.encode_utf16(&mut units).iter().map(|it| format!("\\u{it:04x}")));
+            } else {
+                self.text.push(c);
+            }
         }
-        self.text.push_str(&spelling);
+    }
+
+    fn layout(&mut self, is_object: bool, items: &[(Option<&str>, &Value)]) -> Layout {
+        let is_flat =
+            |value: &Value| value.as_array().is_none_or(|it| !it.iter().any(Value::is_object));
+        let is_small = items.iter().all(|(_, value)| !value.is_object() && is_flat(value));
+        match self.habits {
+            _ if self.is_in_table && is_small => Layout::Padded,
+            Some(habits) => habits[usize::from(is_object)][usize::from(!is_small)],
+            None if is_small && self.dice.below(4) < 3 => self.dice.pick(&SMALL),
+            None => self.dice.pick(&LARGE),
+        }
     }
 
     fn list(&mut self, [open, close]: [char; 2], items: Vec<(Option<&str>, &Value)>, depth: usize) {
         use Layout::*;
-        let is_flat =
-            |value: &Value| value.as_array().is_none_or(|it| !it.iter().any(Value::is_object));
-        let is_small = items.iter().all(|(_, value)| !value.is_object() && is_flat(value));
-        let layout = match is_small && self.dice.below(4) < 3 {
-            true => self.dice.pick(&[Inline, Padded, Padded, Tight]),
-            false => {
-                self.dice.pick(&[Expanded, Padded, Expanded, Hanging, CommaFirst, Ragged, Tight])
-            }
-        };
-        let inner = depth + usize::from(!matches!(layout, Inline | Padded | Tight));
-        let (mut first, around_comma, last) = match layout {
+        let layout = self.layout(open == '{', &items);
+        let is_on_one_line = matches!(layout, Inline | Padded | Tight);
+        let inner = depth + usize::from(!is_on_one_line);
+        let (first, around_comma, last) = match layout {
             Inline => ("", ["", " "], ""),
             Padded => (" ", ["", " "], " "),
             Tight => ("", ["", ""], ""),
-            Expanded | Ragged => ("\n", ["", "\n"], "\n"),
+            Expanded | Ragged | Table | Grid(_) => ("\n", ["", "\n"], "\n"),
+            Spaced => ("\n", ["", "\n\n"], "\n"),
             Hanging => (" ", ["", "\n"], " "),
             CommaFirst => (self.dice.pick(&[" ", "\n"]), ["\n", " "], "\n"),
         };
@@ -128,15 +188,33 @@ impl Pen<'_, '_, '_> {
             let space = if layout == Ragged { pen.dice.pick(&any) } else { usual };
             pen.space(space, depth);
         };
+        let is_padded = layout == Table || (matches!(layout, Grid(_)) && self.dice.one_in(2));
+        let was_in_table = self.is_in_table;
+        self.is_in_table = is_padded || (was_in_table && is_on_one_line);
 
+        if self.opens_below_key && first == "\n" && self.text.ends_with(": ") {
+            self.text.pop();
+            self.blank("\n", depth);
+        }
         self.text.push(open);
         for (index, (key, value)) in items.iter().enumerate() {
-            gap(self, std::mem::replace(&mut first, around_comma[1]), inner);
+            let before = match layout {
+                _ if index == 0 => first,
+                Grid(len) if index % len > 0 => " ",
+                _ => around_comma[1],
+            };
+            gap(self, before, inner);
+            if index > 0 && before == " " && key.is_some() {
+                self.pad();
+            }
             if let Some(key) = key {
                 self.string(key);
-                self.seldom_commented("", inner);
+                self.seldom_commented(self.before_colon, inner);
                 self.text.push(':');
                 self.seldom_commented(if layout == Tight { "" } else { " " }, inner);
+                if layout == Table {
+                    self.pad();
+                }
             }
             self.value(value, inner);
             if index + 1 < items.len() || self.dice.one_in(5) {
@@ -146,6 +224,16 @@ impl Pen<'_, '_, '_> {
         }
         gap(self, last, depth);
         self.text.push(close);
+        self.is_in_table = was_in_table;
+    }
+
+    /// In a table, moves on to the next cell.
+    fn pad(&mut self) {
+        let line = self.text.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let missing = CELL_WIDTH - 1 - (line.chars().count() + CELL_WIDTH - 1) % CELL_WIDTH;
+        if self.is_in_table {
+            self.text += &if self.pads_with_tabs { "\t".to_owned() } else { " ".repeat(missing) };
+        }
     }
 
     fn seldom_commented(&mut self, space: &str, depth: usize) {
@@ -164,6 +252,7 @@ impl Pen<'_, '_, '_> {
         let mut is_line_comment = false;
         if self.dice.one_in(rarity) {
             self.text.push_str(self.dice.pick(&[" ", " ", "", "   "]));
+            self.pad();
             is_line_comment = self.comment(breaks, depth);
         }
         self.blank(if is_line_comment && !breaks { "\n" } else { space }, depth);
@@ -183,7 +272,7 @@ impl Pen<'_, '_, '_> {
     fn comment(&mut self, likes_line: bool, depth: usize) -> bool {
         self.comments += 1;
         let is_line = likes_line != self.dice.one_in(4);
-        let words = self.dice.pick(&["", "", "", " \"a\": [1,", " é }", " /* // "]);
+        let words = self.dice.pick(&["", "", "", " \"a\": [1,", " é }", " /* // ", " ----", ""]);
         self.text += &format!("{} c{}{words}", if is_line { "//" } else { "/*" }, self.comments);
         if !is_line {
             let end = self.dice.pick(&[" ", " ", " ", " ", " ", " ", "\n"]);

@@ -1,9 +1,12 @@
 //! What must be true of the new text's comments and lines.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::step::Step;
+use crate::Style;
 use crate::testing::model::{Path, patch, records};
+use crate::testing::reading::{Reading, Spot, lines};
 use crate::testing::{Invariant, Violation};
 
 impl Step<'_> {
@@ -52,21 +55,36 @@ impl Step<'_> {
         self.demand(Invariant::LineEndings, holds, || format!("{before:?} has become {after:?}"))
     }
 
-    /// L6: lines that are blank or end in space grow no more numerous, but by a copy, or where
-    /// blank lines between items are a habit.
+    /// L6: lines that are blank or end in space grow no more numerous, but by a copy. Where single
+    /// blank lines between items can be a habit, they do not count.
     pub(super) fn no_litter(&self) -> Result<(), Violation> {
-        let [before, after] = [self.before, self.after].map(|reading| {
-            let text = reading.text.replace("\r\n", "\n");
-            let lines = || text.split(['\n', '\r']);
-            let blank = lines().filter(|line| line.trim().is_empty()).count();
-            (lines().filter(|line| line.is_empty() || line.ends_with([' ', '\t'])).count(), blank)
-        });
-        let is_habit = before.1 >= 2 && after.0 + before.1 <= before.0 + after.1;
-        let (before, after) = (before.0, after.0);
-        let holds = after <= before || is_habit || self.may_copy();
+        let count = |spares_single: bool| {
+            [self.before, self.after].map(|reading| {
+                let all = Vec::from_iter(lines(&reading.text).map(|line| reading.slice(&line)));
+                let is_single = |at: usize| at > 0 && !all[at - 1].trim().is_empty();
+                let is_litter = |(at, line): &(usize, &&str)| match line.is_empty() {
+                    true => !(spares_single && is_single(*at)),
+                    false => line.ends_with([' ', '\t']),
+                };
+                all.iter().enumerate().filter(is_litter).count()
+            })
+        };
+        let [before, after] = count(false);
+        let is_habit = || {
+            let [before, after] = count(true);
+            self.style != Style::Plain
+                && spaced_gaps(self.before, &self.before.root) >= 2
+                && after <= before
+        };
+        let holds = after <= before || self.may_copy() || is_habit();
         self.demand(Invariant::NoLitter, holds, || {
             format!("{before} such lines have become {after}")
         })
+    }
+
+    /// A text as far as the style has to keep it. Which lines may be padded anew is judged apart.
+    pub(super) fn unpadded(&self, text: &str) -> String {
+        text.replace(|c| self.style == Style::Aligned && matches!(c, ' ' | '\t'), "")
     }
 
     /// L5: a moved value is there with its text, but for the indentation.
@@ -74,9 +92,8 @@ impl Step<'_> {
         let from = self.before.root.at(&patch::steps(&self.edit["from"]));
         let Some(from) = from.filter(|_| self.edit["op"] == "move") else { return Ok(()) };
         let flush_left = |text: &str| {
-            String::from_iter(
-                text.split_inclusive(['\n', '\r']).map(|line| line.trim_start_matches([' ', '\t'])),
-            )
+            let lines = text.split_inclusive(['\n', '\r']);
+            String::from_iter(lines.map(|line| self.unpadded(line.trim_start_matches([' ', '\t']))))
         };
         let was = self.before.slice(&from.span);
         let holds = flush_left(&self.after.text).contains(&flush_left(was));
@@ -87,17 +104,26 @@ impl Step<'_> {
     pub(super) fn one_shape_a_line(&self, written: &[Path]) -> Result<(), Violation> {
         for list in written.iter().filter_map(|path| self.after.root.at(path)) {
             let (after, text) = (self.after, self.after.slice(&list.span));
-            let ends = [list.span.start].into_iter().chain(list.items.iter().map(|it| it.span.end));
-            let starts = list.items.iter().map(|shape| shape.start).chain([list.span.end]);
             let holds = match list.items.as_slice() {
                 [] => text == "[]" || text.contains('/'),
                 shapes => {
                     shapes.iter().all(|shape| !after.breaks(shape.span.clone()))
-                        && ends.zip(starts).all(|(end, start)| after.breaks(end..start))
+                        && list.gaps().all(|gap| after.breaks(gap))
                 }
             };
             self.demand(Invariant::OneShapeALine, holds, || format!("the list is {text}"))?;
         }
         Ok(())
     }
+}
+
+/// How many gaps in a value have a blank line.
+fn spaced_gaps(reading: &Reading, value: &Spot) -> usize {
+    let has_blank = |gap: &Range<usize>| {
+        let text = reading.slice(gap);
+        let all = Vec::from_iter(lines(text));
+        all[..all.len() - 1].iter().skip(1).any(|line| text[line.clone()].trim().is_empty())
+    };
+    let inside = value.items.iter().map(|item| spaced_gaps(reading, item));
+    value.gaps().filter(has_blank).count() + inside.sum::<usize>()
 }

@@ -12,10 +12,10 @@ use crate::testing::reading::{Item, Reading, Spot, blanked, inside};
 use crate::testing::{Invariant, Violation};
 
 /// One value in the old text and in the new.
-struct Pair<'a> {
-    old: Item<'a>,
-    new: Item<'a>,
-    is_written_shape_list: bool,
+pub(super) struct Pair<'a> {
+    pub(super) old: Item<'a>,
+    pub(super) new: Item<'a>,
+    pub(super) is_written_shape_list: bool,
 }
 
 impl<'a> Step<'a> {
@@ -34,7 +34,7 @@ impl<'a> Step<'a> {
         Ok(())
     }
 
-    fn pair_at(&self, path: &[String]) -> Option<Pair<'a>> {
+    pub(super) fn pair_at(&self, path: &[String]) -> Option<Pair<'a>> {
         let [old, new] = [self.before, self.after].map(|reading| {
             Some((reading.root.at(path)?, reading.value.as_ref()?.pointer(&pointer(path))?))
         });
@@ -42,7 +42,7 @@ impl<'a> Step<'a> {
     }
 
     /// The list that an operation edits, if there is only one, and no other text takes its place.
-    fn named_list(&self, forecast: &Forecast) -> Option<Pair<'a>> {
+    pub(super) fn named_list(&self, forecast: &Forecast) -> Option<Pair<'a>> {
         let is_overwritten = self.edit.get("from").is_some() && !forecast.replaced.is_empty();
         let path = forecast.edited.first().filter(|_| !is_overwritten)?;
         self.pair_at(path).filter(|_| forecast.edited.iter().all(|other| other == path))
@@ -90,7 +90,9 @@ impl<'a> Step<'a> {
     fn kept_text(&self, pair: &Pair<'_>) -> Result<(), Violation> {
         let keeps = |old: Item<'_>, new: Item<'_>| {
             let (was, is) = (self.before.slice(&old.0.span), self.after.slice(&new.0.span));
-            self.demand(Invariant::KeptText, was == is, || format!("{was} is now {is}"))
+            self.demand(Invariant::KeptText, self.unpadded(was) == self.unpadded(is), || {
+                format!("{was} is now {is}")
+            })
         };
         if same(pair.old.1, pair.new.1) {
             return keeps(pair.old, pair.new);
@@ -150,7 +152,7 @@ impl<'a> Step<'a> {
 
 impl<'a> Pair<'a> {
     /// The items that are surely the same ones: by key, or by a meaning that no other has.
-    fn survivors(&self) -> Vec<[Item<'a>; 2]> {
+    pub(super) fn survivors(&self) -> Vec<[Item<'a>; 2]> {
         let [old, new] = [self.old, self.new].map(|list| {
             unique(inside(list).into_iter().map(|(spot, value)| {
                 let shape = self.is_written_shape_list.then(|| shapes::meaning(value)).flatten();
@@ -166,7 +168,9 @@ impl<'a> Pair<'a> {
 }
 
 /// The entries whose key stands only once.
-fn unique<K: Eq + std::hash::Hash, V>(entries: impl Iterator<Item = (K, V)>) -> HashMap<K, V> {
+pub(super) fn unique<K: Eq + std::hash::Hash, V>(
+    entries: impl Iterator<Item = (K, V)>,
+) -> HashMap<K, V> {
     let mut found = HashMap::new();
     for (key, value) in entries {
         found.entry(key).and_modify(|first| *first = None).or_insert(Some(value));
@@ -174,7 +178,7 @@ fn unique<K: Eq + std::hash::Hash, V>(entries: impl Iterator<Item = (K, V)>) -> 
     found.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn gaps_around(list: &Spot, item: &Spot) -> [Range<usize>; 2] {
+pub(super) fn gaps_around(list: &Spot, item: &Spot) -> [Range<usize>; 2] {
     let index = list.items.partition_point(|other| other.start < item.start);
     let previous = list.items[..index].last().map_or(list.span.start, |previous| previous.span.end);
     let next = list.items.get(index + 1).map_or(list.span.end, |next| next.start);

@@ -10,10 +10,11 @@ use crate::testing::language::Language;
 use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
 use crate::testing::reading::Reading;
 use crate::testing::{Invariant, Summary, Violation};
-use crate::{Changes, Code, Map, Severity};
+use crate::{Changes, Code, Map, Severity, Style};
 
 /// An edit that succeeded.
 pub(super) struct Step<'a> {
+    pub(super) style: Style,
     pub(super) script: &'a str,
     /// `Null` if serde_json cannot hold it.
     pub(super) edit: &'a Value,
@@ -25,7 +26,7 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     /// Returns the new text, if there is one.
     pub(super) fn judge(
-        language: Language,
+        (language, style): (Language, Style),
         before: &Reading,
         script: &str,
         outcome: &Outcome,
@@ -57,7 +58,7 @@ impl Step<'_> {
         report::check(&before.text, &after.text, changes)?;
 
         let edit = edit.as_ref().unwrap_or(&Value::Null);
-        let step = Step { script, edit, before, after: &after, changes };
+        let step = Step { style, script, edit, before, after: &after, changes };
         step.comments_are_accounted_for()?;
         step.line_endings()?;
         step.no_litter()?;
@@ -67,6 +68,7 @@ impl Step<'_> {
             step.meaning(manner, forecast)?;
             step.locality(forecast)?;
             step.lists(manner, forecast)?;
+            summary.followed += step.comments_belong(language, forecast)?;
         }
         if language == Language::Patch {
             step.moved_text()?;
@@ -118,7 +120,8 @@ impl Step<'_> {
 
     fn locality(&self, forecast: &Forecast) -> Result<(), Violation> {
         for edit in self.changes.text_edits() {
-            let is_inside = self.is_inside(edit.range(), &forecast.edited);
+            let is_inside = self.is_inside(edit.range(), &forecast.edited)
+                || self.unpadded(edit.old_text()) == self.unpadded(edit.new_text());
             self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
         }
         for comment in self.changes.dropped_comments() {

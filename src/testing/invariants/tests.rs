@@ -6,9 +6,8 @@ use super::{Language, Outcome, Reading, Step, Summary, check_case, report, text}
 use crate::diagnostic::Diagnostic;
 use crate::file::Encoding;
 use crate::syntax::Tree;
-use crate::testing::violation::guarded;
-use crate::testing::{Case, Invariant, Violation};
-use crate::{Changes, Code, Error, Layout, Map};
+use crate::testing::{Arbitrary, Case, Invariant, Unstructured, Violation};
+use crate::{Changes, Code, Error, Layout, Map, Style};
 
 #[track_caller]
 fn assert_breaks<T>(invariant: Invariant, outcome: Result<T, Violation>) {
@@ -18,7 +17,7 @@ fn assert_breaks<T>(invariant: Invariant, outcome: Result<T, Violation>) {
 
 fn overwrite(map: &mut Map, text: &str) -> Result<Changes, Error> {
     let changes = Changes::between(&map.text(), text);
-    *map = Map::parse(text)?;
+    *map = Map::parse(text)?.with_style(map.document().style());
     Ok(changes)
 }
 
@@ -46,7 +45,7 @@ fn with_lapse(
         true => lapse(map),
         false => case.language.run(map, script),
     };
-    guarded(|| check_case(case, &editor)).map(drop)
+    check_case(case, &editor).map(drop)
 }
 
 fn removal() -> Case {
@@ -97,6 +96,102 @@ fn a_wrong_text_is_caught() {
     }
 }
 
+/// Runs a case with an editor that replaces some of the result in one style only.
+#[track_caller]
+fn assert_style_breaks(invariant: Invariant, style: Style, case: &Case, right: &str, wrong: &str) {
+    case.check().unwrap();
+    let botch = |map: &mut Map, script: &str| {
+        let mut copy = map.clone();
+        case.language.run(&mut copy, script)?;
+        match map.document().style() == style && copy.text().contains(right) {
+            true => overwrite(map, &copy.text().replace(right, wrong)),
+            false => case.language.run(map, script),
+        }
+    };
+    assert_breaks(invariant, check_case(case, &botch));
+}
+
+fn reordering() -> Case {
+    let map = r#"[
+  // ---- all ----
+  // above a
+  { "id": "a", "x": 1 }, // about a
+  { "id": "b", "x": 2 } // about b
+]"#;
+    let value = r#"[{ "id": "b", "x": 3 }, { "id": "a", "x": 4 }, { "id": "c" }]"#;
+    Case::patch(map, format!(r#"{{ "op": "replace", "path": "", "value": {value} }}"#))
+}
+
+#[test]
+fn a_comment_that_changes_hands_is_caught() {
+    let (a, b) = (r#"{ "id": "a", "x": 4 },"#, r#"{ "id": "b", "x": 3 },"#);
+    for (right, wrong) in [
+        (format!("// above a\n  {a}"), format!("// above a\n\n  {a}")),
+        ("// about b\n  // above a".to_owned(), "// above a\n  // about b".to_owned()),
+        ("// about a\n  { \"id\": \"c\" }".to_owned(), "\n{ \"id\": \"c\" } // about a".to_owned()),
+        (
+            format!("// ---- all ----\n  {b} // about b"),
+            format!("{b} // about b\n// ---- all ----"),
+        ),
+    ] {
+        // The space and the blank line keep what is left behind from counting as litter.
+        let case = Case::patch(reordering().map().replace("[\n", "[ \n"), reordering().script());
+        let botch = |map: &mut Map, script: &str| {
+            let mut copy = map.clone();
+            case.language.run(&mut copy, script)?;
+            overwrite(map, &copy.text().replace(&right, &wrong).replace("[ \n", "[\n"))
+        };
+        assert_eq!(case.check().unwrap().followed, 1);
+        assert_breaks(Invariant::OwnComments, check_case(&case, &botch));
+    }
+
+    let stranger = r#"{ "op": "replace", "path": "", "value": [{ "id": "b" }] }"#;
+    let case = Case::patch("[\n  { \"id\": \"a\" } // about a\n]", stranger);
+    let heir = |map: &mut Map| overwrite(map, &map.text().replace("\"a\"", "\"b\""));
+    assert_breaks(Invariant::OwnComments, with_lapse(&case, 0, heir));
+}
+
+#[test]
+fn a_style_that_takes_a_liberty_is_caught() {
+    // Where a key is repeated, the model has no opinion on the comments that a list may lose.
+    let map = "{ \"k\": 0, \"k\": 0, \"a\": [\n  true, // yes\n  false\n] }";
+    let case = Case::patch(map, r#"{ "op": "replace", "path": "/a", "value": [true] }"#);
+    let rewrite = r#"[{ "op": "replace", "path": "/a", "value": 0 },
+        { "op": "replace", "path": "/a", "value": [true] }]"#;
+    for style in [Style::Plain, Style::Native, Style::Aligned] {
+        let wasteful = |map: &mut Map, script: &str| {
+            let is_it = map.document().style() == style;
+            case.language.run(map, if is_it { rewrite } else { script })
+        };
+        assert_breaks(Invariant::Styles, check_case(&case, &wasteful));
+    }
+
+    let addition = r#"{ "op": "add", "path": "/-", "value": [4, 4] }"#;
+    let rows = Case::patch("[\n  [1, 1],\n  [2, 2],\n  [3, 3]\n]", addition);
+    assert_style_breaks(Invariant::Padding, Style::Aligned, &rows, "[1, 1]", "[1,  1]");
+    assert_style_breaks(Invariant::Padding, Style::Aligned, &rows, "[4, 4]", "[4,\n4]");
+    assert_style_breaks(Invariant::NoLitter, Style::Native, &rows, "  [4", "\n  [4");
+
+    let spaced = Case::patch(rows.map().replace(",\n", ",\n\n"), addition);
+    assert_style_breaks(Invariant::NoLitter, Style::Plain, &spaced, "  [4", "\n  [4");
+    assert_style_breaks(Invariant::NoLitter, Style::Native, &spaced, "  [4", "\n  [4");
+
+    let printed = Case::patch("[[1,1],[2,2],[3,3]]", r#"{ "op": "remove", "path": "/1" }"#);
+    assert_eq!(printed.check().unwrap().restored, 1);
+    assert_style_breaks(Invariant::Restoring, Style::Native, &printed, "[2,2]", "[2, 2]");
+}
+
+#[test]
+fn the_generator_reorders_commented_items_and_takes_out_printed_ones() {
+    let (mut random, mut followed, mut restored) = (fastrand::Rng::with_seed(3), 0, 0);
+    for _ in 0..300 {
+        let bytes = Vec::from_iter([1].into_iter().chain((0..1000).map(|_| random.u8(..))));
+        let summary = Case::arbitrary(&mut Unstructured::new(&bytes)).unwrap().check().unwrap();
+        (followed, restored) = (followed + summary.followed, restored + summary.restored);
+    }
+    assert!(followed >= 10 && restored >= 10, "{followed} followed and {restored} restored");
+}
+
 #[test]
 fn a_wrong_refusal_is_caught() {
     let refusal = |code| Err(Diagnostic::new(code, "no").into());
@@ -137,7 +232,13 @@ fn a_wrong_report_is_caught() {
 fn a_broken_or_unsound_result_is_caught() {
     let (before, script) = (Reading::of("[1]").unwrap(), r#"{ "op": "remove", "path": "/0" }"#);
     let outcome = Outcome { text: "[".to_owned(), report: Ok(Changes::between("[1]", "[")) };
-    let judged = Step::judge(Language::Patch, &before, script, &outcome, &mut Summary::default());
+    let judged = Step::judge(
+        (Language::Patch, Style::Plain),
+        &before,
+        script,
+        &outcome,
+        &mut Summary::default(),
+    );
     assert_breaks(Invariant::Parses, judged);
 
     // A number that serde_json cannot hold keeps the model out of it.
@@ -168,6 +269,6 @@ fn a_panic_becomes_a_violation_that_shows_the_input_as_text() {
     let violation = with_lapse(&removal(), 0, |_| panic!("lost")).unwrap_err();
     assert_eq!(
         violation.with_input("a\r\nb\r\u{1b}").with_result("c").to_string(),
-        "the invariant NoPanic is broken: lost\n=== input\na␍␊\nb␍\n\\u{1b}\n=== result\nc"
+        "the invariant NoPanic is broken: in the plain style, lost\n=== input\na␍␊\nb␍\n\\u{1b}\n=== result\nc"
     );
 }
