@@ -31,7 +31,8 @@ impl Document {
 
     /// Makes `text` the comment in that place, as `//` comments that nothing in it can end. A
     /// trailing comment has one line, so there each line break becomes a space. An item that shares
-    /// its line is given one of its own.
+    /// its line is given one of its own. A leading line that holds a rule, such as `----`, is written
+    /// too, but is a banner from then on, and so no longer the item's.
     ///
     /// # Errors
     /// Those of [`comment`](Self::comment).

@@ -65,8 +65,8 @@ pub enum Invariant {
     OwnComments,
     /// The three styles give the same meaning and the same comments.
     Styles,
-    /// The aligned style differs from the native one only by padding and decimals, and changes no
-    /// more lines.
+    /// The aligned style differs from the native one only by padding and decimals, and only on the
+    /// lines that the edit writes.
     Padding,
     /// In a text that one printer wrote, one of several like items that is taken out and added
     /// again from its bare value has its old bytes.

@@ -2,8 +2,11 @@
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give a larger or another sample.
 
+mod comments;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use dhmap::testing::{Arbitrary, Case, StyledMap, Unstructured, Violation, check_bytes};
 use dhmap::{Edit, Map, Patch};
@@ -14,7 +17,11 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
 use crate::support::root;
 
-fn for_all<S: Strategy>(cases: u32, inputs: S, check: impl Fn(S::Value) -> Result<(), Violation>) {
+fn for_all<S: Strategy, E: Display>(
+    cases: u32,
+    inputs: S,
+    check: impl Fn(S::Value) -> Result<(), E>,
+) {
     let mut config = Config { failure_persistence: None, ..Config::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = cases;
@@ -143,8 +150,31 @@ fn scripts_are_made_up_for_a_given_map() {
 #[test]
 fn generated_maps_have_every_habit() {
     let habits = [
-        "\r\n", "\r ", "\n\t", "\u{feff}", "\n  , ", ",\n]", ",\n  \"", "{ \"", "\":\"", "\": /*",
-        "\" /*", ", //", "[ //", "*/,", "*/\n", "\\u00", "e0",
+        "\r\n",
+        "\r ",
+        "\n\t",
+        "\u{feff}",
+        "\n  , ",
+        ",\n]",
+        ",\n  \"",
+        "{ \"",
+        "\":\"",
+        "\": /*",
+        "\" /*",
+        ", //",
+        "[ //",
+        "*/,",
+        "*/\n",
+        "\\u00",
+        "e0",
+        "\" : ",
+        ":\n",
+        "}, {",
+        ",\n\n",
+        ",    \"",
+        ", \t",
+        " ----",
+        "\\u685f\\u6a4b",
     ];
     let tally = Tally::default();
     for_all(200, bytes(), |bytes| {
@@ -152,7 +182,7 @@ fn generated_maps_have_every_habit() {
         assert!(Map::parse(&text).is_ok(), "{text}");
         tally.count("run", true);
         habits.iter().for_each(|habit| tally.count(habit, text.contains(habit)));
-        Ok(())
+        Ok::<_, Violation>(())
     });
     tally.expect(&habits.map(|habit| (habit, 1)));
 }
@@ -208,6 +238,6 @@ fn a_shape_with_a_malformed_mark_or_method_is_not_copied_into_an_edit() {
     for_all(30, bytes(), |bytes| {
         let case = Case::arbitrary_edits(map, &mut Unstructured::new(&bytes));
         assert!(Edit::parse_list(case.script()).is_ok(), "{case}");
-        Ok(())
+        Ok::<_, Violation>(())
     });
 }

@@ -18,7 +18,8 @@ use super::view::List;
 use crate::syntax::Kind;
 use crate::text::Buffer;
 
-/// So many of one of these in a row are a rule.
+/// So many of one of these in a row are a rule. Amid words it takes one more, as `a === b` and
+/// `file:///` are none.
 const RULE_LEN: usize = 3;
 const RULE_SIGNS: &str = "-=*#/~_+─━═";
 
@@ -107,13 +108,18 @@ pub(super) fn below_banner(gap: &Gap) -> Option<usize> {
 
 /// Whether a token is a banner, if it has a line of its own.
 pub(super) fn is_banner(token: &Token) -> bool {
+    if !token.is_comment() {
+        return false;
+    }
+    let text = words(token).trim();
     let (mut previous, mut run) = (' ', 0);
-    let completes_rule = |sign: char| {
+    text.char_indices().any(|(at, sign)| {
         run = if sign == previous { run + 1 } else { 1 };
         previous = sign;
-        run == RULE_LEN && RULE_SIGNS.contains(sign)
-    };
-    token.is_comment() && words(token).chars().any(completes_rule)
+        let end = at + sign.len_utf8();
+        let is_amid = end > run * sign.len_utf8() && end < text.len();
+        run >= RULE_LEN + usize::from(is_amid) && RULE_SIGNS.contains(sign)
+    })
 }
 
 /// A comment without its `//`, or its `/*` and `*/`.

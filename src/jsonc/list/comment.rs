@@ -130,40 +130,63 @@ impl Document {
         let padding =
             attached.behind.first().filter(|it| it.is_space()).map_or(" ", |it| it.text());
         self.erase(&attached)?;
-        match (place, comments) {
-            (CommentPlace::Trailing, [comment]) => {
-                self.put_trailing(slot, &[padding, &comment.text].concat())
-            }
-            _ => self.put_leading(slot, comments, &Passage::default()),
+        if comments.is_empty() {
+            return Ok(());
         }
+        // A free comment that the new line makes the item's own is not to be mixed with these.
+        self.make_room(slot, place)?;
+        let mut free = self.take_comments(slot, place)?;
+        if let (CommentPlace::Trailing, [comment]) = (place, comments) {
+            return self.put_trailing(slot, &[padding, &comment.text].concat(), &free);
+        }
+        free.extend((!free.is_empty()).then(Passage::default));
+        self.put_leading(slot, &[&free, comments].concat(), &Passage::default())
     }
 
-    /// Ends an item's line with `text`, and first gives the item a line end of its own.
-    fn put_trailing(&mut self, slot: Option<Slot>, text: &str) -> Result<(), Diagnostic> {
-        if let Some(Slot { list: id, index }) = slot {
+    /// Gives an item the start of a line, or a line end of its own.
+    fn make_room(&mut self, slot: Option<Slot>, place: CommentPlace) -> Result<(), Diagnostic> {
+        let Some(Slot { list: id, index }) = slot else { return Ok(()) };
+        if place == CommentPlace::Trailing {
             self.start_line(Some(Slot { list: id, index: index + 1 }))?;
-            let (list, _) = self.read_around(slot)?;
-            if shares_line_end(self.buffer(), &list, index) {
-                self.start_line(slot)?;
+            if !shares_line_end(self.buffer(), &self.read_around(slot)?.0, index) {
+                return Ok(());
             }
         }
+        self.start_line(slot).map(drop)
+    }
+
+    /// Takes the comments in one place out of the text, to be written again.
+    fn take_comments(
+        &mut self,
+        slot: Option<Slot>,
+        place: CommentPlace,
+    ) -> Result<Vec<Passage>, Diagnostic> {
         let (list, index) = self.read_around(slot)?;
-        let gap = list.gap(index + 1);
-        let line = &gap.tokens[..gap.find(Kind::Newline).unwrap_or(0)];
-        // A comment that was free is the item's by now, and nothing can follow a line comment.
-        let last = line.iter().rposition(|it| !it.is_space() && it.kind != Kind::LineComment);
-        let after = last.map_or(0, |last| last + 1);
-        if let Some(free) = line.last().filter(|token| token.kind == Kind::LineComment) {
-            let line = self.line_at(list.item(index).range.start);
-            self.splice(gap.offset(after)..free.start, &line.line_break())?;
-            return self.put_trailing(slot, text);
-        }
-        let text = if text.contains(['\n', '\r']) {
-            self.line_at(gap.range.start).ending(text)
-        } else {
-            text.into()
+        let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
+        let lift = |token: &Token| Passage {
+            text: token.text().to_owned(),
+            tickets: vec![self.lift_comment(token.start)],
         };
-        self.splice(gap.bytes(after..line.len()), &text)?;
+        let taken = attached.leading().chain(attached.trailing()).map(lift).collect();
+        self.erase(&attached).map(|()| taken)
+    }
+
+    /// Ends an item's line, which has no comment, with `text`, and writes lines `below` it.
+    fn put_trailing(
+        &mut self,
+        slot: Option<Slot>,
+        text: &str,
+        below: &[Passage],
+    ) -> Result<(), Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let (gap, line) = (list.gap(index + 1), self.line_at(list.item(index).range.start));
+        let rest = &gap.tokens[..gap.find(Kind::Newline).unwrap_or(0)];
+        let after = rest.iter().rposition(|it| !it.is_space()).map_or(0, |last| last + 1);
+        let lines = String::from_iter(below.iter().map(|it| line.line_break() + &it.text));
+        let range = gap.bytes(after..rest.len());
+        let address = self.splice(range.clone(), &lines)?;
+        self.land_comments(address, &lines, below.iter().flat_map(|it| &it.tickets));
+        self.splice(range.start..range.start, &line.ending(text))?;
         self.read_around(slot).map(drop)
     }
 

@@ -18,7 +18,7 @@ pub(super) enum Anchor {
     Previous,
     /// The same, but a first item stays below a banner that heads the list.
     Heading,
-    /// The next item and its leading comments.
+    /// The next item and its leading comments, or the closing bracket of an empty list.
     Next,
 }
 
@@ -116,7 +116,7 @@ impl Opening<'_> {
     fn place(&self, anchor: Anchor, key: Option<&str>, content: Content<'_>) -> Placement {
         let (gap, list) = (self.gap, self.list);
         if list.len == 0 {
-            return self.in_empty_list(key, content);
+            return self.in_empty_list(anchor, key, content);
         }
         let (joint, is_bare) =
             (self.pen.joint(content.kind()), self.comments.is_empty() && !content.has_leading());
@@ -167,7 +167,7 @@ impl Opening<'_> {
 
     /// As lists of its kind open, or else on one line unless the item is an object in an array.
     /// Comments stay above the item.
-    fn in_empty_list(&self, key: Option<&str>, content: Content<'_>) -> Placement {
+    fn in_empty_list(&self, anchor: Anchor, key: Option<&str>, content: Content<'_>) -> Placement {
         let (gap, outer) = (self.gap, || self.line_at(self.node.start()));
         let is_free = !(gap.has_comment()
             || gap.has(Kind::Newline)
@@ -192,10 +192,12 @@ impl Opening<'_> {
         let line = outer.deeper();
         let past_comments =
             gap.tokens.iter().rposition(|it| it.is_comment()).map_or(0, |at| at + 1);
-        let (range, closing) = match gap.tokens.get(gap.skip_space(past_comments)) {
-            Some(newline) => (newline.start..newline.start, String::new()),
-            None => (gap.offset(past_comments)..gap.range.end, outer.line_break()),
-        };
+        let last_break = gap.last_line().filter(|_| anchor == Anchor::Next).map(|line| line - 1);
+        let (range, closing) =
+            match gap.tokens.get(last_break.unwrap_or(gap.skip_space(past_comments))) {
+                Some(newline) => (newline.start..newline.start, String::new()),
+                None => (gap.offset(past_comments)..gap.range.end, outer.line_break()),
+            };
         let (before, after) = (line.line_break(), [self.comments, &closing].concat());
         Placement { range, before, after, line: Some(line), ..Placement::default() }
     }

@@ -88,7 +88,10 @@ impl Document {
             true => line.ending(&it.text).into_owned(),
             false => it.text.clone(),
         };
-        let lines = above.iter().map(|it| [&line.indent, &*text(it), line.newline].concat());
+        let lines = above.iter().map(|it| match it.text.is_empty() {
+            true => line.newline.to_owned(),
+            false => [&line.indent, &*text(it), line.newline].concat(),
+        });
         let lines = (gap.offset(gap.last_line().unwrap_or(0)), lines.collect(), above);
         let ahead = (gap.range.end, text(ahead), std::slice::from_ref(ahead));
         for (at, text, passages) in

@@ -141,8 +141,11 @@ impl Document {
 
     /// Removes an item whose value is written again elsewhere.
     pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        for (range, text) in remove::plan(self, slot)?.into_iter().rev() {
-            self.splice(range, &text)?;
+        let (splices, rewritten) = remove::plan(self, slot)?;
+        let tickets: Vec<_> = rewritten.into_iter().map(|at| self.lift_comment(at)).collect();
+        for (range, text) in splices.into_iter().rev() {
+            let address = self.splice(range, &text)?;
+            self.land_comments(address, &text, &tickets);
         }
         self.source.splice_items(slot.list, slot.index..slot.index + 1, &[]);
         let list = self.skim(slot.list, slot.index..=slot.index)?;

@@ -12,7 +12,11 @@ use crate::value::{Node, Slot};
 /// Sorted, disjoint ranges, and what takes the place of each.
 pub(super) type Splices = Vec<(Range<usize>, String)>;
 
-pub(super) fn plan(document: &Document, Slot { list, index }: Slot) -> Result<Splices, Diagnostic> {
+/// Also gives the offsets of the comments after the item's key, which one splice writes again.
+pub(super) fn plan(
+    document: &Document,
+    Slot { list, index }: Slot,
+) -> Result<(Splices, Vec<usize>), Diagnostic> {
     let node = document.node(list);
     let list = document.skim(list, index..=index + 1)?;
     let (before, after) = (list.gap(index), list.gap(index + 1));
@@ -26,22 +30,23 @@ pub(super) fn plan(document: &Document, Slot { list, index }: Slot) -> Result<Sp
     };
     let has_comments = [before, &list.item(index).inner, after].into_iter().any(Gap::has_comment);
     if list.len == 1 && !has_comments {
-        return Ok(vec![(before.range.start..after.range.end, String::new())]);
+        return Ok((vec![(before.range.start..after.range.end, String::new())], Vec::new()));
     }
     if index == 0 && after.is_comma_first() && !has_comments {
         // The second item takes the first one's place, where no comma leads the line.
-        return Ok(vec![(before.range.end..after.range.end, String::new())]);
+        return Ok((vec![(before.range.end..after.range.end, String::new())], Vec::new()));
     }
     if !document.style().is_plain()
         && !has_comments
         && let Some(hanging) = beside_bracket(node, &list, index)
     {
-        return Ok(vec![(hanging, String::new())]);
+        return Ok((vec![(hanging, String::new())], Vec::new()));
     }
     removal.take_comma();
     removal.keep_inner_comments();
     removal.close_up();
-    Ok(removal.into_splices())
+    let rewritten = list.item(index).inner.tokens.iter().filter(|token| token.is_comment());
+    Ok((removal.into_splices(), rewritten.map(|comment| comment.start).collect()))
 }
 
 /// In a list with one item a line whose brackets share the first and the last line, the bracket

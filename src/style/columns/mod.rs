@@ -35,6 +35,10 @@ pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize
         let (old_lines, new_lines) = (Lines::of(&old, ends), Lines::of(&new, ends));
         for (index, own, near) in changed(&old_lines, &new_lines) {
             let start = range.start + new_lines.starts[index];
+            // Beside moved text, the comparison may take the lines that stayed for the new ones.
+            if !is_written(group, start..start + new_lines.texts[index].len()) {
+                continue;
+            }
             let Some(row) = new_lines.row(index).filter(|row| !row.is_comment()) else { continue };
             let own = own.and_then(|own| old_lines.row(own)).filter(|own| own.is_level_with(row));
             let unchanged = own.map_or(0, |own| splice::common_ends(own.text, row.text).0);
@@ -56,6 +60,18 @@ pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize
         }
     }
     splices
+}
+
+/// Whether one of the edits reaches into a line. Whole lines that come or go next to it do not.
+fn is_written(edits: &[TextEdit], line: Range<usize>) -> bool {
+    let near = &edits[edits.partition_point(|edit| edit.range().end < line.start)..];
+    near.iter().take_while(|edit| edit.start <= line.end).any(|edit| {
+        let texts = || [&edit.old, &edit.new].into_iter().filter(|text| !text.is_empty());
+        let is_above =
+            edit.range().end == line.start && texts().all(|text| text.ends_with(['\n', '\r']));
+        let is_below = edit.start == line.end && texts().all(|it| it.starts_with(['\n', '\r']));
+        !is_above && !is_below
+    })
 }
 
 /// Each new line that differs, the old line that it was if that is plain, and the old lines

@@ -62,12 +62,14 @@ impl<'r, 't> Table<'r, 't> {
             let is_open = is_changed && (index > 0 || cell.is_number);
             let column = is_open.then(|| self.column(cell, index == 0)).flatten();
             let space = column.map(|column| self.space_to(&column, at, cell, index == 0));
+            // Other space that reaches as far is as good.
+            let reach = |space: &str| advance(at, space, self.tab);
+            let space = space.filter(|space| reach(space) != reach(cell.space));
             at = advance(
                 advance(at, space.as_deref().unwrap_or(cell.space), self.tab),
                 cell.text,
                 self.tab,
             );
-            let space = space.filter(|space| space != cell.space);
             splices.extend(space.map(|space| (cell.offset..cell.offset + cell.space.len(), space)));
         }
         splices

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::lists::{Pair, gaps_around, unique};
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::Forecast;
+use crate::testing::model::{Forecast, records};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside, lines};
 use crate::testing::{Invariant, Violation};
 
@@ -37,8 +37,13 @@ impl Step<'_> {
             let survivors = same_items(&pair);
             followed += self.own_comments_stay(&pair, &survivors)?;
             self.banners_stay(&pair)?;
-            let pair = |[old, new]: [_; 2]| Pair { old, new, is_written_shape_list: false };
-            open.extend(survivors.into_iter().map(pair));
+            // A shape that spanned lines is written anew, with its comments above it.
+            for [old, new] in survivors.into_iter().filter(|_| !pair.is_written_shape_list) {
+                let is_written_shape_list = language == Language::Edits
+                    && !records::takes(self.edit)
+                    && old.0.key.as_deref() == Some("shapes");
+                open.push(Pair { old, new, is_written_shape_list });
+            }
         }
         Ok(followed)
     }
@@ -52,14 +57,14 @@ impl Step<'_> {
         let comments = before.comments_in(pair.old.0.span.clone()).iter();
         let certain = unique(comments.map(|comment| (before.slice(comment), ())));
         let trailing = inside(pair.new).into_iter().flat_map(|new| {
-            let comments = Beside::of(after, pair.new.0, new.0).trailing().to_vec();
+            let comments = Beside::of(after, pair.new.0, new.0).trailing;
             comments.into_iter().map(move |comment| (comment, new))
         });
         let (trailing, mut followed) = (unique(trailing), 0);
 
         for old in inside(pair.old) {
             let was = Beside::of(before, pair.old.0, old.0);
-            let own = was.leading.iter().chain(was.trailing());
+            let own = was.leading.iter().chain(&was.trailing);
             let own = Vec::from_iter(own.filter(|comment| certain.contains_key(*comment)));
             let place = survivors.iter().position(|[it, _]| it.0.start == old.0.start);
             let Some(place) = place else {
@@ -95,9 +100,7 @@ impl Step<'_> {
             later.any(|(it, now)| it == banner && (may_sink || *now == 0))
         };
         let stayed = old.iter().take_while(stays).count();
-        // A shape that spanned lines is written anew, with its comments above it.
-        let is_rewritten = pair.old.1.get("type").is_some() && self.edit.get("shapes").is_some();
-        self.demand(Invariant::OwnComments, stayed == old.len() || is_rewritten, || {
+        self.demand(Invariant::OwnComments, stayed == old.len(), || {
             format!("the banner {} has left its place", old[stayed].0)
         })
     }
@@ -140,7 +143,8 @@ struct Beside<'a> {
     leading: Vec<&'a str>,
     /// Those that end the line on which it ends.
     line_end: Vec<&'a str>,
-    ends_alone: bool,
+    /// Those of them that start on that line, if no other item ends there.
+    trailing: Vec<&'a str>,
 }
 
 impl<'a> Beside<'a> {
@@ -154,13 +158,12 @@ impl<'a> Beside<'a> {
             !line.comments.is_empty() && !line.has_comma && !line.comments.iter().any(is_banner)
         });
         let leading = own_line.into_iter().chain(above.map(|line| line.comments)).flatten();
+        let on_its_line = reading.comments_in(behind.clone()).iter();
+        let on_its_line = on_its_line.filter(|it| !reading.breaks(item.span.end..it.start)).count();
         let behind = GapLine::all(reading, behind);
         let line_end = if behind.len() > 1 { behind[0].comments.clone() } else { Vec::new() };
-        Self { leading: leading.collect(), line_end, ends_alone }
-    }
-
-    fn trailing(&self) -> &[&'a str] {
-        if self.ends_alone { &self.line_end } else { &[] }
+        let trailing = line_end.iter().copied().take(on_its_line).filter(|_| ends_alone).collect();
+        Self { leading: leading.collect(), line_end, trailing }
     }
 }
 
@@ -192,8 +195,13 @@ impl<'a> GapLine<'a> {
 
 fn is_banner(comment: &&str) -> bool {
     let words = comment.strip_prefix("/*").and_then(|it| it.strip_suffix("*/"));
-    let words = words.unwrap_or(&comment[2..]);
-    "-=*#/~_+─━═".chars().any(|sign| words.contains(&String::from_iter([sign; 3])))
+    let words = words.unwrap_or(&comment[2..]).trim();
+    "-=*#/~_+─━═".chars().any(|sign| {
+        let rule = String::from_iter([sign; 3]);
+        words.starts_with(&rule)
+            || words.ends_with(&rule)
+            || words.contains(&format!("{rule}{sign}"))
+    })
 }
 
 /// The banners between a list's items, each with the index of the item below it.

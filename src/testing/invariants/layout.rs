@@ -82,9 +82,9 @@ impl Step<'_> {
         })
     }
 
-    /// A text as far as the style has to keep it. Which lines may be padded anew is judged apart.
+    /// A text as far as the style has to keep it.
     pub(super) fn unpadded(&self, text: &str) -> String {
-        text.replace(|c| self.style == Style::Aligned && matches!(c, ' ' | '\t'), "")
+        text.replace(|c| self.may_pad() && matches!(c, ' ' | '\t'), "")
     }
 
     /// L5: a moved value is there with its text, but for the indentation.

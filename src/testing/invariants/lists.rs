@@ -121,9 +121,18 @@ impl<'a> Step<'a> {
         for [old, new] in pair.survivors() {
             // In a vector, a comment belongs to a position and not to the number there.
             let is_coordinate = old.0.key.is_none() && old.1.is_number();
-            let [_, behind] = gaps_around(pair.old.0, old.0);
+            let [ahead, behind] = gaps_around(pair.old.0, old.0);
+            // So it does, in a list that is reordered, at the end of a line that has several items.
+            let is_free = may_meet
+                && self.edit.get("from").is_none()
+                && old.0.key.is_none()
+                && ahead.start > pair.old.0.span.start
+                && !before.breaks(ahead.start..old.0.span.end);
             let ends_line = blanked(before.slice(&behind)).0.iter().any(|it| b"\n\r".contains(it));
-            let owned = before.comments_in(behind).iter().filter(|_| ends_line && !is_coordinate);
+            let owned = before
+                .comments_in(behind)
+                .iter()
+                .filter(|_| ends_line && !is_coordinate && !is_free);
             let owned = owned.filter(|it| !apart(before, it, old.0)).map(|it| before.slice(it));
             let met =
                 gaps_around(pair.new.0, new.0).into_iter().flat_map(|gap| after.comments_in(gap));

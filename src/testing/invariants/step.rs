@@ -91,6 +91,11 @@ impl Step<'_> {
         invariant.demand(holds, || format!("after {}, {}", self.script, explain()))
     }
 
+    /// Which lines it may pad anew is judged apart, by [`Invariant::Padding`].
+    pub(super) fn may_pad(&self) -> bool {
+        self.style == Style::Aligned
+    }
+
     /// Whether it is an `add` that overwrites nothing.
     pub(super) fn inserts(&self) -> bool {
         let path = model::patch::steps(&self.edit["path"]);
@@ -120,7 +125,11 @@ impl Step<'_> {
 
     fn locality(&self, forecast: &Forecast) -> Result<(), Violation> {
         for edit in self.changes.text_edits() {
-            let is_inside = self.is_inside(edit.range(), &forecast.edited)
+            let old = edit.old_text();
+            let padding = |rest: &str| (old.len() - rest.len()) * usize::from(self.may_pad());
+            let start = edit.range().start + padding(old.trim_start_matches([' ', '\t']));
+            let end = edit.range().end - padding(old.trim_end_matches([' ', '\t']));
+            let is_inside = self.is_inside(start.min(end)..end, &forecast.edited)
                 || self.unpadded(edit.old_text()) == self.unpadded(edit.new_text());
             self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
         }

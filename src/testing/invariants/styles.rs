@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
-
 use super::{Outcome, Run, open, run};
 use crate::syntax::Kind;
 use crate::testing::model::same;
 use crate::testing::reading::{Reading, Spot, lines};
 use crate::testing::{Invariant, Violation};
-use crate::{Error, Style};
+use crate::{Changes, Error, Style};
 
 impl Run<'_> {
     /// Runs `step` in the other two styles, beside what it gave in the aligned one.
@@ -30,7 +28,7 @@ impl Run<'_> {
             }
         }
         Invariant::Padding
-            .demand(only_pads(&before.text, &native.text, &aligned.text), || {
+            .demand(only_pads(&native, &aligned.text), || {
                 format!("{step} changes more than it does as native, which gives\n{}", native.text)
             })
             .map_err(|violation| violation.with_result(&aligned.text))
@@ -93,13 +91,23 @@ fn lists_around<'a>(root: &'a Spot, comment: &Range<usize>) -> Vec<(&'a Spot, Op
     found
 }
 
-/// Whether `aligned` is `native` but for padding and decimals, and leaves as many old lines alone.
-fn only_pads(old: &str, native: &str, aligned: &str) -> bool {
-    let kept = |new: &str| {
-        let [old, new] = [old, new].map(|text| Vec::from_iter(lines(text).map(|it| &text[it])));
-        let steps = capture_diff_slices(Algorithm::Myers, &old, &new).into_iter();
-        steps.map(|step| if let DiffOp::Equal { len, .. } = step { len } else { 0 }).sum::<usize>()
+/// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote.
+fn only_pads(native: &Outcome, aligned: &str) -> bool {
+    let (mut written, mut copied, mut at) = (Vec::new(), 0, 0);
+    for edit in native.report.iter().flat_map(Changes::text_edits) {
+        let start = at + edit.range().start - copied;
+        (copied, at) = (edit.range().end, start + edit.new_text().len());
+        // Whole lines that come or go leave their neighbours alone.
+        let texts = || [edit.old_text(), edit.new_text()].into_iter().filter(|it| !it.is_empty());
+        let opens = texts().all(|text| text.starts_with(['\n', '\r']));
+        let closes = texts().all(|text| text.ends_with(['\n', '\r']));
+        written.push((start + usize::from(opens), at + usize::from(!closes)));
+    }
+    let is_written = |line: &Range<usize>| {
+        written.iter().any(|(from, to)| *from <= line.end && line.start < *to)
     };
     let bare = |text: &str| text.replace([' ', '\t', '.', '0'], "");
-    native == aligned || (bare(native) == bare(aligned) && kept(aligned) >= kept(native))
+    let mut pairs = lines(&native.text).zip(lines(aligned));
+    bare(&native.text) == bare(aligned)
+        && pairs.all(|(was, is)| is_written(&was) || native.text[was] == aligned[is])
 }

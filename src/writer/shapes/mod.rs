@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::collider::{AUTO_FLAG, Field, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
-use crate::jsonc::{Content, Document, Faults, Node, NodeId, Slot, literal};
+use crate::jsonc::{Beside, Content, Document, Faults, Node, NodeId, Slot, literal};
 use crate::value::matching::{Origin, origins};
 
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
@@ -72,12 +72,12 @@ pub(super) fn says(list: Node<'_>, shapes: &[Shape], window: Option<&Window>) ->
 
 /// A shape of the old list.
 struct Old {
-    id: NodeId,
     kind: Option<ShapeKind>,
     /// `None` if it has a fault, which keeps it from being equal to any.
     shape: Option<Shape>,
     /// Found here, while the list is read in order.
     is_plain_line: bool,
+    spans_lines: bool,
 }
 
 pub(super) fn rewrite(
@@ -93,26 +93,34 @@ pub(super) fn rewrite(
     let origins = match_shapes(&old, new);
 
     document.one_item_a_line(list)?;
-    let (table, mut arriving) = (Field::Shapes.word(), Vec::new());
-    for (origin, shape) in origins.iter().zip(new) {
-        let Some(index) = origin.old() else {
-            arriving.push(shape);
-            continue;
-        };
-        let (slot, old) = (Slot { list, index: window.old.start + index }, &old[index]);
+    let table = Field::Shapes.word();
+    let arriving = origins.iter().zip(new).filter(|(origin, _)| **origin == Origin::New);
+    let arriving = literal(&Vec::from_iter(arriving.map(|(_, shape)| shape)))?;
+    let (all, mut arriving) = (arriving.root(), arriving.root().items());
+    if document.node(list).len() == 0 {
+        // The first shapes go below all that the list holds, blank lines too.
+        return all.items().enumerate().try_for_each(|(index, shape)| {
+            let place = Beside::Before(Slot { list, index });
+            Ok(document.insert_beside(place, None, Content::Tabled(shape, table)).map(drop)?)
+        });
+    }
+    let next = |_| (None, Content::Tabled(arriving.next().unwrap_or(all), table));
+    document.rearrange(list, window.old.clone(), &origins, next)?;
+
+    // Each shape is in its place by now, so the comments that leave its inside stay above it.
+    for (index, (origin, shape)) in (window.old.start..).zip(origins.iter().zip(new)) {
+        let Some(old) = origin.old().map(|from| &old[from]) else { continue };
+        let slot = Slot { list, index };
         document.keeping_comments(slot, |document| match &old.shape {
             Some(was) if was == shape && old.is_plain_line => Ok(()),
-            Some(was) if !spans_lines(document.node(old.id)) => {
-                update::update(document, old.id, was, shape)
+            Some(was) if !old.spans_lines => {
+                update::update(document, document.value_at(Some(slot))?.id(), was, shape)
             }
             _ => Ok(document
                 .replace_value(Some(slot), Content::Tabled(literal(shape)?.root(), table))?),
         })?;
     }
-    let arriving = literal(&arriving)?;
-    let (all, mut arriving) = (arriving.root(), arriving.root().items());
-    let next = |_| (None, Content::Tabled(arriving.next().unwrap_or(all), table));
-    Ok(document.rearrange(list, window.old.clone(), &origins, next)?)
+    Ok(())
 }
 
 /// A faulty shape can be replaced, but not an ambiguous one.
@@ -123,10 +131,10 @@ fn read_old(node: Node<'_>) -> Result<Old, Error> {
     Error::unless_clean(faults.finish())?;
     let kind = node.get_str("type").and_then(|word| ShapeKind::from_word(&word));
     Ok(Old {
-        id: node.id(),
         kind,
         shape: shape.map(|(shape, _)| shape),
         is_plain_line: is_plain_line(node),
+        spans_lines: spans_lines(node),
     })
 }
 
