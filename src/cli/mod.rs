@@ -20,6 +20,7 @@ mod show;
 mod signals;
 mod snippet;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -129,9 +130,9 @@ impl Verdict {
 
 /// A usage error quotes an argument, which may be any file's name, so it is made anew from
 /// printable ones.
-fn parse_arguments() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        let shown = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into_owned());
+fn parse_arguments(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        let shown = arguments.iter().map(|word| printable(&word.to_string_lossy()).into_owned());
         let unprintable = "an argument holds a control character, or is not UTF-8";
         let again = Cli::try_parse_from(shown).err();
         again.unwrap_or_else(|| Cli::command().error(error.kind(), unprintable)).exit()
@@ -140,8 +141,13 @@ fn parse_arguments() -> Cli {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
+    run(&Vec::from_iter(std::env::args_os())).into()
+}
+
+/// As [`main`], with these arguments after a program's name. It returns the exit status, or exits.
+pub fn run(arguments: &[OsString]) -> u8 {
     signals::survive_the_file_size_limit();
-    let Cli { command, common } = parse_arguments();
+    let Cli { command, common } = parse_arguments(arguments);
     let mut console = Console::new(&common);
     let outcome = match command {
         Command::Apply(apply) => apply.run(&common, &mut console),
@@ -167,7 +173,7 @@ pub fn main() -> ExitCode {
         Ok(verdict) => verdict,
         Err(Stop::Usage(message)) => {
             console.usage(&message);
-            return ExitCode::from(2);
+            return 2;
         }
         Err(Stop::Refused(error)) => {
             console.refusal(&error);
@@ -175,7 +181,7 @@ pub fn main() -> ExitCode {
         }
     };
     match (verdict, console.close()) {
-        (Verdict::Pass, Verdict::Pass) => ExitCode::SUCCESS,
-        _ => ExitCode::FAILURE,
+        (Verdict::Pass, Verdict::Pass) => 0,
+        _ => 1,
     }
 }
