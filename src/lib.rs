@@ -83,7 +83,7 @@ pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
 pub use edit::{Address, Edit, Filter, Target};
 pub use editor::Editor;
 pub use file::{MapFile, Settings, read_text};
-pub use jsonc::{Changes, CommentPlace, Document, DroppedComment, Patch};
+pub use jsonc::{Bookmark, Changes, CommentPlace, Document, DroppedComment, Patch, ValueRef};
 pub use map::{Layout, Map, Owner, Record};
 pub use style::Style;
 pub use text::TextEdit;

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::bookmark::Carried;
 use super::list::Cutting;
 use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
 use crate::style::order;
 use crate::value::matching::{Origin, match_or_reuse};
-use crate::value::{Node, NodeId, Slot, members_by_key, same};
+use crate::value::{Node, NodeId, Slot, are_strangers, members_by_key, same};
 
 /// A value to be written.
 #[derive(Clone, Copy)]
@@ -67,7 +68,12 @@ impl Document {
         // The file may have a way of writing an empty list.
         let is_emptied = || new.len() == 0 && !self.style().is_plain() && !old.has_comments();
         if old.kind() != new.kind() || !has_text_inside || is_emptied() {
-            return self.replace_value(slot, wanted.content(wanted.as_given().as_ref()));
+            // A list that is or gets empty is written anew, and is still the same one.
+            let is_same = old.is_container() && old.kind() == new.kind();
+            let bookmarks = if is_same { self.lift_bookmarks(old) } else { Carried::default() };
+            self.replace_value(slot, wanted.content(wanted.as_given().as_ref()))?;
+            self.put_bookmarks(self.value_at(slot)?.id, &bookmarks);
+            return Ok(());
         }
         let places = match old.is_object() {
             true => self.assign_members(list, wanted)?,
@@ -125,7 +131,10 @@ impl Document {
             let Some(index) = origin.old() else { continue };
             if let (Origin::Paired(_), Some(key)) = (origin, key) {
                 self.rename_member(Slot { list, index }, key)?;
+                self.end_bookmarks_if(Some(Slot { list, index }), |_| true)?;
             }
+            let is_another = |old: Node<'_>| are_strangers(old, *value, &self.identity_keys);
+            self.end_bookmarks_if(Some(Slot { list, index }), is_another)?;
             self.assign_wanted(Some(Slot { list, index }), wanted.inner(*value))?;
         }
         let new = origins.iter().zip(&items).enumerate().filter(|(_, (it, _))| **it == Origin::New);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::bookmark::Bookmarks;
 use super::copies::CopyBudget;
 use super::list::{CommentRuns, Reach};
 use super::pointer::{Occupant, Pointer};
@@ -66,6 +67,7 @@ pub struct Document {
     pub(super) comment_runs: CommentRuns,
     /// In the aligned style, the splices whose lines have yet to regain their columns.
     pub(super) unaligned: Vec<TextEdit>,
+    pub(super) bookmarks: Bookmarks,
     style: Style,
     /// What tells the items of a list apart, when a replacing value reorders them.
     pub(crate) identity_keys: IdentityKeys,
@@ -82,7 +84,7 @@ impl Document {
 
     /// Opens a text that the caller keeps too, without a copy.
     pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
-        let (journal, tickets, copies, lines, comment_runs, style, identity_keys) =
+        let (journal, tickets, copies, lines, comment_runs, bookmarks, style, identity_keys) =
             Default::default();
         let source = Source::parse(text)?;
         Ok(Self {
@@ -93,6 +95,7 @@ impl Document {
             lines,
             comment_runs,
             unaligned: Vec::new(),
+            bookmarks,
             style,
             identity_keys,
         })
@@ -273,6 +276,7 @@ impl Document {
         let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
         self.lines.follow(start, &old);
         self.comment_runs.follow(&range, text.len());
+        self.bookmarks.get_mut().splice(range, text.len());
         let edit = TextEdit { start, old, new: text.to_owned() };
         self.unaligned.extend((self.style == Style::Aligned).then(|| edit.clone()));
         self.journal.edited(edit);

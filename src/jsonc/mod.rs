@@ -1,6 +1,7 @@
 //! The JSONC document, and everything that changes its text. Nothing here knows of colliders.
 
 mod assign;
+mod bookmark;
 mod changes;
 mod comments;
 mod copies;
@@ -10,16 +11,19 @@ mod list;
 mod literal;
 mod patch;
 mod pointer;
+mod query;
 mod serialize;
 mod tickets;
 mod transaction;
 
+pub use bookmark::Bookmark;
 pub use changes::{Changes, DroppedComment};
 pub use document::Document;
 pub use list::CommentPlace;
 pub(crate) use list::{Beside, Content, Cutting, Items};
 pub(crate) use literal::Literal;
 pub use patch::Patch;
+pub use query::ValueRef;
 pub(crate) use serialize::literal;
 
 pub(crate) use crate::style::{Line, render};

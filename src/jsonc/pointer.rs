@@ -151,7 +151,10 @@ impl Document {
                 self.insert_item(slot, key, wanted.content(wanted.as_given().as_ref()))?;
                 Some(slot)
             }
-            Spot::Taken(slot) => self.assign_wanted(slot, wanted).map(|()| slot)?,
+            Spot::Taken(slot) => {
+                self.end_bookmarks_if(slot, |_| occupant == Occupant::Shifts)?;
+                self.assign_wanted(slot, wanted).map(|()| slot)?
+            }
         };
         self.confirm(self.value_at(slot)?.id, wanted.value).map(|()| slot)
     }
@@ -162,6 +165,7 @@ impl Document {
         wanted: Wanted<'_>,
     ) -> Result<(), Diagnostic> {
         let slot = self.existing(pointer)?;
+        self.end_bookmarks_if(slot, |_| true)?;
         self.assign_wanted(slot, wanted)?;
         self.confirm(self.value_at(slot)?.id, wanted.value)
     }

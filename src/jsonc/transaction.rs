@@ -72,6 +72,7 @@ impl Document {
         if !self.journal.is_open() {
             self.copies = CopyBudget::for_text(self.buffer().len());
         }
+        self.bookmarks.get_mut().begin();
         self.journal.begin()
     }
 
@@ -95,7 +96,7 @@ impl Document {
         if outcome.is_err() {
             self.unaligned.clear();
         }
-        let Step { edits, notes } = self.close(transaction);
+        let Step { edits, notes } = self.close(transaction, outcome.is_ok());
         let changes = report(edits, &notes);
         if let Err(mut error) = outcome {
             rewind_notes(&changes.edits, error.diagnostics_mut());
@@ -119,14 +120,15 @@ impl Document {
     /// Closes the latest transaction and keeps its work, without reading the text: the edits stay as
     /// they were made, and warnings get no lines.
     pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
-        let step = self.close(transaction);
+        let step = self.close(transaction, true);
         if self.journal.is_open() {
             self.journal.push(step.clone());
         }
         report(step.edits, &step.notes)
     }
 
-    fn close(&mut self, transaction: Transaction) -> Step<Remark> {
+    fn close(&mut self, transaction: Transaction, is_kept: bool) -> Step<Remark> {
+        self.bookmarks.get_mut().end(is_kept);
         self.align();
         let step = self.journal.end(transaction);
         if !self.journal.is_open() {

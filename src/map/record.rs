@@ -10,6 +10,7 @@ use super::holder::Spot;
 use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::jsonc::ValueRef;
 use crate::value::{Identity, Naming, Node, NodeId, to_value};
 
 /// An object with a string `$type` that is the root, or an element of an array outside
@@ -56,6 +57,11 @@ impl<'a> Record<'a> {
     /// Its bytes in the map's text, from brace to brace.
     pub fn range(self) -> Range<usize> {
         self.node.span()
+    }
+
+    /// All of it as it stands in the text, to be read or bookmarked.
+    pub fn value(self) -> ValueRef<'a> {
+        self.map.document().value_of(self.node)
     }
 
     /// The value at a pointer that starts at the record, or `None` if there is none.

@@ -21,7 +21,7 @@ fn weighed_members(object: Node<'_>) -> usize {
 
 /// Whether two objects say that they are different things. Another name or path with most else
 /// unchanged is a rename; another id or `$type` never is.
-pub(super) fn are_strangers(old: Node<'_>, new: Node<'_>, keys: &IdentityKeys) -> bool {
+pub(crate) fn are_strangers(old: Node<'_>, new: Node<'_>, keys: &IdentityKeys) -> bool {
     let said = |naming| Some((naming, keys.agree(old, new, naming)?));
     match Naming::ALL.into_iter().find_map(said) {
         None | Some((_, true)) => false,

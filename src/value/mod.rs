@@ -11,6 +11,7 @@ mod word;
 
 pub(crate) use fields::{Faults, key_case, wrong_type};
 pub(crate) use identity::{Identity, IdentityKeys, Naming};
+pub(crate) use likeness::are_strangers;
 pub(crate) use matching::match_items;
 pub(crate) use meaning::{
     Members, fingerprint, members_by_key, out_of_range, same, shortest, to_value, validate,

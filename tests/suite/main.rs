@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, which links once.
 
+mod bookmarks;
 mod case_file;
 mod cases;
 mod checks;

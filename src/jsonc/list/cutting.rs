@@ -5,6 +5,7 @@ use super::gap::Token;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
+use crate::jsonc::bookmark::Carried;
 use crate::jsonc::tickets::Ticket;
 use crate::style::Margin;
 use crate::syntax::Kind;
@@ -32,6 +33,7 @@ pub(in crate::jsonc) struct Passage {
 pub(crate) struct Cutting {
     pub(super) value: Passage,
     pub(super) margin: Margin,
+    pub(super) bookmarks: Carried,
     /// Whether the value is still where it was, too.
     pub(super) is_copy: bool,
     /// The lines above it, without indentation and line endings.
@@ -108,6 +110,7 @@ impl Document {
         let value = self.value_at(Some(slot))?;
         let (mut cutting, inner) = (self.copy_value(value), value.comments());
         cutting.is_copy = false;
+        cutting.bookmarks = self.lift_bookmarks(value);
         cutting.value.tickets =
             inner.iter().map(|(offset, _)| self.lift_comment(*offset)).collect();
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(cutting) };

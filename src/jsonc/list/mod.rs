@@ -104,6 +104,7 @@ impl Document {
         self.skim(slot.list, slot.index..=slot.index + 1)?;
         if let Content::Cutting(cutting) = content {
             self.count_copy(cutting, text.len())?;
+            self.put_bookmarks(id, &cutting.bookmarks);
             self.land_comments(
                 address,
                 &text,
@@ -180,6 +181,7 @@ impl Document {
         }
         if let Content::Cutting(cutting) = content {
             self.count_copy(cutting, text.len())?;
+            self.put_bookmarks(id, &cutting.bookmarks);
             self.land_comments(start, &text, &cutting.value.tickets);
         }
         Ok(())

@@ -122,6 +122,7 @@ impl Document {
         let Some((list, items)) = old else {
             let edits = splice::replacing(&self.buffer().text(), &text);
             edits.into_iter().for_each(|edit| self.journal.edited(edit));
+            self.bookmarks.get_mut().splice(range, text.len());
             return self.reload(text);
         };
         let address = self.splice(range, &text)?;
