@@ -1,0 +1,55 @@
+"""What the API takes, and how that is handed to the library."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, Optional, Union
+
+from . import _native
+from ._results import Address, camel_case
+
+Style = Literal["plain", "native", "aligned"]
+Side = Literal["ours", "theirs"]
+Place = Literal["leading", "trailing"]
+StrPath = Union[str, "os.PathLike[str]"]
+Layout = Union[Mapping[str, Any], str]
+Operations = Union[Iterable[Mapping[str, Any]], Mapping[str, Any], str]
+Options = tuple[Optional[str], Optional[str], bool]
+
+
+def to_json(value: object) -> str:
+    return _native.to_json(value, _simplified)
+
+
+def _simplified(value: object) -> object:
+    # Views have the first, and NumPy's arrays and numbers the second.
+    for method in ("_as_value", "tolist"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (Sequence, Iterator)) and not isinstance(value, (bytes, bytearray)):
+        return list(value)
+    raise TypeError(f"JSON has no form for a value of type {type(value).__name__}")
+
+
+def to_text(data: Operations) -> str:
+    """Edits, a patch or a layout as the text of such a file."""
+    if isinstance(data, str):
+        return data
+    return to_json(data if isinstance(data, Mapping) else list(data))
+
+
+def to_filter(where: Mapping[str, object]) -> str:
+    return to_json({camel_case(key): value for key, value in where.items()})
+
+
+def to_options(style: Style | None, layout: Layout | None, settings: bool = False) -> Options:
+    return style, None if layout is None else to_text(layout), settings
+
+
+def to_owner(owner: str | Address, part: str | None) -> tuple[str, str | None]:
+    if isinstance(owner, Address):
+        return owner.owner, owner.part if part is None else part
+    return owner, part

@@ -1,0 +1,79 @@
+"""The three-way merge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _native
+from ._arguments import Layout, Side, to_options
+from ._document import Document
+from ._results import Diagnostic, load_list
+
+
+@dataclass(frozen=True)
+class MergeConflict:
+    """What the two sides disagree on.
+
+    `missing` names the versions that have no value there, which tells that from a `null`.
+    """
+
+    kind: str
+    record: str | None
+    id: str | None
+    part: str | None
+    pointer: str
+    message: str
+    base: Any
+    ours: Any
+    theirs: Any
+    missing: list[Literal["base", "ours", "theirs"]]
+    settled: Side | None
+
+
+class Merge:
+    """The outcome of `merge`, whose conflicts can be settled one by one."""
+
+    def __init__(self, merge: _native.Merge) -> None:
+        self._merge = merge
+
+    @property
+    def text(self) -> str:
+        """The merged text, with git's markers around each conflict that is not settled."""
+        return self._merge.text()
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether no conflict is left to settle."""
+        return self._merge.is_clean()
+
+    @property
+    def conflicts(self) -> list[MergeConflict]:
+        """Every conflict. Those that are settled stay, so that indexes hold."""
+        return load_list(MergeConflict, self._merge.conflicts())
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """What deserves a look, such as a version that could only be merged by lines."""
+        return load_list(Diagnostic, self._merge.warnings())
+
+    def settle(self, index: int, side: Side) -> None:
+        """Settle one of `conflicts` for a side."""
+        self._merge.settle(index, side)
+
+    def settle_all(self, side: Side) -> None:
+        """Settle every conflict for a side."""
+        self._merge.settle_all(side)
+
+
+def merge(
+    base: str | Document,
+    ours: str | Document,
+    theirs: str | Document,
+    *,
+    layout: Layout | None = None,
+    marker_size: int = 7,
+) -> Merge:
+    """Merge by meaning what two sides have made of one map, or of any JSONC."""
+    versions = [it.text if isinstance(it, Document) else it for it in (base, ours, theirs)]
+    return Merge(_native.Merge(versions, to_options(None, layout), marker_size))

@@ -1,0 +1,271 @@
+//! The bookmark behind a view. Each call finds its value anew, and reads or edits it under one lock.
+
+use std::hash::{Hash, Hasher};
+
+use dhmap::syntax::Kind;
+use dhmap::{Bookmark, Changes, CommentPlace, Document, ValueRef};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyIndexError, PyKeyError};
+use pyo3::prelude::*;
+
+use crate::convert::{raw, to_python};
+use crate::error::{GoneError, OrRaise};
+use crate::options::choose;
+use crate::source::{Held, Source};
+
+/// An edit that writes more bytes than this releases the GIL.
+const LONG: usize = 1 << 14;
+
+/// The comments that an edit dropped.
+type Dropped = Vec<String>;
+
+/// An index counts from the end if it is negative.
+#[derive(FromPyObject)]
+enum Step {
+    Key(String),
+    Index(isize),
+}
+
+impl Step {
+    fn find<'a>(&self, list: ValueRef<'a>) -> PyResult<ValueRef<'a>> {
+        match self {
+            Self::Key(key) => {
+                list.member(key).or_raise()?.ok_or_else(|| PyKeyError::new_err(key.clone()))
+            }
+            Self::Index(index) => from_start(*index, list)
+                .and_then(|index| list.element(index))
+                .ok_or_else(|| PyIndexError::new_err("array index out of range")),
+        }
+    }
+
+    /// The pointer to an element that is there, or to a member that need not be.
+    fn pointer(&self, list: ValueRef<'_>) -> PyResult<String> {
+        match self {
+            Self::Key(key) => Ok(member_pointer(list, key)),
+            Self::Index(_) => Ok(self.find(list)?.pointer()),
+        }
+    }
+}
+
+fn from_start(index: isize, list: ValueRef<'_>) -> Option<usize> {
+    usize::try_from(index).ok().or_else(|| list.len().checked_add_signed(index))
+}
+
+/// Where `list.insert` would put an item.
+fn clamped(index: isize, list: ValueRef<'_>) -> usize {
+    from_start(index, list).unwrap_or(0).min(list.len())
+}
+
+fn member_pointer(object: ValueRef<'_>, key: &str) -> String {
+    format!("{}/{}", object.pointer(), key.replace('~', "~0").replace('/', "~1"))
+}
+
+/// The pointer to an item of `list`, or without a step to the list itself.
+fn pointer_to(step: Option<Step>, list: ValueRef<'_>) -> PyResult<String> {
+    Ok(step.map_or(Ok(list), |step| step.find(list))?.pointer())
+}
+
+fn comment_place(word: &str) -> PyResult<CommentPlace> {
+    choose(
+        "place",
+        word,
+        [("leading", CommentPlace::Leading), ("trailing", CommentPlace::Trailing)],
+    )
+}
+
+/// A scalar, or the handle of an object or an array.
+pub(crate) fn item<'py>(
+    source: &Bound<'py, Source>,
+    value: ValueRef<'_>,
+) -> PyResult<Bound<'py, PyAny>> {
+    match value.kind() {
+        kind @ (Kind::Object | Kind::Array) => {
+            Handle::new(source, value.bookmark(), kind == Kind::Object)
+                .into_bound_py_any(source.py())
+        }
+        _ => to_python(source.py(), value),
+    }
+}
+
+#[pyclass(frozen, eq, hash, module = "dhmap._native")]
+pub(crate) struct Handle {
+    source: Py<Source>,
+    bookmark: Bookmark,
+    #[pyo3(get)]
+    is_object: bool,
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.bookmark == other.bookmark
+    }
+}
+
+impl Hash for Handle {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bookmark.hash(state);
+    }
+}
+
+impl Handle {
+    pub(crate) fn new(source: &Bound<'_, Source>, bookmark: Bookmark, is_object: bool) -> Self {
+        Self { source: source.clone().unbind(), bookmark, is_object }
+    }
+
+    fn find<'a>(&self, document: &'a Document) -> PyResult<ValueRef<'a>> {
+        let gone = || GoneError::new_err("the value of this view was removed or replaced");
+        document.bookmarked(self.bookmark).ok_or_else(gone)
+    }
+
+    fn read<T>(
+        &self,
+        py: Python<'_>,
+        read: impl FnOnce(ValueRef<'_>) -> PyResult<T>,
+    ) -> PyResult<T> {
+        read(self.find(self.source.get().0.lock(py).map()?.document())?)
+    }
+
+    /// `locate` looks at the value, and `edit` then writes about `bytes` at the place that it gave.
+    fn edit<P>(
+        &self,
+        py: Python<'_>,
+        bytes: usize,
+        locate: impl FnOnce(ValueRef<'_>) -> PyResult<P> + Send,
+        edit: impl FnOnce(&mut Document, P) -> PyResult<Changes> + Send,
+    ) -> PyResult<Dropped> {
+        let work = |held: &mut Held| {
+            let map = held.map()?;
+            let place = locate(self.find(map.document())?)?;
+            let changes = edit(map.document_mut(), place)?;
+            Ok(changes.dropped_comments().iter().map(|it| it.text().to_owned()).collect())
+        };
+        let source = &self.source.get().0;
+        if bytes > LONG { source.work(py, work) } else { work(&mut source.lock(py)) }
+    }
+}
+
+#[pymethods]
+impl Handle {
+    fn is_gone(&self, py: Python<'_>) -> bool {
+        self.read(py, |_| Ok(())).is_err()
+    }
+
+    fn pointer(&self, py: Python<'_>) -> PyResult<String> {
+        self.read(py, |value| Ok(value.pointer()))
+    }
+
+    fn text(&self, py: Python<'_>) -> PyResult<String> {
+        self.read(py, |value| Ok(value.text().into_owned()))
+    }
+
+    fn unwrap<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.read(py, |value| to_python(py, value))
+    }
+
+    fn length(&self, py: Python<'_>) -> PyResult<usize> {
+        self.read(py, |value| Ok(value.len()))
+    }
+
+    fn keys(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.read(py, |value| Ok(value.members().or_raise()?.map(|(key, _)| key.into()).collect()))
+    }
+
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.read(py, |list| {
+            let values = list.members().or_raise()?.map(|(_, value)| value).chain(list.elements());
+            values.map(|value| item(self.source.bind(py), value)).collect()
+        })
+    }
+
+    fn get<'py>(&self, py: Python<'py>, step: Step) -> PyResult<Bound<'py, PyAny>> {
+        self.read(py, |list| item(self.source.bind(py), step.find(list)?))
+    }
+
+    /// Gives the value itself a new meaning.
+    fn assign(&self, py: Python<'_>, value: &str) -> PyResult<Dropped> {
+        let set = |document: &mut Document, at: String| document.set(&at, raw(value)?).or_raise();
+        self.edit(py, value.len(), |own| Ok(own.pointer()), set)
+    }
+
+    /// As in a dict or a list, what is put in is another value than the one that was there.
+    fn set(&self, py: Python<'_>, step: Step, value: &str, is_jsonc: bool) -> PyResult<Dropped> {
+        let set = |document: &mut Document, at: String| {
+            let changes = match is_jsonc {
+                true => document.set_jsonc(&at, value).or_raise()?,
+                false => document.set(&at, raw(value)?).or_raise()?,
+            };
+            document.value(&at).or_raise()?.into_iter().for_each(ValueRef::end_bookmarks);
+            Ok(changes)
+        };
+        self.edit(py, value.len(), |list| step.pointer(list), set)
+    }
+
+    /// Ends the views of the value, which stays.
+    fn end(&self, py: Python<'_>) -> PyResult<()> {
+        self.read(py, |value| {
+            value.end_bookmarks();
+            Ok(())
+        })
+    }
+
+    fn insert(
+        &self,
+        py: Python<'_>,
+        index: isize,
+        value: &str,
+        is_jsonc: bool,
+    ) -> PyResult<Dropped> {
+        let locate =
+            |list: ValueRef<'_>| Ok(format!("{}/{}", list.pointer(), clamped(index, list)));
+        self.edit(py, value.len(), locate, |document, at| match is_jsonc {
+            true => document.insert_jsonc(&at, value).or_raise(),
+            false => document.insert(&at, raw(value)?).or_raise(),
+        })
+    }
+
+    fn insert_member(
+        &self,
+        py: Python<'_>,
+        index: isize,
+        key: &str,
+        value: &str,
+    ) -> PyResult<Dropped> {
+        let locate = |list: ValueRef<'_>| Ok((member_pointer(list, key), clamped(index, list)));
+        self.edit(py, value.len(), locate, |document, (at, index)| {
+            document.insert_member(&at, index, raw(value)?).or_raise()
+        })
+    }
+
+    fn remove(&self, py: Python<'_>, step: Step) -> PyResult<Dropped> {
+        let locate = |list: ValueRef<'_>| Ok(step.find(list)?.pointer());
+        self.edit(py, 0, locate, |document, at| document.remove(&at).or_raise())
+    }
+
+    fn move_item(&self, py: Python<'_>, source: Step, target: Step) -> PyResult<Dropped> {
+        let locate = |list: ValueRef<'_>| Ok((source.find(list)?.pointer(), target.pointer(list)?));
+        self.edit(py, 0, locate, |document, (from, to)| {
+            document.move_with_comments(&from, &to).or_raise()
+        })
+    }
+
+    fn comment(&self, py: Python<'_>, step: Option<Step>, place: &str) -> PyResult<Option<String>> {
+        let mut held = self.source.get().0.lock(py);
+        let document = held.map()?.document();
+        document.comment(&pointer_to(step, self.find(document)?)?, comment_place(place)?).or_raise()
+    }
+
+    fn set_comment(
+        &self,
+        py: Python<'_>,
+        step: Option<Step>,
+        place: &str,
+        text: Option<&str>,
+    ) -> PyResult<Dropped> {
+        let place = comment_place(place)?;
+        let write = |document: &mut Document, at: String| match text {
+            Some(text) => document.set_comment(&at, place, text).or_raise(),
+            None => document.remove_comment(&at, place).or_raise(),
+        };
+        self.edit(py, 0, |list| pointer_to(step, list), write)
+    }
+}

@@ -1,0 +1,50 @@
+//! How a map is opened, and the words that stand for the library's enums.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use dhmap::{Layout, Settings, Style};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+
+/// A style, a layout's text, and whether a project's settings file counts.
+#[derive(Clone, FromPyObject)]
+pub(crate) struct Options(Option<String>, Option<String>, bool);
+
+impl Options {
+    pub(crate) fn style(&self) -> PyResult<Option<Style>> {
+        let styles = [Style::Plain, Style::Native, Style::Aligned];
+        let choices = styles.map(|style| (style.to_string(), style));
+        self.0.as_deref().map(|word| choose("style", word, choices)).transpose()
+    }
+
+    pub(crate) fn layout(&self) -> PyResult<Option<Arc<Layout>>> {
+        self.1.as_deref().map(|text| Layout::parse(text).map(Arc::new)).transpose().or_raise()
+    }
+
+    pub(crate) fn reads_settings(&self) -> bool {
+        self.2
+    }
+
+    /// The style and the layout for a text, or for the file at `path`.
+    pub(crate) fn resolve(&self, path: Option<&Path>) -> PyResult<(Style, Arc<Layout>)> {
+        let found = path.filter(|_| self.reads_settings()).map(Settings::find);
+        let found = found.transpose().or_raise()?.unwrap_or_default();
+        Ok((self.style()?.unwrap_or(found.style()), self.layout()?.unwrap_or(found.layout())))
+    }
+}
+
+/// The choice that `word` names.
+pub(crate) fn choose<T: Copy, const N: usize>(
+    argument: &str,
+    word: &str,
+    choices: [(impl AsRef<str>, T); N],
+) -> PyResult<T> {
+    let chosen = choices.iter().find(|(name, _)| name.as_ref() == word).map(|(_, choice)| *choice);
+    chosen.ok_or_else(|| {
+        let names = choices.map(|(name, _)| format!("{:?}", name.as_ref())).join(" or ");
+        PyValueError::new_err(format!("{argument} must be {names}, not {word:?}"))
+    })
+}

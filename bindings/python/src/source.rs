@@ -1,0 +1,192 @@
+//! The map behind a Python `Document` or `Map`, and behind all of its views.
+
+use std::path::PathBuf;
+
+use dhmap::{Address, Document, Edit, Filter, Map, MapFile, Patch};
+use pyo3::exceptions::{PyKeyError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::convert::{json, raw};
+use crate::error::{GoneError, OrRaise};
+use crate::handle::{Handle, item};
+use crate::options::Options;
+use crate::shared::Shared;
+
+/// An id or a name, and the path of a part.
+#[derive(FromPyObject)]
+pub(crate) struct Owner(String, Option<String>);
+
+impl From<Owner> for Address {
+    fn from(Owner(record, part): Owner) -> Self {
+        match part {
+            Some(part) => (record, part).into(),
+            None => record.into(),
+        }
+    }
+}
+
+pub(crate) enum Held {
+    Text(Map),
+    File(MapFile),
+    /// A migration has taken its map back.
+    Nothing,
+}
+
+impl Held {
+    pub(crate) fn map(&mut self) -> PyResult<&mut Map> {
+        match self {
+            Self::Text(map) => Ok(map),
+            Self::File(file) => Ok(file.map_mut()),
+            Self::Nothing => Err(GoneError::new_err("the migration is done with this map")),
+        }
+    }
+}
+
+#[pyclass(frozen, module = "dhmap._native")]
+pub(crate) struct Source(pub(crate) Shared<Held>);
+
+impl From<Map> for Source {
+    fn from(map: Map) -> Self {
+        Self(Shared::new(Held::Text(map)))
+    }
+}
+
+impl Source {
+    /// A copy, so that no call holds two locks.
+    pub(crate) fn to_map(&self, py: Python<'_>) -> PyResult<Map> {
+        self.0.work(py, |held| Ok(held.map()?.clone()))
+    }
+}
+
+#[pymethods]
+impl Source {
+    #[new]
+    fn new(py: Python<'_>, text: String, options: Options) -> PyResult<Self> {
+        let (style, layout) = options.resolve(None)?;
+        let document = py.detach(|| Document::parse(text)).or_raise()?;
+        Ok(Map::from(document.with_style(style)).with_layout(layout).into())
+    }
+
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf, options: Options) -> PyResult<Self> {
+        py.detach(|| {
+            let (style, layout) = options.resolve(Some(&path))?;
+            let file = MapFile::open(path).or_raise()?.with_style(style).with_layout(layout);
+            Ok(Self(Shared::new(Held::File(file))))
+        })
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        self.to_map(py).map(Self::from)
+    }
+
+    fn path(&self, py: Python<'_>) -> Option<PathBuf> {
+        match &*self.0.lock(py) {
+            Held::File(file) => Some(file.path().to_owned()),
+            _ => None,
+        }
+    }
+
+    fn save(&self, py: Python<'_>) -> PyResult<bool> {
+        self.0.work(py, |held| match held {
+            Held::File(file) => file.save().or_raise(),
+            _ => Err(PyValueError::new_err("only what `open` returns has a file to save to")),
+        })
+    }
+
+    fn text(&self, py: Python<'_>) -> PyResult<String> {
+        self.0.work(py, |held| Ok(held.map()?.text()))
+    }
+
+    fn style(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(self.0.lock(py).map()?.document().style().to_string())
+    }
+
+    fn at<'py>(this: &Bound<'py, Self>, pointer: &str) -> PyResult<Bound<'py, PyAny>> {
+        let mut held = this.get().0.lock(this.py());
+        let value = held.map()?.document().value(pointer).or_raise()?;
+        item(this, value.ok_or_else(|| PyKeyError::new_err(pointer.to_owned()))?)
+    }
+
+    fn set(&self, py: Python<'_>, pointer: &str, value: &str) -> PyResult<String> {
+        self.0.work(py, |held| {
+            json(&held.map()?.document_mut().set(pointer, raw(value)?).or_raise()?)
+        })
+    }
+
+    /// Only a patch of a map warns of the records that it breaks.
+    fn patch(
+        &self,
+        py: Python<'_>,
+        patch: String,
+        keeps_comments: bool,
+        is_map: bool,
+    ) -> PyResult<String> {
+        self.0.work(py, |held| {
+            let patch = Patch::parse(patch).or_raise()?.with_comments(keeps_comments);
+            let map = held.map()?;
+            let changes = if is_map { map.patch(&patch) } else { map.document_mut().patch(&patch) };
+            json(&changes.or_raise()?)
+        })
+    }
+
+    fn apply(&self, py: Python<'_>, edits: String) -> PyResult<String> {
+        self.0.work(py, |held| {
+            json(&held.map()?.apply(Edit::parse_list(edits).or_raise()?).or_raise()?)
+        })
+    }
+
+    fn set_compiled(&self, py: Python<'_>, compiled: &Self) -> PyResult<()> {
+        let compiled = compiled.to_map(py)?;
+        self.0.lock(py).map().map(|map| map.set_compiled(compiled))
+    }
+
+    fn check(&self, py: Python<'_>) -> PyResult<String> {
+        self.0.work(py, |held| json(&held.map()?.check()))
+    }
+
+    /// The difference of colliders, and the edits that make it.
+    fn diff(&self, py: Python<'_>, new: &Self) -> PyResult<(String, String)> {
+        let new = new.to_map(py)?;
+        self.0.work(py, |held| {
+            let diff = held.map()?.diff(&new);
+            Ok((json(&diff)?, json(&diff.edits())?))
+        })
+    }
+
+    fn diff_all(&self, py: Python<'_>, new: &Self) -> PyResult<String> {
+        let new = new.to_map(py)?;
+        self.0.work(py, |held| json(&held.map()?.diff_all(&new)))
+    }
+
+    fn records(this: &Bound<'_, Self>, filter: String) -> PyResult<Vec<Handle>> {
+        let bookmarks = this.get().0.work(this.py(), |held| {
+            let filter = Filter::parse(filter).or_raise()?;
+            let records = held.map()?.records().filter(|record| record.matches(&filter));
+            Ok(records.map(|record| record.value().bookmark()).collect::<Vec<_>>())
+        })?;
+        Ok(bookmarks.into_iter().map(|bookmark| Handle::new(this, bookmark, true)).collect())
+    }
+
+    fn record(this: &Bound<'_, Self>, id_or_name: &str) -> PyResult<Handle> {
+        let bookmark = this.get().0.work(this.py(), |held| {
+            Ok(held.map()?.record(id_or_name).or_raise()?.value().bookmark())
+        })?;
+        Ok(Handle::new(this, bookmark, true))
+    }
+
+    fn owners(&self, py: Python<'_>, filter: String) -> PyResult<String> {
+        self.0.work(py, |held| {
+            let filter = Filter::parse(filter).or_raise()?;
+            json(&held.map()?.owners().filter(|owner| owner.matches(&filter)).collect::<Vec<_>>())
+        })
+    }
+
+    fn collider(&self, py: Python<'_>, owner: Owner, is_effective: bool) -> PyResult<String> {
+        self.0.work(py, |held| {
+            let owner = held.map()?.owner(owner).or_raise()?;
+            let collider = if is_effective { owner.effective_collider() } else { owner.collider() };
+            json(&collider.or_raise()?)
+        })
+    }
+}

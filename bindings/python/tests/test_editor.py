@@ -1,0 +1,56 @@
+import pytest
+
+import dhmap
+
+DISABLE = {"op": "disable", "owner": "gate"}
+
+
+def test_edits_are_marked_saved_and_undone(tmp_path, harbor):
+    path = tmp_path / "harbor.dh-map"
+    path.write_bytes(harbor.encode())
+    editor = dhmap.Editor.open(path)
+    editor.apply([DISABLE, {"op": "delete", "owner": "bell"}])
+    assert [(it.name, it.record) for it in editor.marks()] == [("gate", None), ("bell", "deleted")]
+    assert (editor.mark("gate").fields, editor.mark("pier")) == (["state"], None)
+    assert (editor.collider("gate")["state"], editor.baseline().collider("gate")) == ("off", None)
+
+    saved = editor.save()
+    assert (saved.dropped_comments, saved.line_edits[0].start.line) == (["// at noon"], 4)
+    assert (path.read_bytes().decode(), editor.is_modified) == (editor.text, False)
+
+    assert dhmap.Address("b1") in editor.undo()
+    assert (editor.undo(), editor.can_undo, editor.can_redo) == (None, False, True)
+    editor.save_as(tmp_path / "copy.dh-map")
+    assert editor.path.read_bytes().decode() == harbor
+
+
+def test_a_group_is_one_step_and_an_exception_cancels_it(harbor):
+    editor = dhmap.Editor(harbor)
+    with editor.group():
+        editor.apply(DISABLE)
+        editor.apply({"op": "disable", "owner": "pier"})
+    assert len(editor.undo()) == 2
+
+    def fail():
+        with editor.group():
+            editor.apply(DISABLE)
+            editor.apply({"op": "disable", "owner": "none"})
+
+    with pytest.raises(dhmap.Error):
+        fail()
+    assert editor.marks() == []
+
+
+@pytest.mark.parametrize(("side", "state"), [("ours", "off"), ("theirs", "trigger")])
+def test_a_conflict_is_settled_before_a_save(harbor, side, state):
+    editor, theirs = dhmap.Editor(dhmap.Map(harbor)), dhmap.Map(harbor)
+    editor.apply(DISABLE)
+    theirs.apply({"op": "set", "owner": "gate", "state": "trigger"})
+    assert editor.reload(theirs.text)
+    [conflict] = editor.conflicts()
+    assert (conflict.ours["state"], conflict.cause.code) == ("off", "conflict")
+    with pytest.raises(dhmap.Error):
+        editor.save()
+    editor.settle(conflict.address, side)
+    editor.save()
+    assert dhmap.Map(editor.text).collider("gate")["state"] == state

@@ -1,0 +1,29 @@
+import pytest
+
+import dhmap
+
+
+def test_changes_to_one_line_both_survive(harbor):
+    ours, theirs = dhmap.Map(harbor), harbor.replace('"bell"', '"horn"')
+    ours.record("bell")["position"][1] = 6
+    merged = dhmap.merge(harbor, ours, theirs)
+    assert (merged.text, merged.conflicts) == (theirs.replace("5", "6"), [])
+
+
+def test_a_conflict_is_data_and_can_be_settled(harbor):
+    ours, theirs = harbor.replace("5", "6"), harbor.replace("5", "7")
+    merged = dhmap.merge(harbor, ours, theirs, marker_size=9)
+    [conflict] = merged.conflicts
+    assert (conflict.record, conflict.ours, conflict.theirs) == ("bell", [0, 6, 0], [0, 7, 0])
+    assert "\n=========\n" in merged.text
+    assert not merged.is_clean
+    with pytest.raises(ValueError, match="theirs"):
+        merged.settle(0, "both")
+    merged.settle(0, "theirs")
+    assert (merged.text, merged.is_clean, merged.conflicts[0].settled) == (theirs, True, "theirs")
+
+
+def test_a_version_that_does_not_parse_is_merged_by_lines():
+    merged = dhmap.merge("[1,\n2,\n3", "[0,\n2,\n3", "[1,\n2,\n4")
+    assert merged.text == "[0,\n2,\n4"
+    assert merged.warnings
