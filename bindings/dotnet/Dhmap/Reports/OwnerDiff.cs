@@ -1,0 +1,56 @@
+using System.Collections.Generic;
+using Dhmap.Interop;
+
+namespace Dhmap
+{
+    /// <summary>What has become of a record, apart from its collider.</summary>
+    public enum RecordChange
+    {
+        /// <summary>It is new.</summary>
+        Created,
+        /// <summary>It is gone.</summary>
+        Deleted,
+        /// <summary>Some member differs, such as its name or its position.</summary>
+        Changed,
+        /// <summary>Only its place among the records differs.</summary>
+        Moved,
+    }
+
+    /// <summary>A mark: how an owner, or any other record, differs from an editor's baseline.</summary>
+    public sealed class OwnerDiff
+    {
+        OwnerDiff(Value json)
+        {
+            Address = Address.Read(json["address"]);
+            Kind = Words.OwnerKinds.Read(json["kind"]);
+            Name = json["name"].AsString();
+            Fields = json["fields"].List(Words.Fields.Read);
+            Before = Collider.Read(json["before"]);
+            After = Collider.Read(json["after"]);
+            if (json["record"] != null) Record = Words.RecordChanges.Read(json["record"]);
+        }
+
+        internal static OwnerDiff Read(Value json) => json.Given == null ? null : new OwnerDiff(json);
+
+        /// <summary>How an edit names the owner: by id, or else by name.</summary>
+        public Address Address { get; }
+
+        /// <summary>Whether it is a plain object, a brush, a part or some other record.</summary>
+        public OwnerKind Kind { get; }
+
+        /// <summary>Its record's name, or null.</summary>
+        public string Name { get; }
+
+        /// <summary>The collider's fields that differ.</summary>
+        public IReadOnlyList<Field> Fields { get; }
+
+        /// <summary>The old collider, or null if there was no component.</summary>
+        public Collider Before { get; }
+
+        /// <summary>The new collider, or null if there is no component.</summary>
+        public Collider After { get; }
+
+        /// <summary>What else has become of the record, or null if only its collider differs.</summary>
+        public RecordChange? Record { get; }
+    }
+}
