@@ -24,7 +24,8 @@ pub(super) struct Clash {
 }
 
 fn merged(map: &Map, texts: [String; 3], is_checked: bool) -> Merge {
-    let rules = Rules { layout: map.layout.clone(), shapes_are_one_value: true, is_checked };
+    let (layout, style) = (map.layout.clone(), map.document().style());
+    let rules = Rules { layout, style, shapes_are_one_value: true, is_checked };
     Merge::by(&rules, texts.map(Arc::new))
 }
 

@@ -74,7 +74,7 @@ fn keys_of_a_large_object_are_found_through_every_kind_of_edit() {
 /// An open document steps over a pile that it has read, and a reopened one has not read it.
 #[test]
 fn a_pile_of_comments_gives_the_same_bytes_whether_or_not_it_was_read_before() {
-    let comment = |n| {
+    let comment = |n: usize| {
         ["// c", "/* c, */", "// ----", "/* c\n  c */ // d"][if n % 50 < 4 { n % 50 } else { 0 }]
     };
     let lines: String = (0..200).map(|n| format!("  {n}, {}\n", comment(n))).collect();
