@@ -14,6 +14,9 @@ pub(super) struct Table<'r, 't> {
     /// Whether the first of them is the line itself.
     has_own: bool,
     tab: usize,
+    /// Whether some number is padded ahead of its digits. Then numbers that end at one place are a
+    /// column too, though all are as wide.
+    pads_numbers: bool,
 }
 
 /// Which end of a token stands in a column. Only a number's last digit can.
@@ -42,7 +45,8 @@ impl<'r, 't> Table<'r, 't> {
     pub(super) fn new(own: Option<&'r Row<'t>>, others: Vec<&'r Row<'t>>, row: &Row<'_>) -> Self {
         let rows: Vec<_> = own.into_iter().chain(others).collect();
         let has_tabs = rows.iter().any(|row| row.text.trim_start().contains('\t'));
-        let mut table = Self { rows, has_own: own.is_some(), tab: TAB_WIDTHS[0] };
+        let mut table =
+            Self { rows, has_own: own.is_some(), tab: TAB_WIDTHS[0], pads_numbers: false };
         if has_tabs {
             let fit = |&tab: &usize| {
                 table.tab = tab;
@@ -51,6 +55,9 @@ impl<'r, 't> Table<'r, 't> {
             };
             table.tab = TAB_WIDTHS.iter().map(fit).max().map_or(TAB_WIDTHS[0], |(_, tab)| tab);
         }
+        let numbers = || row.cells.iter().filter(|cell| cell.is_number);
+        let mut columns = numbers().filter_map(|cell| table.column(cell, false));
+        table.pads_numbers = columns.any(|column| column.edge == Edge::End);
         table
     }
 
@@ -127,8 +134,9 @@ impl<'r, 't> Table<'r, 't> {
             1
         };
         // One space more than none may be sloppiness, except ahead of a number's digits.
-        let is_padded =
-            (most > least && (edge == Edge::End || has_tabs)) || (!is_first && most > usual);
+        let is_padded = (most > least && (edge == Edge::End || has_tabs))
+            || (!is_first && most > usual)
+            || (edge == Edge::End && self.pads_numbers);
         let is_common = 2 * spaces().count() > all.len();
         // A line that kept out of the column of its own accord stays out.
         let is_as_before = |row: &&Row<'_>| {
