@@ -19,7 +19,9 @@ const EXAMPLES: &str = r#"An edits file is a JSONC array of edits, or one edit. 
     "shapes": [{ "type": "sphere", "radius": 1 }] }
   { "op": "disable", "where": { "kind": "brush", "name": "gate*" } }
   { "op": "renameMaterial", "from": "wood", "to": "oak" }
-The operations are set, add, disable, enable, remove, renameMaterial and tidy.
+  { "op": "duplicate", "owner": "buoy", "name": "buoy2" }
+For colliders: set, add, disable, enable, remove, renameMaterial and tidy.
+For whole records: patch, create, duplicate, delete, rename and move.
 
 Examples:
   dhmap apply edits.jsonc harbor.dh-map

@@ -190,3 +190,17 @@ fn a_map_in_the_place_of_the_edits_is_called_one() {
         assert!(run.status == 1 && run.err.contains("comes before the maps"), "{run:?}");
     }
 }
+
+#[test]
+fn a_patch_s_comments_are_left_out_with_a_warning_or_kept_by_a_flag() {
+    let folder = Folder::new().with("a.dh-map", "{\n  \"a\": 1\n}\n");
+    let patch = r#"{ "op": "add", "path": "/b", "value": [1 /* one */] }"#;
+    let run = |flags: &[&str]| {
+        folder.run(&[&["patch", "-e", patch, "a.dh-map", "--stdout"], flags].concat())
+    };
+    let (left_out, kept) = (run(&[]), run(&["--keep-comments"]));
+    assert_eq!(left_out.out, "{\n  \"a\": 1,\n  \"b\": [1]\n}\n");
+    assert!(left_out.err.contains("`/* one */`") && left_out.err.contains("`--keep-comments`"));
+    assert_eq!(kept.out, "{\n  \"a\": 1,\n  \"b\": [1 /* one */]\n}\n");
+    assert_eq!(kept.err, "");
+}
