@@ -19,16 +19,16 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 
-mod json;
 mod all;
 mod fields;
+mod json;
 mod owner;
 mod pairs;
 mod record;
 
 use indexmap::IndexSet;
 
-pub use owner::{OwnerDiff, RecordChange};
+pub use owner::OwnerDiff;
 use pairs::Pairs;
 pub(crate) use pairs::sole_name;
 pub use record::{Change, FieldDiff, RecordDiff};

@@ -1,9 +1,9 @@
 //! The difference of one owner's collider, and the edits that make it.
 
+use super::Change;
 use crate::collider::{Collider, Compiled, Field, Fields, OwnerKind};
 use crate::edit::{Address, Edit};
 use crate::map::Record;
-use crate::value::words;
 
 /// How the collider that one owner states differs: between two maps, or between an
 /// [`Editor`](crate::Editor) and its file.
@@ -15,21 +15,7 @@ pub struct OwnerDiff {
     pub(crate) before: Option<Collider>,
     pub(crate) after: Option<Collider>,
     pub(crate) fields: Vec<Field>,
-    pub(crate) record: Option<RecordChange>,
-}
-
-words! {
-    /// How a record in an [`Editor`](crate::Editor) differs from the baseline, apart from its collider.
-    pub enum RecordChange {
-        /// It is new.
-        Created = "created",
-        /// It is gone.
-        Deleted = "deleted",
-        /// Some member differs, such as its name or its position.
-        Changed = "changed",
-        /// Only its place among the records differs.
-        Moved = "moved",
-    }
+    pub(crate) record: Option<Change>,
 }
 
 impl OwnerDiff {
@@ -64,9 +50,9 @@ impl OwnerDiff {
         &self.fields
     }
 
-    /// For an editor's mark, what else has become of the record. A part is created and deleted with
-    /// its instance.
-    pub fn record(&self) -> Option<RecordChange> {
+    /// For an editor's mark, what has become of the record apart from its collider. A part is added
+    /// and removed with its instance.
+    pub fn record(&self) -> Option<Change> {
         self.record
     }
 

@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::lookup;
 use super::versions::Version;
 use crate::collider::{COLLIDER, OwnerKind, TYPE};
-use crate::diff::{OwnerDiff, RecordChange, sole_name};
+use crate::diff::{Change, OwnerDiff, sole_name};
 use crate::edit::Address;
 use crate::map::{Layout, Map, Record};
 use crate::value::{Member, Node, same};
@@ -127,8 +127,8 @@ impl Marks {
         };
         let are_read = before.is_some() && after.is_some();
         let change = match (old, new) {
-            (None, _) => Some(RecordChange::Created),
-            (_, None) => Some(RecordChange::Deleted),
+            (None, _) => Some(Change::Added),
+            (_, None) => Some(Change::Removed),
             (Some(old), Some(new)) => {
                 let [was, now] = [old, new].map(|record| match key.part() {
                     Some(path) => record.map.overrides_of(record, path).next(),
@@ -136,10 +136,10 @@ impl Marks {
                 });
                 let rest = Rest { layout: baseline.layout(), skips_colliders: are_read };
                 if !rest.is_same(was, now) {
-                    Some(RecordChange::Changed)
+                    Some(Change::Changed)
                 } else {
                     (self.has_moves(key) && key.part().is_none() && place(old) != place(new))
-                        .then_some(RecordChange::Moved)
+                        .then_some(Change::Moved)
                 }
             }
         };

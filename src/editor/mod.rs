@@ -38,7 +38,7 @@ use versions::Version;
 
 use crate::collider::{Action, Collider};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::{OwnerDiff, RecordChange};
+use crate::diff::{Change, OwnerDiff};
 use crate::edit::{Address, Edit, Operation, Scope};
 use crate::file::TextFile;
 use crate::map::{Layout, Map, Record};
@@ -283,7 +283,7 @@ impl Editor {
     /// The collider that the baseline states for an owner, or that a new record came with.
     fn base_of<'a>(&'a self, held: &'a OwnerDiff) -> Option<&'a Collider> {
         match self.marks.get(&held.address) {
-            Some(mark) if mark.record() == Some(RecordChange::Created) => held.before(),
+            Some(mark) if mark.record() == Some(Change::Added) => held.before(),
             Some(mark) => mark.before(),
             None => held.after(),
         }

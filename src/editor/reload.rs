@@ -10,7 +10,7 @@ use super::versions::{Cause, Concerned, Versions};
 use super::{Conflict, Editor, lookup};
 use crate::collider::Collider;
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::{OwnerDiff, RecordChange};
+use crate::diff::{Change, OwnerDiff};
 use crate::edit::Address;
 use crate::file::TextFile;
 use crate::jsonc::{Changes, Document};
@@ -62,9 +62,8 @@ impl Editor {
     pub(super) fn adopt(&mut self, theirs: Map) -> Result<(), Error> {
         theirs.build_index();
         self.draft.go_to(self.start())?;
-        let is_new = |key: &&Address| {
-            self.marks.get(key).and_then(OwnerDiff::record) == Some(RecordChange::Created)
-        };
+        let is_new =
+            |key: &&Address| self.marks.get(key).and_then(OwnerDiff::record) == Some(Change::Added);
         self.draft.flush(self.draft.pending().filter(is_new).cloned().collect(), Cause::Flush)?;
         let records = self.merge_records(&theirs)?;
 
@@ -200,5 +199,5 @@ impl Editor {
 
 /// Whether a mark's record is both in the baseline and in the draft.
 fn lasts(mark: &OwnerDiff) -> bool {
-    !matches!(mark.record(), Some(RecordChange::Created | RecordChange::Deleted))
+    !matches!(mark.record(), Some(Change::Added | Change::Removed))
 }

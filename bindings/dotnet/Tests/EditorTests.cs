@@ -43,7 +43,7 @@ static class EditorTests
         {
             editor.Apply(Edit.Duplicate("buoy").WithId("o-04").WithName("buoy2"), Edit.Delete("bollard"), Edit.MoveAfter("pier", "gate"));
             editor.Apply(Edit.Patch("bell", Patch.Add("/gain", 0.3f)));
-            Assert.Items("pier:Moved bollard:Deleted buoy2:Created bell:Changed", editor.Marks().Select(mark => $"{mark.Name}:{mark.Record}"));
+            Assert.Items("pier:Moved bollard:Removed buoy2:Added bell:Changed", editor.Marks().Select(mark => $"{mark.Name}:{mark.Record}"));
             Assert.Equal(OwnerKind.Other, editor.Mark("bell").Kind);
             Assert.Items("buoy buoy2", editor.Records(new Filter().WithName("bu*")).Select(record => record.Name));
             Assert.Equal("o-04", editor.Record("buoy2").Id);

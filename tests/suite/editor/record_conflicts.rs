@@ -1,6 +1,6 @@
 //! A file that changes while edits of records are pending, or in the history.
 
-use dhmap::diff::RecordChange::{Changed, Created, Deleted, Moved};
+use dhmap::diff::Change::{Added, Changed, Moved, Removed};
 use dhmap::editor::Side;
 use dhmap::{Code, Edit, Editor, State};
 use serde_json::json;
@@ -34,9 +34,9 @@ fn edits_of_records_survive_a_pull_and_are_undone_after_it() {
     let mut editor = pulled(ours.clone(), &theirs);
     let marks = [
         ("b-02", None),
-        ("b-04", Some(Created)),
+        ("b-04", Some(Added)),
         ("o-02", Some(Changed)),
-        ("o-03", Some(Deleted)),
+        ("o-03", Some(Removed)),
         ("s-01", Some(Moved)),
     ];
     assert_eq!((changes(&editor), editor.conflicts().len()), (marks.to_vec(), 0));

@@ -1,6 +1,6 @@
 //! Edits of whole records in an editor, among those of colliders.
 
-use dhmap::diff::RecordChange::{self, Changed, Created, Deleted, Moved};
+use dhmap::diff::Change::{self, Added, Changed, Moved, Removed};
 use dhmap::{Address, Code, Edit, Editor, Field, Filter, OwnerKind, Patch, State};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ pub(super) fn put(record: &str, path: &str, value: impl Into<serde_json::Value>)
     Edit::patch(record, Patch::parse(patch.to_string()).unwrap())
 }
 
-pub(super) fn changes(editor: &Editor) -> Vec<(&str, Option<RecordChange>)> {
+pub(super) fn changes(editor: &Editor) -> Vec<(&str, Option<Change>)> {
     editor.marks().map(|mark| (mark.address().record(), mark.record())).collect()
 }
 
@@ -20,10 +20,10 @@ fn each_edit_is_marked_saved_as_the_writer_would_and_undone_across_the_save() {
     let sound = json!({ "$type": "sound", "id": "s-02", "name": "gulls" });
     let cases = [
         (put("buoy", "/position", json!([1, 2, 3])), vec![("o-02", Some(Changed))]),
-        (Edit::create(&sound).unwrap().before("pier"), vec![("s-02", Some(Created))]),
-        (Edit::duplicate("quay").with_id("o-04"), vec![("o-04", Some(Created))]),
-        (Edit::delete("quay"), vec![("o-01", Some(Deleted))]),
-        (Edit::delete(Filter::new().with_type("sound").unwrap()), vec![("s-01", Some(Deleted))]),
+        (Edit::create(&sound).unwrap().before("pier"), vec![("s-02", Some(Added))]),
+        (Edit::duplicate("quay").with_id("o-04"), vec![("o-04", Some(Added))]),
+        (Edit::delete("quay"), vec![("o-01", Some(Removed))]),
+        (Edit::delete(Filter::new().with_type("sound").unwrap()), vec![("s-01", Some(Removed))]),
         (Edit::rename("bell", "gong"), vec![("b-03", Some(Changed)), ("s-01", Some(Changed))]),
         (Edit::move_after("pier", "buoy"), vec![("b-01", Some(Moved))]),
         (

@@ -4,12 +4,12 @@ using Dhmap.Interop;
 namespace Dhmap
 {
     /// <summary>What has become of a record, apart from its collider.</summary>
-    public enum RecordChange
+    public enum Change
     {
         /// <summary>It is new.</summary>
-        Created,
+        Added,
         /// <summary>It is gone.</summary>
-        Deleted,
+        Removed,
         /// <summary>Some member differs, such as its name or its position.</summary>
         Changed,
         /// <summary>Only its place among the records differs.</summary>
@@ -27,7 +27,7 @@ namespace Dhmap
             Fields = json["fields"].List(Words.Fields.Read);
             Before = Collider.Read(json["before"]);
             After = Collider.Read(json["after"]);
-            if (json["record"] != null) Record = Words.RecordChanges.Read(json["record"]);
+            if (json["record"] != null) Record = Words.Changes.Read(json["record"]);
         }
 
         internal static OwnerDiff Read(Value json) => json.Given == null ? null : new OwnerDiff(json);
@@ -51,6 +51,6 @@ namespace Dhmap
         public Collider After { get; }
 
         /// <summary>What else has become of the record, or null if only its collider differs.</summary>
-        public RecordChange? Record { get; }
+        public Change? Record { get; }
     }
 }

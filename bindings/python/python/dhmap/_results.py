@@ -152,7 +152,7 @@ class OwnerDiff:
     fields: list[str]
     before: Collider
     after: Collider
-    record: Literal["created", "deleted", "changed", "moved"] | None = None
+    record: Literal["added", "removed", "changed", "moved"] | None = None
 
 
 @dataclass(frozen=True)
