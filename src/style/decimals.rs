@@ -7,6 +7,10 @@ use super::precedents::{Precedents, habit};
 use crate::syntax::Kind;
 use crate::value::Node;
 
+/// Only so many of the nearest numbers can speak against a habit. Those further off may be of
+/// another table.
+const MOST_OPPONENTS: usize = 3;
+
 /// How many digits follow the point, for a number that has no exponent.
 fn count(spelling: &str) -> Option<usize> {
     let decimals = spelling.split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -32,7 +36,8 @@ pub(super) fn wanted(
             .iter()
             .filter(|it| is_whole && it.value.as_f64().is_some_and(|it| it.fract() == 0.0));
         // A number that needed more digits than the rest does not speak against them.
-        let of_all = || habit(counts()).filter(|usual| counts().all(|count| count >= *usual));
+        let is_unopposed = |usual: &usize| counts().take(MOST_OPPONENTS).all(|own| own >= *usual);
+        let of_all = || habit(counts()).filter(is_unopposed);
         habit(whole.filter_map(|it| of(it.value))).or_else(of_all).unwrap_or(0)
     })
 }

@@ -140,10 +140,14 @@ impl<'p, 'a> Precedents<'p, 'a> {
             found.extend(others.collect::<Vec<_>>());
             // The root bears out another list that is like the new one, but is no precedent alone.
             let root = self.place.source.root();
-            let is_alike = |it: &Precedent<'_>| {
-                likeness(it.value).is_some() && wanted.nests_like(Profile::of(it.value))
+            let is_borne_out = |it: &Precedent<'_>| {
+                let other = Profile::of(it.value);
+                let is_twin = wanted.is_object && wanted.len > 1 && wanted.keys == other.keys;
+                let is_alike = wanted.nests_like(other) || (wanted.is_object && other.len > 1);
+                wanted.likeness(other).is_some()
+                    && (is_twin || (is_alike && root.item(1).is_some()))
             };
-            if root.item(1).is_some() && found.iter().any(is_alike) {
+            if found.iter().any(is_borne_out) {
                 found.push(Precedent { value: root, member: None, kinship: 0 });
             }
         }

@@ -29,6 +29,8 @@ pub(super) struct Cell<'t> {
     pub(super) position: Option<u64>,
     pub(super) text: &'t str,
     pub(super) is_number: bool,
+    /// Whether no key stands before it.
+    pub(super) is_element: bool,
     pub(super) space: &'t str,
     /// Where in the line the space starts.
     pub(super) offset: usize,
@@ -96,7 +98,8 @@ impl<'t> Row<'t> {
             };
             let (space, is_number) = (&text[offset..range.start], *kind == Kind::Number);
             let position = (id.1 == Role::Key).then(|| below(list.path, list.index));
-            cells.push(Cell { id, position, text: token, is_number, space, offset });
+            let is_element = at == 0 || words[at - 1].0 != Kind::Colon;
+            cells.push(Cell { id, position, text: token, is_number, is_element, space, offset });
             offset = range.end;
         }
         Some(Self { text, cells })

@@ -102,7 +102,9 @@ impl<'r, 't> Table<'r, 't> {
     fn column(&self, cell: &Cell<'_>, is_first: bool) -> Option<Column> {
         let end = cell.is_number.then(|| self.column_at(cell, Edge::End, is_first)).flatten();
         let start = (!is_first).then(|| self.column_at(cell, Edge::Start, false)).flatten();
-        end.into_iter().chain(start).max_by_key(|column| column.rows)
+        // Where all are as wide, an element is taken to end in its column, and a member to start in it.
+        let edges = if cell.is_element { [start, end] } else { [end, start] };
+        edges.into_iter().flatten().max_by_key(|column| column.rows)
     }
 
     /// Two lines have the same thing at one place, and some line is padded to reach it.
