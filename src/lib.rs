@@ -22,12 +22,13 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | change colliders, or check a map | [`Map`] and [`Edit`] |
+//! | change colliders and records, or check a map | [`Map`] and [`Edit`] |
 //! | read a map from a file, and save it safely | [`MapFile`] |
 //! | keep a map open in a level editor, with marks, undo and merging | [`editor`] |
 //! | run a script over a folder of maps | [`migrate`] |
 //! | edit any JSONC by pointer or by JSON Patch | [`Document`] |
-//! | compare the colliders of two maps | [`diff`] |
+//! | choose how closely new text follows the file | [`Style`] and [`Settings`] |
+//! | compare two maps | [`diff`] |
 //! | merge three versions of a map | [`merge`] |
 //! | walk a syntax tree that holds every byte | [`syntax`] |
 //! | bring in another engine's collision | `import` |
@@ -49,7 +50,7 @@
 //! - The engine documents the collider and not the file around it, so some names are assumed.
 //!   [`Layout`] lists them, and replaces them.
 //! - A text is at most 1 GiB, nested at most 128 deep. One with a syntax error is never edited.
-//! - Padding is never adjusted: a value that grows pushes the rest of its line along.
+//! - Only [`Style::Aligned`] adjusts padding, and only on the lines that an edit changes.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

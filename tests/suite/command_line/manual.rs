@@ -5,7 +5,8 @@ use crate::support::read;
 
 #[test]
 fn each_session_prints_what_its_page_says() {
-    for page in ["command-line", "diffs", "drawing"].map(|name| read(&format!("docs/{name}.md"))) {
+    for page in ["README.md", "docs/command-line.md", "docs/diffs.md", "docs/drawing.md"].map(read)
+    {
         assert!(page.contains("```console\n"));
         for rest in page.split("```console\n").skip(1) {
             let sandbox = Sandbox::new();

@@ -4,6 +4,7 @@
 //! nightly toolchain of one date.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, Type, Visibility, parse_quote};
 
@@ -82,13 +83,24 @@ fn declared(item: Item, module: &str) -> Vec<String> {
     }
 }
 
+/// No trait of this crate is public.
+fn is_own_trait(name: &str) -> bool {
+    static SOURCE: LazyLock<String> = LazyLock::new(|| {
+        let paths = files(&root().join("src"), "rs");
+        paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    });
+    assert!(!SOURCE.contains("pub trait "));
+    [" ", ":", "<"].iter().any(|end| SOURCE.contains(&format!(" trait {name}{end}")))
+}
+
 fn implemented(mut block: ItemImpl, public_types: &BTreeSet<String>) -> Vec<String> {
     let Type::Path(own) = &*block.self_ty else { return vec![] };
     let name = own.path.segments.last().unwrap().ident.to_string();
     let items = std::mem::take(&mut block.items);
     keep_promises(&mut block.attrs);
-    let lines = match block.trait_ {
+    let lines = match &block.trait_ {
         _ if !public_types.contains(&name) => vec![],
+        Some((_, path, _)) if is_own_trait(&path.segments[0].ident.to_string()) => vec![],
         Some(_) => vec![spell(block.into())],
         None => {
             let public = items.into_iter().filter_map(|item| match item {

@@ -16,7 +16,7 @@ fn the_first_command_prints_the_diff_that_is_shown() {
     let words = commands.lines().next().unwrap().strip_prefix("cargo run -- ").unwrap();
     let sandbox = crate::sandbox::Sandbox::new();
     let words: Vec<_> = words.split(' ').collect();
-    words[1..].iter().for_each(|path| sandbox.write(path, read(path)));
+    words[1..3].iter().for_each(|path| sandbox.write(path, read(path)));
     let (status, diff, _) = sandbox.dhmap(&words).into_parts();
     assert_eq!(status, 0);
     assert!(diff.contains(&block(&readme, "diff")), "{diff}");
