@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Line;
-use crate::syntax::{Kind, tokens};
+use crate::syntax::{Kind, has_rule, tokens};
 use crate::value::{Member, Node};
 
 /// What stands before an item or a closing bracket.
@@ -90,7 +90,7 @@ pub(super) fn has_trailing_comma(list: Node<'_>) -> bool {
 }
 
 /// The blank line between an item and the one before it, if there is one: the space that is on it.
-/// A gap in which blank lines set a heading apart shows no habit.
+/// A gap with a banner, or in which blank lines set a heading apart, shows no habit.
 pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>> {
     /// A longer gap is a pile of comments.
     const LONGEST_GAP: usize = 1024;
@@ -98,6 +98,11 @@ pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>>
         list.source.buffer.slice(Some(list.gap(index)).filter(|gap| gap.len() <= LONGEST_GAP)?);
     let all: Vec<_> = tokens(&text).collect();
     let lines: Vec<_> = all.split_inclusive(|(kind, _)| *kind == Kind::Newline).skip(1).collect();
+    let is_banner =
+        |(kind, range): &(Kind, Range<usize>)| kind.is_comment() && has_rule(&text[range.clone()]);
+    if lines.iter().copied().flatten().any(is_banner) {
+        return None;
+    }
     let space = |line: &[(Kind, Range<usize>)]| match line {
         [(Kind::Newline, _)] => Some(""),
         [(Kind::Space, space), (Kind::Newline, _)] => Some(&text[space.clone()]),

@@ -15,13 +15,8 @@ use std::ops::Range;
 
 use super::gap::{Gap, Token, is_blank};
 use super::view::List;
-use crate::syntax::Kind;
+use crate::syntax::{Kind, has_rule};
 use crate::text::Buffer;
-
-/// So many of one of these in a row are a rule. Amid words it takes one more, as `a === b` and
-/// `file:///` are none.
-const RULE_LEN: usize = 3;
-const RULE_SIGNS: &str = "-=*#/~_+─━═";
 
 /// Which of the comments beside an item go with it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,18 +103,7 @@ pub(super) fn below_banner(gap: &Gap) -> Option<usize> {
 
 /// Whether a token is a banner, if it has a line of its own.
 pub(super) fn is_banner(token: &Token) -> bool {
-    if !token.is_comment() {
-        return false;
-    }
-    let text = words(token).trim();
-    let (mut previous, mut run) = (' ', 0);
-    text.char_indices().any(|(at, sign)| {
-        run = if sign == previous { run + 1 } else { 1 };
-        previous = sign;
-        let end = at + sign.len_utf8();
-        let is_amid = end > run * sign.len_utf8() && end < text.len();
-        run >= RULE_LEN + usize::from(is_amid) && RULE_SIGNS.contains(sign)
-    })
+    token.is_comment() && has_rule(token.text())
 }
 
 /// A comment without its `//`, or its `/*` and `*/`.
