@@ -24,6 +24,10 @@ pub(super) fn decision(
 
     let shapes = match decision.shapes.as_deref() {
         Change::Keep => return Ok(Vec::new()),
+        // A default that was spelled goes, and the shapes stay what they were.
+        Change::Clear if stated.differing_shapes(&[Shape::DEFAULT]).is_none() => {
+            return Ok(Vec::new());
+        }
         Change::Clear => &[Shape::DEFAULT],
         Change::Set(shapes) => shapes,
     };

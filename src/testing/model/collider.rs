@@ -271,10 +271,11 @@ impl Draft<'_> {
     /// The list to write, `null` to take the field out, or `None` to leave it.
     fn shape_change(&self, given: &Value) -> Result<Option<Value>, Stop> {
         if given.is_null() {
-            let spelled = self.members.get("shapes");
-            return spelled
-                .map(|_| self.measure(&default_list()).map(|()| Value::Null))
-                .transpose();
+            let Some(spelled) = self.members.get("shapes") else { return Ok(None) };
+            if list_meaning(spelled) != Some(default_list()) {
+                self.measure(&default_list())?;
+            }
+            return Ok(Some(Value::Null));
         }
         let list = list_meaning(given).ok_or(Stop::Open)?;
         if elements(&list).iter().any(shapes::has_bad_size) {
