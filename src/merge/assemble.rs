@@ -127,6 +127,33 @@ fn with_a_layout<'a>(
     drafts
 }
 
+/// The drafts to take the gap between two rows from. Where only one side has them next to each
+/// other, blank lines in the other's draft are the list editor's, and must not pass for a change.
+fn without_stray_blanks<'a>(
+    plan: &ListPlan,
+    mut drafts: Nodes<'a>,
+    merged: &[usize],
+    gap: usize,
+) -> Nodes<'a> {
+    let has_gap = |side: Side| {
+        let start = gap.checked_sub(1).map_or(Some(0), |it| Some(plan.rows[merged[it]][side]? + 1));
+        let end =
+            merged.get(gap).map_or(Some(plan.sequences[side].len()), |it| plan.rows[*it][side]);
+        start.is_some() && start == end
+    };
+    for side in Side::BOTH.into_iter().filter(|side| !has_gap(*side) && has_gap(side.other())) {
+        let text =
+            |list: Option<Node<'a>>| list.map(|list| list.source.buffer.slice(list.gap(gap)));
+        if let Some((own, base)) = text(drafts[side]).zip(text(drafts.base))
+            && gap::whole_lines(&own) != gap::whole_lines(&base)
+            && gap::comments(&own) == gap::comments(&base)
+        {
+            drafts[side] = drafts.base;
+        }
+    }
+    drafts
+}
+
 impl Assembler<'_, '_> {
     fn value(
         &mut self,
@@ -174,6 +201,7 @@ impl Assembler<'_, '_> {
         self.text.push(if is_object { '{' } else { '[' });
         let merged = plan.merged(self.winners);
         let gaps = with_a_layout(plan, self.originals.base.document(), drafts, merged.len());
+        let gaps = |index| without_stray_blanks(plan, gaps, &merged, index);
         let mut previous = CommentSite { value: list, stretch: Stretch::AfterOpener };
         for (index, &row) in merged.iter().enumerate() {
             let (decision, row) = (&plan.decisions[row], plan.rows[row]);
@@ -186,7 +214,7 @@ impl Assembler<'_, '_> {
             let value = original(Side::Ours).unwrap_or(source);
             let site = |stretch| CommentSite { value, stretch };
 
-            self.gap(gaps, |list| list.gap(index), [previous, site(Stretch::Before)]);
+            self.gap(gaps(index), |list| list.gap(index), [previous, site(Stretch::Before)]);
             if is_object {
                 self.key(drafts, row.map(|index| index.is_some()), index, site(Stretch::AfterKey));
             }
@@ -194,7 +222,7 @@ impl Assembler<'_, '_> {
             previous = site(Stretch::After);
         }
         let closer = CommentSite { value: list, stretch: Stretch::BeforeCloser };
-        self.gap(gaps, |list| list.gap(merged.len()), [previous, closer]);
+        self.gap(gaps(merged.len()), |list| list.gap(merged.len()), [previous, closer]);
         self.text.push(if is_object { '}' } else { ']' });
         Ok(())
     }
