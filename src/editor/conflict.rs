@@ -1,16 +1,16 @@
 //! A pending edit that cannot be replayed on a changed file, and how it is settled.
 
-use super::carry::RecordClash;
 use super::colliders::Subject;
 use super::history::Step;
 use super::merge::{Clash, overlay};
+use super::record_clash::RecordClash;
 use super::{Editor, lookup};
-use crate::collider::{Collider, Field, OwnerKind};
+use crate::collider::{Collider, Field};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::map::Map;
-use crate::merge::Side;
+use crate::merge::{self, Side};
 
 /// A pending edit that clashes with a change from outside. The editor shows their side of it, and
 /// saves nothing, until it is [settled](Editor::settle).
@@ -22,8 +22,8 @@ pub struct Conflict {
     pub(super) ours: OwnerDiff,
     pub(super) theirs: Option<Collider>,
     pub(super) clash: Clash,
-    /// Where more of the record than its collider is at stake.
-    pub(super) of_record: Option<RecordClash>,
+    /// Where more of the record than its collider is at stake, one for each reload that clashed.
+    pub(super) of_record: Vec<RecordClash>,
 }
 
 impl Conflict {
@@ -37,9 +37,9 @@ impl Conflict {
         &self.clash.fields
     }
 
-    /// The JSON Pointers of the values at stake outside the collider, as the editor had them.
-    pub fn pointers(&self) -> &[String] {
-        self.of_record.as_ref().map_or(&[], |clash| &clash.pointers)
+    /// The values at stake outside the collider, each with its pointer and its three versions.
+    pub fn values(&self) -> impl Iterator<Item = &merge::Conflict> {
+        self.of_record.iter().flat_map(|clash| &clash.values)
     }
 
     /// The collider that both sides started from.
@@ -62,10 +62,6 @@ impl Conflict {
     /// longer takes ours: these only [`Side::Theirs`] settles.
     pub fn cause(&self) -> &Diagnostic {
         &self.clash.cause
-    }
-
-    pub(super) fn is_of_record(&self) -> bool {
-        self.of_record.is_some()
     }
 
     pub(super) fn is_of_collider(&self) -> bool {
@@ -107,7 +103,7 @@ impl Editor {
         if side == Side::Ours
             && let Err(error) = self.take_ours(&conflict, &mut step)
         {
-            return self.travel(&mut step.entries, false).and(Err(error));
+            return self.abandon(&step, error);
         }
         self.conflicts.remove(conflict.address());
         self.commit(step);
@@ -127,7 +123,7 @@ impl Editor {
                 compiled: None,
             };
             subject.vet(after.as_ref()).map_err(|error| error.map(|found| owner.blamed(found)))?;
-            self.show(&held.address, after, step);
+            step.extend(self.show(&held.address, after));
         }
         Ok(())
     }
@@ -135,24 +131,21 @@ impl Editor {
     /// Makes a clash a conflict, or a part of the one that its record has. `old` is the baseline
     /// from before.
     pub(super) fn note_record_clash(&mut self, clash: RecordClash, old: &Map) {
-        let (key, cause) = (clash.key.clone(), clash.cause.clone());
+        let Some(cause) = clash.values.first().map(|value| value.cause().clone()) else { return };
+        let key = clash.key.clone();
         let record =
             [&self.baseline, old].into_iter().find_map(|map| lookup::record(map, &key).ok());
-        let kind = if key.part().is_some() {
-            Some(OwnerKind::Part)
-        } else {
-            record.and_then(|it| it.kind())
-        };
+        let kind = lookup::kind(&key, record);
         let name = record.and_then(|record| record.name()).map(String::from);
-        let ours = OwnerDiff::blank(key.clone(), kind.unwrap_or(OwnerKind::Other), name);
+        let ours = OwnerDiff::blank(key.clone(), kind, name);
         let none = Clash { fields: Vec::new(), is_whole: false, cause: cause.clone() };
-        let conflict = Conflict { ours, theirs: None, clash: none, of_record: None };
+        let conflict = Conflict { ours, theirs: None, clash: none, of_record: Vec::new() };
         let conflict = self.conflicts.entry(key).or_insert(conflict);
         // Our side brings a deleted record back, and its collider with it.
         if conflict.cause().code() == Code::UnknownOwner {
             conflict.clash.cause = cause;
         }
-        conflict.of_record = Some(clash);
+        conflict.of_record.push(clash);
     }
 
     pub(super) fn check_is_settled(&self, key: &Address) -> Result<(), Diagnostic> {

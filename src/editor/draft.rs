@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::lookup::{self, Decoded};
+use super::merge::merged_for_them;
+use super::texts::{Hop, TextId};
 use super::versions::{Cause, Concerned, Version, Versions};
 use crate::collider::decision::Surroundings;
 use crate::collider::{Collider, OwnerKind, Shape};
@@ -97,57 +99,83 @@ impl Draft {
             self.decoded.note(&written.address, written.after());
         }
         if !changes.is_empty() {
-            self.version = self.versions.add(
-                self.version,
-                cause,
-                changes,
-                Concerned { keys, ..Concerned::default() },
-            );
+            let concerned = Concerned { keys, labels: Vec::new() };
+            self.version = self.versions.add(self.version, cause, changes, concerned);
         }
         Ok(())
     }
 
     /// Notes that an edit of records has made these changes to `map`.
     pub(super) fn edited(&mut self, cause: Cause, changes: Changes, concerned: Concerned) {
+        if cause.reaches_colliders() {
+            let pending = concerned.keys.iter().filter_map(|key| self.pending.get(key).cloned());
+            self.restate(&concerned.keys, pending.collect());
+        }
         self.version = self.versions.add(self.version, cause, changes, concerned);
-        self.restate(self.version, self.shown_across(self.version));
     }
 
-    pub(super) fn text_of(&self, version: Version) -> String {
-        let changes = self.versions.changes(self.version, version);
+    pub(super) fn text(&self, text: TextId) -> String {
+        let changes = self.versions.texts.changes(self.versions.text(self.version), text);
         splice::apply(&self.map.document().buffer().text(), 0, changes.text_edits())
     }
 
-    /// Gives `map` the text of another version. Colliders that were only written, or unwritten,
-    /// are shown as before.
-    pub(super) fn go_to(&mut self, target: Version) -> Result<(), Error> {
-        for (version, is_down) in self.versions.route(self.version, target) {
-            self.map.reclaim()?;
-            let (shown, edge) = (self.shown_across(version), self.versions.edge(version));
-            match is_down {
-                true => self.map.replay(edge.changes.text_edits())?,
-                false => self.map.replay(edge.changes.reversed().text_edits())?,
-            }
-            self.version = if is_down { version } else { edge.parent };
-            self.restate(version, shown);
+    /// Gives `map` the text of another version. Returns the records and owners that may differ
+    /// besides those that the edges on the way name.
+    pub(super) fn go_to(&mut self, target: Version) -> Result<Vec<Address>, Error> {
+        let route = self.versions.route(self.version, target);
+        let only_writes = |hop: &Hop<Version>| self.versions.edge(hop.child).cause.only_writes();
+        let runs: Vec<_> = route.chunk_by(|a, b| only_writes(a) == only_writes(b)).collect();
+        let mut merged = Vec::new();
+        for run in runs {
+            merged.extend(self.cross(run)?);
+        }
+        Ok(merged)
+    }
+
+    /// Crosses edges that all write colliders, which are then shown as before, or that all edit
+    /// records. Returns what a merge has made of those edits.
+    fn cross(&mut self, run: &[Hop<Version>]) -> Result<Vec<Address>, Error> {
+        let Some(&Hop { child, to: target }) = run.last() else { return Ok(Vec::new()) };
+        let only_writes = self.versions.edge(child).cause.only_writes();
+        self.bring_up_to_date(target)?;
+        self.map.reclaim()?;
+        let changes = self.versions.changes(self.version, target);
+
+        let is_merged = run.iter().any(|hop| self.versions.predates_reload(hop.child));
+        let edits = is_merged.then(|| splice::shrink(changes.text_edits().to_vec()));
+        let mut merged = lookup::keys_touched(&self.map, edits.as_deref().unwrap_or_default());
+        let edges = run.iter().map(|hop| self.versions.edge(hop.child));
+        let deep = edges.filter(|edge| edge.cause.reaches_colliders());
+        let mut keys: Vec<_> = deep.flat_map(|edge| &edge.concerned.keys).cloned().collect();
+        keys.extend(merged.iter().cloned());
+        let shown = |key: &Address| match only_writes {
+            true => Some(self.find(key).ok()?.1),
+            false => self.pending.get(key).cloned(),
+        };
+        let shown = keys.iter().filter_map(shown).collect();
+
+        self.map.replay(changes.text_edits())?;
+        self.version = target;
+        let arrived = lookup::keys_touched(&self.map, &splice::reverse(edits.unwrap_or_default()));
+        keys.extend(arrived.iter().cloned());
+        merged.extend(arrived);
+        self.restate(&keys, shown);
+        Ok(if only_writes { Vec::new() } else { merged })
+    }
+
+    /// Merges what reloads have brought into the text of a version from before them.
+    fn bring_up_to_date(&mut self, version: Version) -> Result<(), Error> {
+        while let Some((outdated, texts @ [.., theirs])) = self.versions.next_merge_for(version) {
+            let texts = texts.map(|text| self.text(text).into());
+            let changes = merged_for_them(&self.map, texts)?;
+            self.versions.set_text(outdated, theirs, changes);
         }
         Ok(())
     }
 
-    /// The colliders that are to be shown on both sides of a version's edge, whatever the text says.
-    fn shown_across(&self, version: Version) -> Vec<OwnerDiff> {
-        let edge = self.versions.edge(version);
-        let keys = edge.concerned.keys.iter().filter(|_| edge.cause.reaches_colliders());
-        match edge.cause.only_writes() {
-            true => keys.filter_map(|key| Some(self.find(key).ok()?.1)).collect(),
-            false => keys.filter_map(|key| self.pending.get(key).cloned()).collect(),
-        }
-    }
-
-    /// Reads the colliders that a version's edge concerns again, once it has been crossed.
-    fn restate(&mut self, version: Version, shown: Vec<OwnerDiff>) {
-        let edge = self.versions.edge(version);
-        for key in edge.concerned.keys.iter().filter(|_| edge.cause.reaches_colliders()) {
+    /// Has the colliders of `keys` read from the text again, and then shows these in their place.
+    fn restate(&mut self, keys: &[Address], shown: Vec<OwnerDiff>) {
+        for key in keys {
             self.pending.remove(key);
             self.decoded.note(key, None);
         }

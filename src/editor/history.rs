@@ -21,20 +21,32 @@ pub(super) enum Entry {
     Records(TextChange),
 }
 
-/// An edit of records, as the versions of the text around it.
+/// An edit of records, as the versions around it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct TextChange {
     pub(super) from: Version,
-    /// `from`, with the colliders written that the edit had to see.
-    pub(super) flushed: Version,
     pub(super) to: Version,
     /// Whether it is a drag that has come back to where it began.
     pub(super) is_void: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Back,
+    Forward,
+}
+
 impl Step {
-    /// Adds a change that starts where the step has left its owner.
-    pub(super) fn push(&mut self, change: OwnerDiff) {
+    pub(super) fn push_text_change(&mut self, from: Version, to: Version) {
+        self.entries.push(Entry::Records(TextChange { from, to, is_void: false }));
+    }
+
+    /// Adds changes that each start where the step has left their owner.
+    pub(super) fn extend(&mut self, changes: impl IntoIterator<Item = OwnerDiff>) {
+        changes.into_iter().for_each(|change| self.push(change));
+    }
+
+    fn push(&mut self, change: OwnerDiff) {
         if !matches!(self.entries.last(), Some(Entry::Colliders(_))) {
             self.entries.push(Entry::Colliders(IndexMap::new()));
         }
@@ -55,7 +67,7 @@ impl Step {
         for entry in entries {
             match entry {
                 Entry::Colliders(changes) => {
-                    changes.into_values().filter_map(&mut colliders).for_each(|it| self.push(it));
+                    self.extend(changes.into_values().filter_map(&mut colliders))
                 }
                 Entry::Records(_) => self.entries.push(entry),
             }
@@ -138,21 +150,22 @@ impl History {
         self.steps.pop()
     }
 
-    /// Returns the index of the step that is then undone.
-    pub(super) fn undo(&mut self) -> Option<usize> {
+    /// Ends all groups, and returns the entries of the next step that way.
+    pub(super) fn next(&mut self, direction: Direction) -> Option<Vec<Entry>> {
         self.end_all_groups();
-        self.done = self.done.checked_sub(1)?;
-        Some(self.done)
+        let index = match direction {
+            Direction::Back => self.done.checked_sub(1)?,
+            Direction::Forward => self.done,
+        };
+        Some(self.steps.get(index)?.entries.clone())
     }
 
-    pub(super) fn redo(&mut self) -> Option<usize> {
-        self.end_all_groups();
-        self.done += self.can_redo().then_some(1)?;
-        Some(self.done - 1)
-    }
-
-    pub(super) fn entries_mut(&mut self, index: usize) -> &mut Vec<Entry> {
-        &mut self.steps[index].entries
+    /// Notes that the [next](Self::next) step has been taken.
+    pub(super) fn advance(&mut self, direction: Direction) {
+        match direction {
+            Direction::Back => self.done -= 1,
+            Direction::Forward => self.done += 1,
+        }
     }
 
     pub(super) fn can_undo(&self) -> bool {

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::{Conflict, Position, Saved};
 
-/// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`, and `pointers` if it
-/// has any.
+/// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`. If it has any
+/// [`values`](Conflict::values), it has those too, and their `pointers`.
 impl Serialize for Conflict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Conflict", 6)?;
@@ -15,8 +15,11 @@ impl Serialize for Conflict {
         object.serialize_field("base", &self.base())?;
         object.serialize_field("ours", &self.ours())?;
         object.serialize_field("theirs", &self.theirs())?;
-        if !self.pointers().is_empty() {
-            object.serialize_field("pointers", self.pointers())?;
+        let values = Vec::from_iter(self.values());
+        if !values.is_empty() {
+            let pointers = values.iter().map(|value| value.pointer());
+            object.serialize_field("pointers", &Vec::from_iter(pointers))?;
+            object.serialize_field("values", &values)?;
         }
         object.serialize_field("cause", self.cause())?;
         object.end()

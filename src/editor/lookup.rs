@@ -1,14 +1,16 @@
-//! Looks records and owners up without ever reading the whole map, not even to word an error.
+//! Looks records and owners up without reading the whole map, not even to word an error.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use crate::collider::{Collider, Compiled, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::diff::{OwnerDiff, sole_name};
 use crate::edit::Address;
 use crate::map::{Holder, Map, Owner, Record};
+use crate::text::{TextEdit, splice};
 
 /// A map's colliders that have long lists, which are too dear to decode on every frame.
 #[derive(Debug, Default)]
@@ -58,11 +60,43 @@ fn key_of(record: Record<'_>, address: &Address) -> Address {
     Address::new(sole_name(record.map, record).unwrap_or(address.record().into()), address.part())
 }
 
+/// The kind of owner that a key of this record stands for.
+pub(super) fn kind(key: &Address, record: Option<Record<'_>>) -> OwnerKind {
+    let kind = key.part().map(|_| OwnerKind::Part).or_else(|| record?.kind());
+    kind.unwrap_or(OwnerKind::Other)
+}
+
 /// `None` if no id or name tells it apart.
 pub(super) fn key_of_holder(map: &Map, holder: Holder) -> Option<Address> {
     let part = map.part_of(holder);
     let name = sole_name(map, map.record_of(holder.record))?;
     (holder.is_record() || part.is_some()).then(|| Address::new(name, part))
+}
+
+/// Those of the records and overrides that a merge's edits of `map` start in, or take the start of.
+/// Like the merge, this reads every record.
+pub(super) fn keys_touched(map: &Map, edits: &[TextEdit]) -> Vec<Address> {
+    if edits.is_empty() {
+        return Vec::new();
+    }
+    let around = edits.iter().filter_map(|edit| map.holder_at(edit.start));
+    let is_covered = |holder: &Holder| {
+        let start = map.document().node(holder.node).start();
+        let next = edits.partition_point(|edit| edit.range().end <= start);
+        edits.get(next).is_some_and(|edit| edit.start <= start)
+    };
+    let holders = around.chain(map.records().flat_map(Record::holders).filter(is_covered));
+    // Every edit lies in the root.
+    let holders = holders.filter(|holder| holder.node != map.document().root().id());
+    holders.filter_map(|holder| key_of_holder(map, holder)).collect()
+}
+
+/// Makes a merge's edits, and returns what they [touch](keys_touched) in the old text and the new.
+pub(super) fn replay_merged(map: &mut Map, edits: &[TextEdit]) -> Result<Vec<Address>, Error> {
+    let before = keys_touched(map, edits);
+    map.replay(edits)?;
+    let after = keys_touched(map, &splice::reverse(edits.to_vec()));
+    Ok(Vec::from_iter(before.into_iter().chain(after).collect::<IndexSet<_>>()))
 }
 
 /// An owner, and its [`key`].

@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::lookup;
-use super::versions::Version;
-use crate::collider::{COLLIDER, OwnerKind, TYPE};
+use super::versions::{Cause, Version};
+use crate::collider::{COLLIDER, TYPE};
 use crate::diff::{Change, OwnerDiff, sole_name};
 use crate::edit::Address;
 use crate::map::{Layout, Map, Record};
@@ -35,10 +35,6 @@ impl Marks {
         self.by_key.is_empty()
     }
 
-    pub(super) fn has_moves(&self, key: &Address) -> bool {
-        self.moves.get(key).is_some_and(|moves| !moves.is_empty())
-    }
-
     /// Takes in a change of a collider that starts from what its owner showed.
     pub(super) fn follow(&mut self, change: OwnerDiff) {
         self.set(match self.by_key.get(&change.address) {
@@ -57,7 +53,7 @@ impl Marks {
     /// Compares the records that a version's edge concerns again, once it has been crossed.
     pub(super) fn crossed(&mut self, version: Version, baseline: &Map, draft: &Draft) {
         let edge = draft.versions.edge(version);
-        for key in &edge.concerned.moved {
+        for key in edge.concerned.keys.iter().filter(|_| edge.cause == Cause::Move) {
             let moves = self.moves.entry(key.clone()).or_default();
             if !moves.remove(&version) {
                 moves.insert(version);
@@ -73,12 +69,21 @@ impl Marks {
         }
     }
 
+    /// Compares these records and owners again, colliders and all.
+    pub(super) fn renew_all(&mut self, keys: &[Address], baseline: &Map, draft: &Draft) {
+        keys.iter().for_each(|key| self.renew(key, true, baseline, draft));
+    }
+
     /// For a draft that has the baseline's records again. While several records shared a key, an edit
     /// of one may have gone by another key.
     pub(super) fn renew_records(&mut self, baseline: &Map, draft: &Draft) {
-        let stale =
-            self.iter().filter(|mark| mark.record.is_some()).map(|mark| mark.address.clone());
-        stale.collect::<Vec<_>>().iter().for_each(|key| self.renew(key, true, baseline, draft));
+        let stale = self.iter().filter(|mark| mark.record.is_some()).map(OwnerDiff::address);
+        self.renew_all(&Vec::from_iter(stale.cloned()), baseline, draft);
+    }
+
+    /// Takes all marks off, and returns their keys. The moves stay, as the versions do.
+    pub(super) fn take_keys(&mut self) -> Vec<Address> {
+        std::mem::take(&mut self.by_key).into_keys().collect()
     }
 
     fn renew(&mut self, key: &Address, is_deep: bool, baseline: &Map, draft: &Draft) {
@@ -107,9 +112,8 @@ impl Marks {
         };
         let (old, new) = (find(baseline), find(&draft.map));
         let record = new.or(old)?;
-        let kind = if key.part().is_some() { Some(OwnerKind::Part) } else { record.kind() };
         let blank =
-            OwnerDiff::unchanged(key.clone(), kind.unwrap_or(OwnerKind::Other), record, None);
+            OwnerDiff::unchanged(key.clone(), lookup::kind(key, Some(record)), record, None);
 
         // `None` is a collider that cannot be read.
         let is_owner = |record: Option<Record<'_>>| {
@@ -138,7 +142,8 @@ impl Marks {
                 if !rest.is_same(was, now) {
                     Some(Change::Changed)
                 } else {
-                    (self.has_moves(key) && key.part().is_none() && place(old) != place(new))
+                    let has_moves = self.moves.get(key).is_some_and(|moves| !moves.is_empty());
+                    (has_moves && key.part().is_none() && place(old) != place(new))
                         .then_some(Change::Moved)
                 }
             }

@@ -1,18 +1,15 @@
-//! What an editor asks of [`Merge`]: one owner's collider field by field, and whole texts.
+//! What an editor asks of the merge: one owner's collider field by field, and whole texts.
 
 use std::sync::Arc;
-
-use serde_json::{Value, json};
 
 use super::colliders::Subject;
 use super::lookup;
 use crate::collider::{COLLIDER, Collider, Field, OwnerKind, State, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, listed};
 use crate::edit::Address;
-use crate::jsonc::Document;
+use crate::jsonc::{Changes, Document};
 use crate::map::{Map, Owner};
 use crate::merge::{self, Merge, Rules, Side};
-use crate::value::Word;
 
 /// The part of our collider that cannot be carried over.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,25 +20,17 @@ pub(super) struct Clash {
     pub(super) cause: Diagnostic,
 }
 
-fn merged(map: &Map, texts: [String; 3], is_checked: bool) -> Merge {
-    let (layout, style) = (map.layout.clone(), map.document().style());
-    let rules = Rules { layout, style, shapes_are_one_value: true, is_checked };
-    Merge::by(&rules, texts.map(Arc::new))
-}
-
-/// `theirs` with each of our changes that does not clash. `owner` is in their map, and
-/// `draft` is that map with our edits of records.
+/// `theirs` with each of our changes that does not clash, and that `owner` takes. What it refused
+/// `formerly` too is not their doing, and passes.
 pub(super) fn merge_collider(
-    (owner, draft): (&Owner<'_>, &Map),
-    base: Option<&Collider>,
-    ours: Option<&Collider>,
-    theirs: Option<&Collider>,
+    owner: &Owner<'_>,
+    formerly: Option<&Owner<'_>>,
+    [base, ours, theirs]: [Option<&Collider>; 3],
 ) -> (Option<Collider>, Option<Clash>) {
     if ours == base || ours == theirs {
         return (theirs.cloned(), None);
     }
-    let (mut taken, mut fields) =
-        merge_fields(owner.map, [base, ours, theirs].map(Collider::or_default));
+    let (mut taken, mut fields) = merge_fields([base, ours, theirs].map(Collider::or_default));
     let mut cause = (!fields.is_empty()).then(|| {
         let fields = listed(fields.iter().map(Field::to_string));
         clash(format!("{fields} changed both here and in the file"))
@@ -56,9 +45,8 @@ pub(super) fn merge_collider(
     let merged = |taken: &[Field]| overlay(owner.kind, theirs, ours, taken);
     for field in [Field::Material, Field::Shapes] {
         let vet = |owner: &Owner<'_>| vet_field(owner, field, theirs, merged(&taken).as_ref());
-        let in_draft = || Some(lookup::owner(draft, &owner.address()?).ok()?.0);
         if let Err(error) = vet(owner)
-            && in_draft().is_none_or(|owner| vet(&owner).is_err())
+            && formerly.is_none_or(|owner| vet(owner).is_ok())
         {
             taken.retain(|other| *other != field);
             fields.push(field);
@@ -77,35 +65,31 @@ pub(super) fn merge_collider(
     (merged, Some(Clash { fields, is_whole, cause }))
 }
 
-/// The fields in which our side wins, and those that clash.
-fn merge_fields(map: &Map, sides: [&Collider; 3]) -> (Vec<Field>, Vec<Field>) {
-    const OURS: usize = 1;
-    // Each value stands for itself by the first side that has it, so a long list costs nothing.
-    // Under other keys `state` and `wasTrigger` are two values, as they are in an editor's marks.
-    let stand_ins = |side: &Collider| -> Value {
-        let first = |field| sides.iter().position(|other| !other.differs_in(field, side));
-        Field::ALL.iter().map(|field| (format!("{field}?"), json!(first(*field)))).collect()
-    };
-    let mut merge = merged(map, sides.map(|side| stand_ins(side).to_string()), false);
-    merge.settle_all(Side::Theirs);
-    let winners: Option<Value> =
-        merge.text().ok().and_then(|text| serde_json::from_str(&text).ok());
-    let [_, ours, theirs] = sides;
-    let is_taken =
-        |field: &Field| winners.as_ref().is_some_and(|it| it[format!("{field}?")] == OURS);
-    let clashes = |field: &Field| {
-        winners.is_none() || merge.conflicts().iter().any(|it| it.pointer() == format!("/{field}?"))
-    };
-    let mut taken: Vec<_> = ours.differing_fields(theirs).filter(is_taken).collect();
+/// One field of a collider, which is equal to another's where they agree in it.
+struct FieldOf<'a>(&'a Collider, Field);
 
+impl PartialEq for FieldOf<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        !self.0.differs_in(self.1, other.0)
+    }
+}
+
+/// Of the fields in which the sides differ, those in which ours wins, and those that clash.
+fn merge_fields([base, ours, theirs]: [&Collider; 3]) -> (Vec<Field>, Vec<Field>) {
+    let changer = |field| {
+        Side::that_changed(Some(FieldOf(base, field)), FieldOf(ours, field), FieldOf(theirs, field))
+    };
+    let winner = |field| if changer(field) == Some(Side::Ours) { ours } else { theirs };
     // `wasTrigger` lives only beside `off`, so the two are won or lost together.
-    let winner = |field| if taken.contains(&field) { ours } else { theirs };
-    let switch_clashes = clashes(&Field::State)
+    let switch_clashes = changer(Field::State).is_none()
         || (winner(Field::WasTrigger).was_trigger() && winner(Field::State).state() != State::Off);
-    let is_lost =
-        |field: &Field| if *field <= Field::WasTrigger { switch_clashes } else { clashes(field) };
-    taken.retain(|field| !is_lost(field));
-    (taken, ours.differing_fields(theirs).filter(is_lost).collect())
+    let (clashing, mut taken): (Vec<_>, Vec<_>) =
+        ours.differing_fields(theirs).partition(|field| match field {
+            Field::State | Field::WasTrigger => switch_clashes,
+            _ => changer(*field).is_none(),
+        });
+    taken.retain(|field| changer(*field) == Some(Side::Ours));
+    (taken, clashing)
 }
 
 /// `onto` with these fields of `from`. A part or a brush is left with a bare component only if
@@ -151,6 +135,20 @@ fn clash(message: String) -> Diagnostic {
     Diagnostic::new(Code::Conflict, message)
 }
 
+/// The base, ours and theirs, in the layout and the style of `map`.
+fn merge_of(map: &Map, texts: [Arc<String>; 3]) -> Merge {
+    let (layout, style) = (map.layout.clone(), map.document().style());
+    Merge::by(&Rules { layout, style, shapes_are_one_value: true }, texts)
+}
+
+/// What our changes make of their text, if their side wins each conflict.
+pub(super) fn merged_for_them(map: &Map, texts: [Arc<String>; 3]) -> Result<Changes, Error> {
+    let [.., theirs] = texts.clone();
+    let mut merge = merge_of(map, texts);
+    merge.settle_all(Side::Theirs);
+    Ok(Changes::with_comments_between(&theirs, &merge.text()?))
+}
+
 /// A conflict of a merge of whole texts.
 pub(super) struct TextClash {
     /// That of its record or part. Outside any, its pointer stands in.
@@ -159,14 +157,15 @@ pub(super) struct TextClash {
     pub(super) is_in_collider: bool,
 }
 
-/// Their text with our changes. Their side wins each conflict, unless it `is_ours`.
+/// Their text with our changes. Their side wins each conflict, unless its key `is_ours`.
 pub(super) fn merge_texts(
     [base, ours]: [String; 2],
     theirs: &Map,
     is_ours: impl Fn(&Address) -> bool,
 ) -> Result<(String, Vec<TextClash>), Error> {
-    let mut merge = merged(theirs, [base, ours.clone(), theirs.text()], true);
-    let ours = (!merge.is_clean()).then(|| Document::parse(ours)).transpose()?;
+    let ours = Arc::new(ours);
+    let mut merge = merge_of(theirs, [base.into(), ours.clone(), theirs.text().into()]);
+    let ours = (!merge.is_clean()).then(|| Document::share(ours)).transpose()?;
     let mut clashes = Vec::new();
     for (index, conflict) in merge.conflicts().to_vec().into_iter().enumerate() {
         let key = key_of(&conflict, theirs);

@@ -5,7 +5,6 @@
 //! a collider is held by meaning, and written into that copy only by a save, or for an edit of its
 //! record to see. So a save writes a collider's net difference.
 
-mod carry;
 mod colliders;
 mod conflict;
 mod draft;
@@ -15,10 +14,12 @@ mod lookup;
 mod marks;
 mod merge;
 mod position;
+mod record_clash;
 mod records;
 mod reload;
 mod save;
-mod travel;
+mod texts;
+mod undo;
 mod versions;
 
 use std::borrow::Borrow;
@@ -72,8 +73,6 @@ pub struct Editor {
     baseline: Map,
     /// The baseline's version.
     saved: Version,
-    /// That of the last text from outside. Steps from before it are undone by a merge.
-    reloaded: Version,
     draft: Draft,
     compiled: Option<Arc<Map>>,
     file: Option<TextFile>,
@@ -89,8 +88,7 @@ impl Editor {
         compiled.as_deref().into_iter().chain([&map]).for_each(Map::build_index);
         let (saved, versions, marks, history, conflicts) = Default::default();
         let (baseline, draft) = (map.clone(), Draft::new(map, versions, saved));
-        let (reloaded, file) = (saved, None);
-        Self { baseline, saved, reloaded, draft, compiled, file, marks, history, conflicts }
+        Self { baseline, saved, draft, compiled, file: None, marks, history, conflicts }
     }
 
     /// Edits a file, which [`save`](Self::save) writes as a [`MapFile`](crate::MapFile) would.
@@ -107,7 +105,9 @@ impl Editor {
     #[must_use]
     pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
         let layout = layout.into();
+        // The text stays, so there is nothing to merge, and no more than its size could be refused.
         if self.adopt(self.baseline.clone().with_layout(layout.clone())).is_err() {
+            self.baseline = self.baseline.with_layout(layout.clone());
             self.draft.map = self.draft.map.with_layout(layout);
         }
         self
@@ -209,9 +209,7 @@ impl Editor {
             let in_edit = |found: Diagnostic| found.nowhere().in_edit(index);
             match self.stage(edit.borrow(), &mut step) {
                 Ok(found) => warnings.extend(found.into_iter().map(in_edit)),
-                Err(error) => {
-                    return self.travel(&mut step.entries, false).and(Err(error.map(in_edit)));
-                }
+                Err(error) => return self.abandon(&step, error.map(in_edit)),
             }
         }
         self.commit(step);
@@ -276,7 +274,7 @@ impl Editor {
             Subject { owner: &owner, base, written: held.before(), now, compiled }.outcome(action);
         let (after, warnings) = outcome.map_err(|error| error.map(blamed))?;
         let warnings = warnings.into_iter().map(blamed).collect();
-        self.show(&held.address, after, step);
+        step.extend(self.show(&held.address, after));
         Ok(warnings)
     }
 
@@ -289,12 +287,9 @@ impl Editor {
         }
     }
 
-    /// Shows another collider for an owner, if that is there.
-    fn show(&mut self, key: &Address, collider: Option<Collider>, step: &mut Step) {
-        if let Some(change) = self.draft.show(key, collider) {
-            self.marks.follow(change.clone());
-            step.push(change);
-        }
+    /// Shows another collider for an owner, if that is there, and returns the change.
+    fn show(&mut self, key: &Address, collider: Option<Collider>) -> Option<OwnerDiff> {
+        self.draft.show(key, collider).inspect(|change| self.marks.follow(change.clone()))
     }
 }
 

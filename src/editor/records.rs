@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::history::{Entry, Step, TextChange};
+use super::history::Step;
 use super::versions::{Cause, Concerned};
 use super::{Editor, lookup};
 use crate::collider::TYPE;
@@ -27,7 +27,7 @@ impl Editor {
         let from = self.draft.version;
         self.draft.flush(self.pending_at_stake(operation, cause, &targets), Cause::Flush)?;
 
-        let (flushed, mut keys, mut labels) = (self.draft.version, IndexSet::new(), Vec::new());
+        let (mut keys, mut labels) = (IndexSet::new(), Vec::new());
         let (baseline, conflicts) = (&self.baseline, &self.conflicts);
         let outcome = self.draft.map.attempt(|map| {
             Writer::new(map).write_records(operation, &mut |map, holder| {
@@ -55,12 +55,9 @@ impl Editor {
                 return self.draft.go_to(from).and(unchanged.map(|(_, warnings)| warnings));
             }
         };
-        let keys: Vec<Address> = keys.into_iter().collect();
-        let moved = if cause == Cause::Move { keys.clone() } else { Vec::new() };
-        self.draft.edited(cause, changes, Concerned { keys, moved, labels });
-        let to = self.draft.version;
-        self.marks.crossed(to, &self.baseline, &self.draft);
-        step.entries.push(Entry::Records(TextChange { from, flushed, to, is_void: false }));
+        self.draft.edited(cause, changes, Concerned { keys: Vec::from_iter(keys), labels });
+        self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
+        step.push_text_change(from, self.draft.version);
         Ok(warnings)
     }
 

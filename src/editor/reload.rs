@@ -1,16 +1,17 @@
 //! Carries the marks and the history over to a text that someone else has changed.
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::draft::Draft;
 use super::history::Step;
 use super::merge::{Clash, merge_collider};
-use super::versions::{Cause, Concerned, Versions};
+use super::record_clash::{RecordClash, by_reload};
+use super::versions::Cause;
 use super::{Conflict, Editor, lookup};
 use crate::collider::Collider;
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::{Change, OwnerDiff};
+use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::file::TextFile;
 use crate::jsonc::{Changes, Document};
@@ -62,78 +63,76 @@ impl Editor {
     pub(super) fn adopt(&mut self, theirs: Map) -> Result<(), Error> {
         theirs.build_index();
         self.draft.go_to(self.start())?;
-        let is_new =
-            |key: &&Address| self.marks.get(key).and_then(OwnerDiff::record) == Some(Change::Added);
-        self.draft.flush(self.draft.pending().filter(is_new).cloned().collect(), Cause::Flush)?;
-        let records = self.merge_records(&theirs)?;
+        let unknown = self.draft.pending().filter(|key| !self.is_lasting_owner(key));
+        self.draft.flush(unknown.cloned().collect(), Cause::Flush)?;
 
-        let (our_colliders, shown) = (self.our_colliders(), self.shown_colliders());
-        let keys: Vec<_> = self
-            .marks
-            .iter()
-            .map(OwnerDiff::address)
-            .chain(self.draft.pending())
-            .cloned()
-            .collect();
-        let moved = keys.iter().filter(|key| self.marks.has_moves(key)).cloned().collect();
-        let earlier = std::mem::take(&mut self.conflicts);
-        let needs_versions = records.is_some()
-            || self.history.has_text_changes()
-            || earlier.values().any(Conflict::is_of_record);
-        let old = self.begin_anew(theirs, needs_versions);
-        let mut clashes = Vec::new();
-        if let Some((text, found)) = records {
-            self.take_text(&text, Concerned { keys, moved, labels: Vec::new() })?;
-            clashes = found;
-        }
-
-        // An earlier conflict may be over, and then our side of it comes back.
-        let mut step = Step::default();
+        let (ours, shown) = (self.our_colliders(), self.shown_colliders());
+        let (old, mut clashes) = self.adopt_records(theirs)?;
         self.replay_colliders(&old, &shown);
-        for ours in our_colliders {
-            let conflict = self.carry_collider(ours, &mut step);
+
+        // An earlier conflict may be over, and then our side of it comes back as a step.
+        let (earlier, mut step) = (std::mem::take(&mut self.conflicts), Step::default());
+        for ours in ours {
+            let was_open = earlier.contains_key(&ours.address);
+            let (change, conflict) = self.carry_collider(ours);
+            step.extend(change.filter(|_| was_open));
             self.conflicts.extend(conflict.map(|conflict| (conflict.address().clone(), conflict)));
         }
-        let sides = earlier.into_values().filter_map(|conflict| conflict.of_record);
-        clashes.extend(self.merge_again(sides.collect(), &mut step)?);
+        let mut outcome = Ok(());
+        for group in by_reload(earlier.into_values().flat_map(|it| it.of_record).collect()) {
+            clashes.extend(self.merge_again(&group, &old, &mut step).unwrap_or_else(|error| {
+                outcome = Err(error);
+                group
+            }));
+        }
         clashes.into_iter().for_each(|clash| self.note_record_clash(clash, &old));
         self.commit(step);
-        Ok(())
+        outcome
     }
 
-    /// Makes a map the baseline and the draft, with no mark, and returns the old baseline.
-    fn begin_anew(&mut self, map: Map, keeps_versions: bool) -> Map {
-        let (mut versions, mut version) = (Versions::default(), Default::default());
-        if keeps_versions {
-            let [old, new] = [&self.baseline, &map].map(|map| map.document().buffer().text());
-            versions = std::mem::take(&mut self.draft.versions);
-            version = versions.add(
-                self.saved,
-                Cause::Reload,
-                Changes::between(&old, &new),
-                Concerned::default(),
-            );
+    /// Makes `theirs` the baseline, and the draft that with our edits of records and no pending
+    /// collider. Returns the old baseline, and the edits that clash. An error has changed nothing.
+    fn adopt_records(&mut self, theirs: Map) -> Result<(Map, Vec<RecordClash>), Error> {
+        let (mut map, mut ours, mut clashes) = (theirs.clone(), None, Vec::new());
+        if !self.draft.versions.differ_by_saves(self.saved, self.draft.version) {
+            let sides = [self.saved, self.draft.version].map(|it| self.draft.versions.text(it));
+            let (text, found) = self.merge_records(sides, &theirs, |_| false)?;
+            let changes = Changes::with_comments_between(&theirs.text(), &text);
+            let keys = lookup::replay_merged(&mut map, changes.text_edits())?;
+            (ours, clashes) = (Some((changes, keys)), found);
         }
-        (self.saved, self.reloaded, self.marks) = (version, version, Default::default());
-        let old = std::mem::replace(&mut self.baseline, map.clone());
+
+        // Colliders alone need no text but the baseline's.
+        let needs_versions = ours.is_some()
+            || self.history.has_text_changes()
+            || self.conflicts().any(|conflict| !conflict.of_record.is_empty());
+        let mut versions = std::mem::take(&mut self.draft.versions);
+        if needs_versions {
+            let [old, new] = [&self.baseline, &theirs].map(|map| map.document().buffer().text());
+            versions.reload(self.saved, Changes::between(&old, &new));
+        } else {
+            (versions, self.saved) = Default::default();
+        }
+        let (mut version, mut keys) = (self.saved, self.marks.take_keys());
+        if let Some((changes, touched)) = ours {
+            version = self.draft.version;
+            versions.set_text(version, versions.text(self.saved), changes);
+            keys.extend(touched);
+        }
+        let old = std::mem::replace(&mut self.baseline, theirs);
         self.draft = Draft::new(map, versions, version);
-        old
+        if version != self.saved {
+            self.marks.renew_all(&keys, &self.baseline, &self.draft);
+        }
+        Ok((old, clashes))
     }
 
-    /// Each collider that may differ from the baseline's or the draft's text, oldest first, as its
-    /// way from the baseline.
+    /// Each collider that is shown in place of the baseline's or of the draft's text, oldest first.
     fn shown_colliders(&self) -> Vec<OwnerDiff> {
-        let unmarked = self.draft.pending().filter(|key| self.marks.get(key).is_none());
-        let keys = self.marks.iter().map(OwnerDiff::address).chain(unmarked).cloned().collect();
-        let way = |key: Address| match self.marks.get(&key) {
-            Some(mark) => lasts(mark).then(|| OwnerDiff { record: None, ..mark.clone() }),
-            None => self
-                .draft
-                .find(&key)
-                .ok()
-                .map(|(_, held)| held.between(held.after.clone(), held.after.clone())),
-        };
-        self.draft.oldest_first(keys).into_iter().filter_map(way).collect()
+        let marks = self.marks.iter().filter(|mark| self.is_merged_by_meaning(mark));
+        let keys: IndexSet<_> = marks.map(OwnerDiff::address).chain(self.draft.pending()).collect();
+        let keys = self.draft.oldest_first(keys.into_iter().cloned().collect());
+        keys.iter().filter_map(|key| Some(self.draft.find(key).ok()?.1)).collect()
     }
 
     /// Moves what is shown, and every collider in the history, from the `old` baseline to the new.
@@ -141,29 +140,43 @@ impl Editor {
     fn replay_colliders(&mut self, old: &Map, shown: &[OwnerDiff]) {
         let mut owners = HashMap::default();
         let mut replay = |change: &OwnerDiff| {
-            // A record that an edit of ours made, or that a saved one deleted, is nothing to them.
-            if old.records_called(change.address.record()).next().is_none() {
-                return Some(change.clone());
-            }
-            let found = owners.entry(change.address.clone()).or_insert_with_key(|key| {
-                let base = lookup::stated(old, key).ok()?.1.before;
-                Some((base, lookup::stated(&self.baseline, key).ok()?))
+            let (base, theirs) = &*owners.entry(change.address.clone()).or_insert_with_key(|key| {
+                (lookup::stated(old, key).ok(), lookup::stated(&self.baseline, key).ok())
             });
-            let (base, (owner, theirs)) = found.as_ref()?;
+            let is_it = |(_, stated): &&(_, OwnerDiff)| stated.address == change.address;
+            // An owner that only a step of ours has is nothing to them, unless they have made it too.
+            let Some((formerly, base)) = base.as_ref().filter(is_it) else {
+                return theirs.as_ref().filter(is_it).is_none().then(|| change.clone());
+            };
+            let (owner, theirs) = theirs.as_ref()?;
             let moved = |ours: Option<&Collider>| {
-                merge_collider((owner, &self.draft.map), base.as_ref(), ours, theirs.before()).0
+                merge_collider(owner, Some(formerly), [base.before(), ours, theirs.before()]).0
             };
             Some(theirs.between(moved(change.before()), moved(change.after())))
         };
         self.history.rebase(&mut replay);
         for change in shown.iter().filter_map(replay).collect::<Vec<_>>() {
-            self.show(&change.address, change.after, &mut Step::default());
+            self.show(&change.address, change.after);
         }
+    }
+
+    /// Whether both the baseline and the draft have the owner, and can read its collider. Any other
+    /// collider is merged as text, with its record.
+    fn is_lasting_owner(&self, key: &Address) -> bool {
+        let found = lookup::stated(&self.baseline, key).ok().zip(self.draft.find(key).ok());
+        // A name of one record may have become the id of another.
+        found.is_some_and(|((was, stated), (now, _))| {
+            stated.address == *key && was.record.id() == now.record.id()
+        })
+    }
+
+    pub(super) fn is_merged_by_meaning(&self, mark: &OwnerDiff) -> bool {
+        mark.changes_collider() && self.is_lasting_owner(&mark.address)
     }
 
     /// The marks of colliders, with our side of each open conflict put back in.
     fn our_colliders(&self) -> Vec<OwnerDiff> {
-        let marks = self.marks.iter().filter(|mark| mark.changes_collider() && lasts(mark));
+        let marks = self.marks.iter().filter(|mark| self.is_merged_by_meaning(mark));
         let mut ours: IndexMap<&Address, OwnerDiff> =
             marks.map(|mark| (&mark.address, OwnerDiff { record: None, ..mark.clone() })).collect();
         for (key, conflict) in self.conflicts.iter().filter(|(_, it)| it.is_of_collider()) {
@@ -174,30 +187,25 @@ impl Editor {
         ours.into_values().collect()
     }
 
-    /// Adds to `step` what the owner still lacks of our collider, and returns the part that clashes.
-    fn carry_collider(&mut self, ours: OwnerDiff, step: &mut Step) -> Option<Conflict> {
+    /// Shows as much of our collider as the draft takes. Returns that change, and the part that clashes.
+    fn carry_collider(&mut self, ours: OwnerDiff) -> (Option<OwnerDiff>, Option<Conflict>) {
+        let conflict =
+            |ours, theirs, clash| Conflict { ours, theirs, clash, of_record: Vec::new() };
         match lookup::stated(&self.baseline, &ours.address) {
             Ok((owner, theirs)) => {
-                let (merged, clash) = merge_collider(
-                    (&owner, &self.draft.map),
-                    ours.before(),
-                    ours.after(),
-                    theirs.before(),
-                );
-                self.show(&theirs.address, merged, step);
-                let ours = theirs.between(ours.before, ours.after);
-                Some(Conflict { ours, theirs: theirs.before, clash: clash?, of_record: None })
+                // Our edits of records may have made what it needs, such as a material slot.
+                let owner =
+                    lookup::owner(&self.draft.map, &theirs.address).map_or(owner, |it| it.0);
+                let sides = [ours.before(), ours.after(), theirs.before()];
+                let (merged, clash) = merge_collider(&owner, None, sides);
+                let (change, ours) =
+                    (self.show(&theirs.address, merged), theirs.between(ours.before, ours.after));
+                (change, clash.map(|clash| conflict(ours, theirs.before, clash)))
             }
             Err(error) => {
                 let (fields, cause) = (ours.fields().to_vec(), error.diagnostics()[0].clone());
-                let clash = Clash { fields, is_whole: true, cause };
-                Some(Conflict { ours, theirs: None, clash, of_record: None })
+                (None, Some(conflict(ours, None, Clash { fields, is_whole: true, cause })))
             }
         }
     }
-}
-
-/// Whether a mark's record is both in the baseline and in the draft.
-fn lasts(mark: &OwnerDiff) -> bool {
-    !matches!(mark.record(), Some(Change::Added | Change::Removed))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::draft::Draft;
-use super::versions::{Cause, Moment, Version};
+use super::versions::{Cause, Version};
 use super::{Conflict, Editor, Position, position};
 use crate::diagnostic::Error;
 use crate::file::TextFile;
@@ -59,16 +59,12 @@ impl Editor {
         }
         let (Draft { versions, map, version, .. }, start) = (&self.draft, self.start());
         if !versions.differ_by_saves(self.saved, start) {
-            return !map
-                .document()
-                .made_smallest(versions.changes(self.saved, *version))
-                .is_empty();
+            let changes = versions.changes(self.saved, *version);
+            return !map.document().made_smallest(changes).is_empty();
         }
-        let moment =
-            if let Cause::Save(moment) = versions.edge(start).cause { Some(moment) } else { None };
-        let is_first = versions.edge(start).cause == Cause::Reload;
+        // An undone save may have dropped a comment. That counts where the history is back at a text.
         start != self.saved
-            && moment.or(is_first.then(Moment::default)).is_none_or(|it| it == self.history.now())
+            && !matches!(versions.edge(start).cause, Cause::Save(at) if at != self.history.now())
     }
 
     /// Writes the net difference into the text, which becomes the baseline. An editor that has a

@@ -1,7 +1,14 @@
-//! Every text that an editor has had, as a tree: each version is some edits away from its parent.
+//! The versions of the map that edits and saves have made, as a tree that undo and redo walk.
+//!
+//! A reload leaves the tree as it is, and gives the saved version another text. Each other version
+//! is then out of date until its text has been merged with that, which waits until it is needed.
 
+use indexmap::IndexSet;
+
+use super::texts::{Hop, TextId, Texts, route};
 use crate::edit::Address;
 use crate::jsonc::Changes;
+use crate::text::TextEdit;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Version(usize);
@@ -9,16 +16,14 @@ pub(super) struct Version(usize);
 /// What made a version.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cause {
-    /// A text from outside.
-    Reload,
     /// A save wrote the pending colliders, at this point of the history.
     Save(Moment),
     /// Pending colliders were written for an edit of their records to see.
     Flush,
-    /// An edit of records that left their colliders and identities alone.
+    /// A patch of plain members, such as a position, which left colliders and identities alone.
     Members,
     Move,
-    /// Any other edit of records, or some that were carried over from another text.
+    /// Any other edit of records.
     Records,
 }
 
@@ -34,42 +39,57 @@ impl Cause {
     }
 }
 
-/// A point in the history: how many steps were done, and which was the last of them.
+/// A point in the history: how many steps were done, and which was the last of them. The default is
+/// its start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Moment {
     pub(super) done: usize,
     pub(super) last_step: u64,
 }
 
+/// How a version came from its parent.
 #[derive(Debug)]
 pub(super) struct Edge {
     pub(super) parent: Version,
     pub(super) cause: Cause,
-    /// From the parent's text.
-    pub(super) changes: Changes,
     pub(super) concerned: Concerned,
     /// The nearest version, from this one up, that no save made.
     unsaved: Version,
+    text: TextId,
 }
 
-/// The records and owners that some changes concern, and those of them that change their places.
+/// What some changes of the text may have changed.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Concerned {
+    /// Of records and owners.
     pub(super) keys: Vec<Address>,
-    pub(super) moved: Vec<Address>,
     /// The ids and names that come or go, and so may lead to other records than before.
     pub(super) labels: Vec<String>,
 }
 
-/// A parent comes before its children, and the first version is its own parent.
 #[derive(Debug)]
-pub(super) struct Versions(Vec<Edge>);
+struct Reload {
+    saved: Version,
+    old_text: TextId,
+    /// The texts before this one lack what the reload has brought.
+    new_text: TextId,
+    /// The first version that was made after it.
+    next_version: Version,
+}
+
+/// A parent comes before its children. The first version, the text that was opened, is its own.
+#[derive(Debug)]
+pub(super) struct Versions {
+    edges: Vec<Edge>,
+    pub(super) texts: Texts,
+    reloads: Vec<Reload>,
+}
 
 impl Default for Versions {
     fn default() -> Self {
-        let mut versions = Self(Vec::new());
-        versions.add(Version::default(), Cause::Reload, Changes::default(), Concerned::default());
-        versions
+        let (parent, moment, concerned, text) = Default::default();
+        let opened = Edge { parent, cause: Cause::Save(moment), concerned, unsaved: parent, text };
+        Self { edges: vec![opened], texts: Texts::default(), reloads: Vec::new() }
     }
 }
 
@@ -81,14 +101,19 @@ impl Versions {
         changes: Changes,
         concerned: Concerned,
     ) -> Version {
-        let version = Version(self.0.len());
+        let version = Version(self.edges.len());
         let unsaved = if let Cause::Save(_) = cause { self.edge(parent).unsaved } else { version };
-        self.0.push(Edge { parent, cause, changes, concerned, unsaved });
+        let text = self.texts.add(self.text(parent), changes);
+        self.edges.push(Edge { parent, cause, concerned, unsaved, text });
         version
     }
 
     pub(super) fn edge(&self, version: Version) -> &Edge {
-        &self.0[version.0]
+        &self.edges[version.0]
+    }
+
+    pub(super) fn text(&self, version: Version) -> TextId {
+        self.edge(version).text
     }
 
     /// Whether only saves lie between them.
@@ -96,41 +121,70 @@ impl Versions {
         self.edge(a).unsaved == self.edge(b).unsaved
     }
 
-    /// Each version whose edge lies on the way, and whether it is crossed toward that version.
-    pub(super) fn route(&self, mut from: Version, mut to: Version) -> Vec<(Version, bool)> {
-        let (mut up, mut down) = (Vec::new(), Vec::new());
-        while from != to {
-            if from > to {
-                up.push((from, false));
-                from = self.edge(from).parent;
-            } else {
-                down.push((to, true));
-                to = self.edge(to).parent;
-            }
-        }
-        up.into_iter().chain(down.into_iter().rev()).collect()
+    pub(super) fn route(&self, from: Version, to: Version) -> Vec<Hop<Version>> {
+        route(from, to, |version| self.edge(version).parent)
     }
 
     /// What turns the text of one version into that of another.
     pub(super) fn changes(&self, from: Version, to: Version) -> Changes {
-        Changes::in_turn(self.route(from, to).into_iter().map(|(version, is_down)| {
-            let changes = &self.edge(version).changes;
-            if is_down { changes.clone() } else { changes.reversed() }
-        }))
+        self.texts.changes(self.text(from), self.text(to))
     }
 
-    /// Makes the last version one with `earlier`, if both are steps of one drag. However long that
-    /// is, it then takes one version. Returns whether it did.
-    pub(super) fn fold_into(&mut self, earlier: Version) -> bool {
-        let is_pair = matches!(&self.0[earlier.0..], [first, last]
-            if last.parent == earlier && [first.cause, last.cause] == [Cause::Members; 2]);
-        let Some(last) = is_pair.then(|| self.0.pop()).flatten() else { return false };
-        let first = &mut self.0[earlier.0];
-        first.changes = Changes::in_turn([std::mem::take(&mut first.changes), last.changes]);
-        if first.concerned.keys != last.concerned.keys {
-            let keys: indexmap::IndexSet<_> =
-                first.concerned.keys.drain(..).chain(last.concerned.keys).collect();
-            first.concerned.keys.extend(keys);
+    /// Those that made its text.
+    pub(super) fn own_edits(&self, version: Version) -> &[TextEdit] {
+        self.texts.changes_from_parent(self.text(version)).text_edits()
+    }
+
+    /// Gives the `saved` version the text that someone else has made of it. The saves so far now
+    /// count as older than any step, so no undo reverses their text edits.
+    pub(super) fn reload(&mut self, saved: Version, changes: Changes) {
+        let (old_text, next_version) = (self.text(saved), Version(self.edges.len()));
+        self.set_text(saved, old_text, changes);
+        self.reloads.push(Reload { saved, old_text, new_text: self.text(saved), next_version });
+        for edge in &mut self.edges {
+            if let Cause::Save(moment) = &mut edge.cause {
+                *moment = Moment::default();
+            }
+        }
+    }
+
+    pub(super) fn set_text(&mut self, version: Version, parent: TextId, changes: Changes) {
+        self.edges[version.0].text = self.texts.add(parent, changes);
+    }
+
+    /// Whether its text is, or will be, a merge's, which may differ in more than its edge says.
+    pub(super) fn predates_reload(&self, version: Version) -> bool {
+        self.reloads.last().is_some_and(|reload| version < reload.next_version)
+    }
+
+    /// The next merge that it takes to bring a version up to date: whose text that makes, and the
+    /// base, ours and theirs. Theirs is the text that the base's version has now.
+    pub(super) fn next_merge_for(&self, mut version: Version) -> Option<(Version, [TextId; 3])> {
+        let missed = |version| self.reloads.iter().find(|it| it.new_text > self.text(version));
+        let mut reload = missed(version)?;
+        while let Some(later) = missed(reload.saved) {
+            (version, reload) = (reload.saved, later);
+        }
+        Some((version, [reload.old_text, self.text(version), self.text(reload.saved)]))
+    }
+
+    /// Makes one version of `first` and all after it, if they are steps of a drag, and says whether
+    /// it did. However long a drag is, it then takes one version.
+    pub(super) fn fold(&mut self, first: Version) -> bool {
+        let run = &self.edges[first.0..];
+        let follows = |(edge, previous): (&Edge, usize)| edge.parent == Version(previous);
+        if self.predates_reload(first)
+            || !run.iter().all(|edge| edge.cause == Cause::Members)
+            || !run[1..].iter().zip(first.0..).all(follows)
+        {
+            return false;
+        }
+        self.texts.fold(self.text(first));
+        let later: Vec<_> =
+            self.edges.drain(first.0 + 1..).flat_map(|edge| edge.concerned.keys).collect();
+        let keys = &mut self.edges[first.0].concerned.keys;
+        if !later.is_empty() && *keys != later {
+            *keys = Vec::from_iter(keys.drain(..).chain(later).collect::<IndexSet<_>>());
         }
         true
     }

@@ -1,5 +1,7 @@
 //! What an edit did to the text.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::Document;
@@ -42,6 +44,31 @@ impl Changes {
         Self { edits: splice::shrink(splice::replacing(old, new)), ..Self::default() }
     }
 
+    /// As [`between`](Self::between) for two JSONC texts, with the comments that the new one lacks.
+    pub(crate) fn with_comments_between(old: &str, new: &str) -> Self {
+        let edited_comments = |text, edits: &[TextEdit]| {
+            let is_edited = |comment: &Range<usize>| {
+                let next = edits.partition_point(|edit| edit.range().end < comment.start);
+                edits.get(next).is_some_and(|edit| edit.start <= comment.end)
+            };
+            Vec::from_iter(comments(text).filter(is_edited))
+        };
+        // A comment of several lines may have been indented.
+        let words = |comment: &str| String::from_iter(comment.split_whitespace());
+        let mut changes = Self::between(old, new);
+        let mut written = HashMap::<String, Vec<usize>>::default();
+        for comment in edited_comments(new, changes.reversed().text_edits()) {
+            written.entry(words(&new[comment.clone()])).or_default().push(comment.start);
+        }
+        for comment in edited_comments(old, &changes.edits) {
+            let (text, offset) = (old[comment.clone()].to_owned(), comment.start);
+            if written.get_mut(&words(&text)).and_then(Vec::pop).is_none() {
+                changes.dropped.push(DroppedComment { text, offset });
+            }
+        }
+        changes
+    }
+
     /// The edits that undo these.
     pub(crate) fn reversed(&self) -> Self {
         Self { edits: splice::reverse(self.edits.clone()), ..Self::default() }
@@ -62,7 +89,6 @@ impl Changes {
         if self.dropped.iter().all(is_there) {
             return;
         }
-        let comments = |text| tokens(text).filter(|(kind, _)| kind.is_comment()).map(|(_, it)| it);
         let mut lost = HashMap::<&str, Vec<usize>>::default();
         for TextEdit { start, old, .. } in &self.edits {
             comments(old)
@@ -98,6 +124,10 @@ impl Changes {
         crate::diagnostic::locate(&mut found, old_text);
         found
     }
+}
+
+fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(text).filter(|(kind, _)| kind.is_comment()).map(|(_, range)| range)
 }
 
 /// A comment that an edit deleted.

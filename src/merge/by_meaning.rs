@@ -57,7 +57,7 @@ impl ByMeaning {
                 });
                 let assembled = assembled.map_err(|found| ("the result", found))?;
                 let map = Map::from(assembled.document).with_layout(rules.layout.clone());
-                let found = if rules.is_checked { errors(&map) } else { Vec::new() };
+                let found = errors(&map);
                 if !found.is_empty() {
                     let trail = |error| Trail::of(error, &map, &assembled.pieces, &maps);
                     fresh.extend(new_errors(found, &known).into_iter().map(trail));

@@ -89,8 +89,7 @@ impl Finding {
                 open(text, rules).is_ok_and(|map| {
                     let known =
                         || known.each().map(|map| map.as_ref().map(errors).unwrap_or_default());
-                    let is_vetted = rules.is_checked && finding.conflicts.is_empty();
-                    !is_vetted || new_errors(errors(&map), &known()).is_empty()
+                    !finding.conflicts.is_empty() || new_errors(errors(&map), &known()).is_empty()
                 })
             };
             if !finding.outcomes.iter().all(is_sound) {

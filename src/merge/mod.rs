@@ -64,13 +64,11 @@ pub(crate) struct Rules {
     pub(crate) style: Style,
     /// Whether a collider's list of shapes is never mixed.
     pub(crate) shapes_are_one_value: bool,
-    /// Whether an error of `check` that neither side has is a conflict.
-    pub(crate) is_checked: bool,
 }
 
 impl Rules {
     pub(crate) fn new(layout: Arc<Layout>) -> Self {
-        Self { layout, style: Style::default(), shapes_are_one_value: false, is_checked: true }
+        Self { layout, style: Style::default(), shapes_are_one_value: false }
     }
 }
 

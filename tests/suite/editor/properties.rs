@@ -105,7 +105,7 @@ proptest! {
     fn one_edit_does_in_the_editor_what_it_does_in_the_writer(
         text in random::text(Mess::Triggers),
         compiled in prop::option::of(random::compiled()),
-        edits in prop::collection::vec(random::edit(), 12),
+        edits in prop::collection::vec(random::edit(), 1..24),
     ) {
         let start = compiled.iter().map(|text| map(text)).fold(map(&text), Map::with_compiled);
         let codes = |found: &[Diagnostic]| found.iter().map(Diagnostic::code).collect::<Vec<_>>();

@@ -57,10 +57,9 @@ fn a_value_changed_both_ways_is_a_conflict_that_either_side_wins() {
     for (side, height) in [(Side::Ours, 1), (Side::Theirs, 2)] {
         let mut editor = pulled([raised(1), Edit::rename("buoy", "float")], &theirs);
         let conflict = editor.conflicts().next().unwrap();
-        assert_eq!(
-            (conflict.address().record(), conflict.pointers()),
-            ("o-02", &["/objects/5/position".to_owned()][..])
-        );
+        let values = conflict.values().map(|it| json!([it.pointer(), it.ours(), it.theirs()]));
+        assert!(values.eq([json!(["/objects/5/position", [-3, 1, 12], [-3, 2, 12]])]));
+        assert_eq!(conflict.address().record(), "o-02");
         assert_eq!(editor.record("float").unwrap().get("/position/1").unwrap(), Some(json!(2)));
         assert_eq!(editor.save().unwrap_err().code(), Code::Conflict);
         assert_eq!(editor.apply([Edit::delete("float")]).unwrap_err().code(), Code::Conflict);
