@@ -130,7 +130,7 @@ impl Editor {
 
     /// Makes a clash a conflict, or a part of the one that its record has. `old` is the baseline
     /// from before.
-    pub(super) fn note_record_clash(&mut self, clash: RecordClash, old: &Map) {
+    pub(super) fn note_record_clash(&mut self, mut clash: RecordClash, old: &Map) {
         let Some(cause) = clash.values.first().map(|value| value.cause().clone()) else { return };
         let key = clash.key.clone();
         let record =
@@ -145,7 +145,10 @@ impl Editor {
         if conflict.cause().code() == Code::UnknownOwner {
             conflict.clash.cause = cause;
         }
-        conflict.of_record.push(clash);
+        clash.values.retain(|value| !conflict.of_record.iter().any(|other| other.has(value)));
+        if !clash.values.is_empty() {
+            conflict.of_record.push(clash);
+        }
     }
 
     pub(super) fn check_is_settled(&self, key: &Address) -> Result<(), Diagnostic> {

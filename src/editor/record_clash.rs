@@ -23,6 +23,17 @@ pub(super) struct RecordClash {
     sides: [TextId; 2],
 }
 
+impl RecordClash {
+    /// Whether our change of a value is at stake in this clash, whatever they have made of it.
+    pub(super) fn has(&self, value: &merge::Conflict) -> bool {
+        self.values.iter().any(|own| (own.base(), own.ours()) == (value.base(), value.ours()))
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.key == other.key && other.values.iter().all(|value| self.has(value))
+    }
+}
+
 impl Editor {
     /// Their text with the changes between our two `sides`, and those that clash. Their side wins
     /// each clash, unless its record `is_ours`.
@@ -60,8 +71,8 @@ impl Editor {
         let is_closed = |key: &Address| earlier.iter().all(|clash| clash.key != *key);
         let (with_ours, mut still) = self.merge_records(sides, &self.baseline, is_closed)?;
         still.retain(|clash| !is_closed(&clash.key));
-        let count = |clashes: &[RecordClash]| clashes.iter().flat_map(|it| &it.values).count();
-        if count(&still) < count(earlier) {
+        let lasts = |was: &RecordClash| still.iter().any(|now| now.covers(was));
+        if !earlier.iter().all(lasts) {
             let (without_ours, _) = self.merge_records(sides, old, is_closed)?;
             let (without_ours, _) =
                 merge_texts([old.text(), without_ours], &self.baseline, is_closed)?;

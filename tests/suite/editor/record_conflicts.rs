@@ -6,7 +6,7 @@ use dhmap::{Code, Edit, Editor, State};
 use serde_json::json;
 
 use super::records::{changes, put};
-use super::{HARBOR, applied, harbor, save};
+use super::{HARBOR, applied, harbor, map, save};
 
 fn pulled(ours: impl IntoIterator<Item = Edit>, theirs: &str) -> Editor {
     let mut editor = harbor();
@@ -116,4 +116,82 @@ fn a_slot_that_we_renamed_is_known_to_our_colliders_after_a_pull() {
     let mut editor = pulled(ours.clone(), &theirs);
     save(&mut editor);
     assert_eq!(editor.text(), applied(&theirs, ours));
+}
+
+#[test]
+fn a_comment_that_we_dropped_before_a_pull_is_reported_by_the_save() {
+    let theirs = applied(HARBOR, [Edit::delete("pier")]);
+    let mut editor = pulled([Edit::delete("bollard")], &theirs);
+    let saved = save(&mut editor);
+    let dropped = saved.dropped_comments().iter().map(|it| (it.text(), Some(it.offset())));
+    assert!(dropped.eq([("// by the steps", theirs.find("// by the steps"))]));
+}
+
+#[test]
+fn saved_edits_of_records_are_undone_with_their_comments_after_several_pulls() {
+    let ours = [
+        Edit::duplicate("quay").with_id("o-04"),
+        Edit::remove("o-04"),
+        Edit::delete("bollard"),
+        Edit::rename("bell", "gong"),
+    ];
+    let theirs = [1, 2, 3, 4].map(|turn| put("pier", &format!("/tag{turn}"), turn));
+    let mut editor = harbor();
+    for (ours, theirs) in ours.iter().zip(&theirs) {
+        editor.apply([ours]).unwrap();
+        save(&mut editor);
+        editor.reload(applied(&editor.text(), [theirs.clone()])).unwrap();
+    }
+    while editor.undo().is_some() {}
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(HARBOR, theirs));
+}
+
+#[test]
+fn clashes_of_one_record_in_two_pulls_are_both_kept() {
+    let ours = [raised(1), Edit::rename("buoy", "float")];
+    let mut editor = pulled(ours.clone(), &applied(HARBOR, [raised(2)]));
+    editor.reload(applied(HARBOR, [raised(2), Edit::rename("buoy", "mine")])).unwrap();
+    assert_eq!(editor.conflicts().map(|it| it.values().count()).collect::<Vec<_>>(), [2]);
+    editor.settle("o-02", Side::Ours).unwrap();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(HARBOR, ours));
+}
+
+#[test]
+fn a_conflict_that_ends_brings_back_nothing_that_was_undone_or_given_up() {
+    let ours = [raised(1), put("bell", "/gain", 1), Edit::delete("bollard")];
+    let mut editor = pulled(ours, &applied(HARBOR, [raised(2), put("bell", "/gain", 2)]));
+    editor.settle("bell", Side::Theirs).unwrap();
+    editor.undo();
+    editor.reload(HARBOR).unwrap();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(HARBOR, [raised(1)]));
+}
+
+#[test]
+fn a_record_that_they_give_an_id_is_marked_by_it() {
+    let mut editor = Editor::new(map(&HARBOR.replace(r#""id": "o-02", "#, "")));
+    editor.apply([raised(1)]).unwrap();
+    editor.reload(HARBOR).unwrap();
+    assert_eq!(changes(&editor), [("o-02", Some(Changed))]);
+    assert!(editor.undo().unwrap().contains(&"o-02".into()) && !editor.is_modified());
+    editor.redo();
+    assert_eq!(changes(&editor), [("o-02", Some(Changed))]);
+}
+
+#[test]
+fn a_pull_in_the_middle_of_a_drag_leaves_it_one_step() {
+    let (mut editor, theirs) = (harbor(), applied(HARBOR, [Edit::delete("pier")]));
+    editor.begin_group();
+    editor.apply([raised(1)]).unwrap();
+    editor.reload(&theirs).unwrap();
+    editor.apply([raised(2)]).unwrap();
+    editor.apply([raised(3)]).unwrap();
+    editor.end_group();
+    save(&mut editor);
+    assert_eq!(editor.text(), applied(&theirs, [raised(3)]));
+    editor.undo();
+    save(&mut editor);
+    assert_eq!((editor.text(), editor.can_undo()), (theirs, false));
 }

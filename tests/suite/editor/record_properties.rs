@@ -13,6 +13,8 @@ use super::{map, save};
 /// Those of the random maps, and those that these edits give.
 const LABELS: [&str; 9] = ["o0", "zero", "o1", "b2", "b3", "w", "v", "n1", "n2"];
 
+const COMMENTS: [&str; 7] = ["/* é */", "// 🌊", "/* 🌊 */", "// first", "// 4", "// 5", "// 6"];
+
 pub(super) fn record_edit() -> impl Strategy<Value = Edit> {
     let label = || select(&LABELS[..]);
     (0..14, label(), label(), 0..3).prop_map(|(op, record, other, number)| {
@@ -108,7 +110,11 @@ fn act(editor: &mut Editor, action: &Action) {
             }
         }
         Action::Save => {
-            save(editor);
+            let (old, saved) = (editor.text(), save(editor));
+            let is_reported = |it: &str| saved.dropped_comments().iter().any(|c| c.text() == it);
+            for comment in COMMENTS.into_iter().filter(|it| old.contains(it)) {
+                assert!(editor.text().contains(comment) || is_reported(comment), "{comment}");
+            }
             assert_eq!(stated(&map(&editor.text())), before);
             assert_eq!((stated(editor.baseline()), shown(editor)), (before.clone(), before));
         }
@@ -141,20 +147,40 @@ proptest! {
     fn whatever_comes_from_outside_a_save_writes_the_records_that_are_shown(text in random::text(Mess::Odd), actions in actions(3)) {
         let mut editor = Editor::new(map(&text));
         actions.iter().chain([&Action::Save]).for_each(|action| act(&mut editor, action));
+        while editor.undo().is_some() {}
+        act(&mut editor, &Action::Save);
+        while editor.redo().is_some() {}
+        act(&mut editor, &Action::Save);
     }
 
     #[test]
-    fn a_pull_of_a_comment_changes_nothing_that_is_shown_or_undone(text in random::text(Mess::Plain), actions in actions(0)) {
+    fn a_pull_of_a_comment_changes_nothing_that_is_shown_or_undone(
+        text in random::text(Mess::Plain),
+        actions in actions(0),
+        pulls in prop::collection::vec(0..50_usize, 0..4),
+    ) {
         let [mut pulled, mut alone] = [(); 2].map(|()| Editor::new(map(&text)));
-        for action in &actions {
+        let undo_all = std::iter::repeat_n(&Action::Undo, actions.len());
+        for (turn, action) in actions.iter().chain(undo_all).enumerate() {
+            if pulls.contains(&turn) || turn == actions.len() {
+                pulled.reload(pulled.text() + "// pulled").unwrap();
+                prop_assert_eq!(pulled.conflicts().len(), 0);
+                prop_assert_eq!(shown(&pulled), shown(&alone));
+            }
             [&mut pulled, &mut alone].into_iter().for_each(|editor| act(editor, action));
+            prop_assert_eq!(shown(&pulled), shown(&alone), "{}", turn);
         }
-        pulled.reload(pulled.text() + "// pulled").unwrap();
-        prop_assert_eq!(pulled.conflicts().len(), 0);
-        prop_assert_eq!(shown(&pulled), shown(&alone));
-        while alone.undo().is_some() {}
-        while pulled.undo().is_some() {}
-        prop_assert_eq!(shown(&pulled), shown(&alone));
+    }
+
+    #[test]
+    fn undoing_what_was_never_saved_leaves_what_was_pulled(text in random::text(Mess::Odd), actions in actions(3)) {
+        let mut editor = Editor::new(map(&text));
+        actions.iter().filter(|it| !matches!(it, Action::Save)).for_each(|it| act(&mut editor, it));
+        settle_all(&mut editor, false);
+        while editor.undo().is_some() {}
+        prop_assert_eq!(shown(&editor), stated(editor.baseline()));
+        prop_assert_eq!(editor.marks().collect::<Vec<_>>(), Vec::<&dhmap::diff::OwnerDiff>::new());
+        prop_assert!(save(&mut editor).is_empty());
     }
 
     #[test]

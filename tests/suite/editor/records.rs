@@ -176,3 +176,20 @@ fn a_value_outside_any_record_has_no_mark_and_is_saved() {
     save(&mut editor);
     assert_eq!(editor.text().matches("\"snow\"").count(), 2);
 }
+
+#[test]
+fn a_drag_of_several_records_that_comes_back_is_no_step() {
+    let mut editor = harbor();
+    editor.begin_group();
+    for rise in [0.5, 1.0, 0.0] {
+        let heights = [("pier", 0.75 + rise), ("gate", 2.0 + rise)];
+        let raise = |(name, height): (&str, f64)| {
+            let patch = json!({ "op": "replace", "path": "/position/1", "value": height });
+            Edit::patch(name, Patch::parse(patch.to_string()).unwrap())
+        };
+        editor.apply(heights.map(raise)).unwrap();
+        assert_eq!(editor.marks().len(), if rise > 0.0 { 2 } else { 0 });
+    }
+    editor.end_group();
+    assert!(!editor.is_modified() && !editor.can_undo());
+}

@@ -93,6 +93,13 @@ fn git_shows_a_true_conflict_as_unmerged() {
 }
 
 #[test]
+fn git_difftool_tells_changes_by_record_and_field() {
+    let Some(repository) = Repository::forked(&map(2, 1), &map(2, 3)) else { return };
+    let difftool = repository.git("difftool --no-prompt --tool dhmap main other");
+    assert_eq!(difftool.exits(0).text(), "pier (boxBrush)\n  size: [1, 1, 1] -> [3, 1, 1]\n");
+}
+
+#[test]
 fn init_says_what_it_changed_and_changes_nothing_the_second_time() {
     let Some(Repository(sandbox)) = Repository::new() else { return };
     sandbox.write("maps/readme", "");
