@@ -65,8 +65,11 @@ impl Document {
         }
         let list = old.id;
         let has_text_inside = old.is_container() && old.span().len() > 2;
-        // The file may have a way of writing an empty list.
-        let is_emptied = || new.len() == 0 && !self.style().is_plain() && !old.has_comments();
+        // The file may have a way of writing an empty list. A repeated key is refused in any style.
+        let is_emptied = || {
+            (new.len() == 0 && !self.style().is_plain() && !old.has_comments())
+                && (old.is_array() || members_by_key(old).is_ok())
+        };
         if old.kind() != new.kind() || !has_text_inside || is_emptied() {
             // A list that is or gets empty is written anew, and is still the same one.
             let is_same = old.is_container() && old.kind() == new.kind();

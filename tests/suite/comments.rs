@@ -69,6 +69,15 @@ fn a_value_from_text_takes_on_the_file_s_indentation_and_line_endings() {
 }
 
 #[test]
+fn a_value_s_free_comments_arrive_apart_from_an_item_s_own() {
+    let mut document = Document::parse("[\n  1\n  , 2\n]").unwrap();
+    let value = "[\n  1\n  // own\n  /* free */, 2\n]";
+    document.set_jsonc("", value).unwrap();
+    assert_eq!(document.text(), "[\n  1\n  /* free */\n\n  // own\n  , 2\n]");
+    assert!(document.set_jsonc("", value).unwrap().is_empty());
+}
+
+#[test]
 fn a_patch_warns_of_its_values_comments_or_else_keeps_them() {
     let text = "{\n  \"a\": 1.0, // old\n  \"b\": 2\n}";
     let value = "{\n// ---- Air ----\n\"a\": 1, // new\n\"b\": 3\n// end\n}";

@@ -174,7 +174,7 @@ fn generated_maps_have_every_habit() {
         ",    \"",
         ", \t",
         " ----",
-        "\\u685f\\u6a4b",
+        "b\\u00e9ton",
     ];
     let tally = Tally::default();
     for_all(200, bytes(), |bytes| {

@@ -20,7 +20,7 @@ impl Document {
     ) -> Result<(), Diagnostic> {
         let (list, index) = other.read_around(from)?;
         let attached = Attached::of(other.buffer(), &list, index, Reach::Own);
-        let own = attached.leading().next().map_or(list.gap(index).range.end, |first| first.start);
+        let own: foldhash::HashSet<usize> = attached.leading().map(|it| it.start).collect();
         let previous_line = list.gap(index).find(Kind::Newline).filter(|_| index > 0);
         let first = match previous_line {
             Some(newline)
@@ -36,7 +36,7 @@ impl Document {
             _ => 0,
         };
         let mut free: Vec<&Token> =
-            list.gap(index).tokens[first..].iter().filter(|it| it.start < own).collect();
+            list.gap(index).tokens[first..].iter().filter(|it| !own.contains(&it.start)).collect();
         free.extend(&list.item(index).inner.tokens);
         if index + 1 == list.len {
             let trailing = attached.behind.last().map_or(0, |last| last.end);
@@ -93,7 +93,13 @@ impl Document {
         tokens.retain(|token| !near.contains(&prose(token)));
         let passage =
             |token: &&Token| Passage { text: token.text().to_owned(), tickets: Vec::new() };
-        self.put_leading(slot, &tokens.iter().map(passage).collect::<Vec<_>>(), &Passage::default())
+        let mut lines = Vec::from_iter(tokens.iter().map(passage));
+        // A blank line keeps them apart from the item's own.
+        let has_own = !lines.is_empty()
+            && index < list.len
+            && self.comment_at(slot, CommentPlace::Leading)?.is_some();
+        lines.extend(has_own.then(Passage::default));
+        self.put_leading(slot, &lines, &Passage::default())
     }
 
     /// Reports the comments in a place that are about to give way to `wanted`.

@@ -107,7 +107,7 @@ pub(super) fn is_banner(token: &Token) -> bool {
 }
 
 /// A comment without its `//`, or its `/*` and `*/`.
-pub(super) fn words(comment: &Token) -> &str {
-    let text = &comment.text()[2..];
-    if comment.kind == Kind::BlockComment { &text[..text.len() - 2] } else { text }
+pub(super) fn words(comment: &str) -> &str {
+    let end = if comment.starts_with("/*") { comment.len() - 2 } else { comment.len() };
+    &comment[2..end]
 }

@@ -48,7 +48,7 @@ fn line_comments(text: &str, place: CommentPlace) -> Vec<Passage> {
 
 /// A comment as a person would quote it.
 pub(super) fn prose(comment: &Token) -> String {
-    let text = words(comment);
+    let text = words(comment.text());
     match comment.kind {
         Kind::LineComment => text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned(),
         _ => {

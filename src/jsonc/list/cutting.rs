@@ -8,7 +8,7 @@ use crate::jsonc::Document;
 use crate::jsonc::bookmark::Carried;
 use crate::jsonc::tickets::Ticket;
 use crate::style::Margin;
-use crate::syntax::Kind;
+use crate::syntax::{Kind, has_rule, tokens};
 use crate::value::{Node, Slot};
 
 /// What an insertion or a replacement writes.
@@ -27,6 +27,12 @@ pub(crate) enum Content<'a> {
 pub(in crate::jsonc) struct Passage {
     pub(in crate::jsonc) text: String,
     pub(in crate::jsonc) tickets: Vec<Ticket>,
+}
+
+impl Passage {
+    pub(super) fn has_banner(&self) -> bool {
+        tokens(&self.text).any(|(kind, range)| kind.is_comment() && has_rule(&self.text[range]))
+    }
 }
 
 #[derive(Debug, Default)]

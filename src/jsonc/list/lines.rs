@@ -1,5 +1,6 @@
 //! Breaks a list's lines: to give each item one, or to make room for comments.
 
+use super::attach::lines_above;
 use super::cutting::Passage;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
@@ -92,7 +93,12 @@ impl Document {
             true => line.newline.to_owned(),
             false => [&line.indent, &*text(it), line.newline].concat(),
         });
-        let lines = (gap.offset(gap.last_line().unwrap_or(0)), lines.collect(), above);
+        // A banner or a blank line would cut the item off from the leading comments that it has.
+        let first_line = match above.iter().any(|it| it.text.is_empty() || it.has_banner()) {
+            true => lines_above(gap).start,
+            false => lines_above(gap).end,
+        };
+        let lines = (gap.offset(first_line), lines.collect(), above);
         let ahead = (gap.range.end, text(ahead), std::slice::from_ref(ahead));
         for (at, text, passages) in
             [ahead, lines].into_iter().filter(|(_, text, _)| !text.is_empty())

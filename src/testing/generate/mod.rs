@@ -42,7 +42,7 @@ impl From<StyledMap> for String {
 impl<'a> Arbitrary<'a> for StyledMap {
     fn arbitrary(data: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let dice = &mut Dice(data);
-        Ok(Self(style::spell(&maps::map(dice), dice)))
+        Ok(Self(style::spell(&maps::map(dice), dice.one_in(4), dice)))
     }
 }
 
@@ -59,8 +59,10 @@ impl<'a> Arbitrary<'a> for Case {
             _ => (patches::container(dice, 2), patches::operation),
         };
         let script = script(language, root.clone(), operation, dice);
-        let is_printed = is_table && dice.one_in(3);
-        let map = if is_printed { style::print(&root, dice) } else { style::spell(&root, dice) };
+        let map = match dice.below(4) {
+            3 if is_table => style::print(&root, dice),
+            choice => style::spell(&root, choice >= if is_table { 1 } else { 3 }, dice),
+        };
         Ok(Self { map, language, script })
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn print(root: &Value, dice: &mut Dice<'_, '_>) -> String {
     text.replace('\n', dice.pick(&["\n", "\n", "\r\n"]))
 }
 
-pub(super) fn spell(root: &Value, dice: &mut Dice<'_, '_>) -> String {
+pub(super) fn spell(root: &Value, annotates_rows: bool, dice: &mut Dice<'_, '_>) -> String {
     if dice.one_in(12) {
         return print(root, dice);
     }
@@ -74,16 +74,17 @@ pub(super) fn spell(root: &Value, dice: &mut Dice<'_, '_>) -> String {
             .pick(&[Some(0), Some(0), Some(0), Some(1), Some(2), None])
             .map(|it| LINE_ENDS[it]),
         comment_rarity: dice.pick(&[0, 40, 16, 16, 8, 3]),
+        annotates_rows,
         oddity_rarity: dice.pick(&[0, 0, 30, 6]),
         repeats_keys: dice.one_in(30),
         text: dice.pick(&["", "", "", "\u{feff}"]).to_owned(),
         comments: 0,
         dice,
     };
-    pen.space("", 0);
+    pen.space("", 0, pen.comment_rarity);
     pen.value(root, 0);
     let end = pen.dice.pick(&["\n", "", "\n", "\n\n"]);
-    pen.space(end, 0);
+    pen.space(end, 0, pen.comment_rarity);
     pen.text
 }
 
@@ -104,6 +105,8 @@ struct Pen<'a, 'b, 'data> {
     comment_rarity: usize,
     /// Likewise for odd spellings and stray space.
     oddity_rarity: usize,
+    /// Whether the objects of an array mostly have comments, however rare they are elsewhere.
+    annotates_rows: bool,
     repeats_keys: bool,
     /// Comments are numbered, so that each can be followed through an edit.
     comments: usize,
@@ -171,7 +174,12 @@ impl Pen<'_, '_, '_> {
 
     fn list(&mut self, [open, close]: [char; 2], items: Vec<(Option<&str>, &Value)>, depth: usize) {
         use Layout::*;
-        let layout = self.layout(open == '{', &items);
+        let is_annotated =
+            self.annotates_rows && items.iter().any(|(key, it)| key.is_none() && it.is_object());
+        let layout = match self.layout(open == '{', &items) {
+            Inline | Padded | Tight | Grid(_) if is_annotated => Expanded,
+            layout => layout,
+        };
         let is_on_one_line = matches!(layout, Inline | Padded | Tight);
         let inner = depth + usize::from(!is_on_one_line);
         let (first, around_comma, last) = match layout {
@@ -186,7 +194,8 @@ impl Pen<'_, '_, '_> {
         let gap = |pen: &mut Self, usual: &'static str, depth: usize| {
             let any = ["", " ", "\n", "", " ", "\n", "\n\n", "  \t"];
             let space = if layout == Ragged { pen.dice.pick(&any) } else { usual };
-            pen.space(space, depth);
+            let rarity = if is_annotated && space.contains('\n') { 1 } else { pen.comment_rarity };
+            pen.space(space, depth, rarity);
         };
         let is_padded = layout == Table || (matches!(layout, Grid(_)) && self.dice.one_in(2));
         let was_in_table = self.is_in_table;
@@ -237,18 +246,14 @@ impl Pen<'_, '_, '_> {
     }
 
     fn seldom_commented(&mut self, space: &str, depth: usize) {
-        let usual = self.comment_rarity;
-        self.comment_rarity *= 4;
-        self.space(space, depth);
-        self.comment_rarity = usual;
+        self.space(space, depth, self.comment_rarity * 4);
     }
 
     /// Writes `space`, in which LF stands for a line break, with comments before and after it.
-    fn space(&mut self, space: &str, depth: usize) {
+    fn space(&mut self, space: &str, depth: usize, rarity: usize) {
         // People comment at line ends and between lines far more than within a line.
         let breaks = space.contains('\n');
-        let rarity =
-            if breaks { self.comment_rarity.div_ceil(4) * 2 } else { self.comment_rarity * 2 };
+        let rarity = if breaks { rarity.div_ceil(4) * 2 } else { rarity * 2 };
         let mut is_line_comment = false;
         if self.dice.one_in(rarity) {
             self.text.push_str(self.dice.pick(&[" ", " ", "", "   "]));

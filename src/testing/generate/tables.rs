@@ -106,12 +106,15 @@ fn longer_lists<'a>(value: &'a Value, path: Path, found: &mut Vec<(Path, &'a Val
 /// In another order, with some items changed in all but their names, and some gone or new.
 fn reordered(dice: &mut Dice<'_, '_>, old: &[Value]) -> Vec<Value> {
     let mut new = old.to_vec();
+    if dice.one_in(2) {
+        new.reverse();
+    }
     for _ in 0..dice.pick(&[1, 2, 4]) {
         let moved = new.remove(dice.below(new.len()));
         new.insert(dice.below(new.len() + 1), moved);
     }
     for (key, value) in new.iter_mut().filter_map(Value::as_object_mut).flatten() {
-        if FIELDS.contains(&&**key) && dice.one_in(2) {
+        if FIELDS.contains(&&**key) && !dice.one_in(4) {
             *value = filled(dice, value);
         }
     }

@@ -85,7 +85,9 @@ impl Step<'_> {
                     format!("{comment} has not stayed with {}", after.slice(&new.0.span))
                 })?;
             }
-            let has_passed = survivors[place..].iter().any(|[_, it]| it.0.start < new.0.start);
+            let has_passed = survivors
+                .iter()
+                .any(|[was, is]| (was.0.start < old.0.start) != (is.0.start < new.0.start));
             followed += usize::from(has_passed && !own.is_empty() && old.1 != new.1);
         }
         Ok(followed)

@@ -28,7 +28,7 @@ impl Run<'_> {
             }
         }
         Invariant::Padding
-            .demand(only_pads(&native, &aligned.text), || {
+            .demand(only_pads(before, &native, &aligned.text), || {
                 format!("{step} changes more than it does as native, which gives\n{}", native.text)
             })
             .map_err(|violation| violation.with_result(&aligned.text))
@@ -92,7 +92,7 @@ fn lists_around<'a>(root: &'a Spot, comment: &Range<usize>) -> Vec<(&'a Spot, Op
 }
 
 /// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote.
-fn only_pads(native: &Outcome, aligned: &str) -> bool {
+fn only_pads(before: &Reading, native: &Outcome, aligned: &str) -> bool {
     let (mut written, mut copied, mut at) = (Vec::new(), 0, 0);
     for edit in native.report.iter().flat_map(Changes::text_edits) {
         let start = at + edit.range().start - copied;
@@ -105,9 +105,30 @@ fn only_pads(native: &Outcome, aligned: &str) -> bool {
     }
     let is_written = |line: &Range<usize>| {
         written.iter().any(|(from, to)| *from <= line.end && line.start < *to)
+            || Reading::of(&native.text).is_some_and(|after| is_in_stand_in(before, &after, line))
     };
     let bare = |text: &str| text.replace([' ', '\t', '.', '0'], "");
     let mut pairs = lines(&native.text).zip(lines(aligned));
     bare(&native.text) == bare(aligned)
-        && pairs.all(|(was, is)| is_written(&was) || native.text[was] == aligned[is])
+        && pairs.all(|(was, is)| native.text[was.clone()] == aligned[is] || is_written(&was))
+}
+
+/// Whether a line is inside a changed element that may stand where another did. The text edits leave
+/// out a line that the two have in common, though it was written.
+fn is_in_stand_in(before: &Reading, after: &Reading, line: &Range<usize>) -> bool {
+    let (mut old, mut new) = (&before.root, &after.root);
+    let holds_line = |item: &Spot| item.span.start < line.start && line.start < item.span.end;
+    while let Some(index) = new.items.iter().position(holds_line) {
+        let differs = |(a, b): &(&Spot, &Spot)| before.slice(&a.span) != after.slice(&b.span);
+        let changed = old.items.iter().zip(&new.items).filter(differs).count();
+        let has_shifted = old.items.len() != new.items.len() || changed > 1;
+        new = &new.items[index];
+        let same_item = match &new.key {
+            Some(_) => old.items.iter().find(|item| item.key == new.key),
+            None => old.items.get(index).filter(|_| !has_shifted),
+        };
+        let Some(item) = same_item else { return !before.text.contains(after.slice(&new.span)) };
+        old = item;
+    }
+    false
 }
