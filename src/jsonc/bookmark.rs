@@ -1,4 +1,6 @@
 //! Finds a value again after edits. A bookmark is a marker on the value's first byte.
+//!
+//! Python's views are made of these. They are hidden, and no part of what a release promises.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +26,7 @@ use crate::text::{Marker, Markers};
 /// assert!(document.bookmarked(b).is_none());
 /// # Ok::<(), dhmap::Error>(())
 /// ```
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bookmark(Marker);
 
@@ -53,11 +56,13 @@ impl Clone for Bookmarks {
 
 impl ValueRef<'_> {
     /// Its bookmark, which is the same each time.
+    #[doc(hidden)]
     pub fn bookmark(self) -> Bookmark {
         Bookmark(self.document.bookmarks.lock().mark(self.node.start()))
     }
 
     /// Ends its bookmark and those of the values inside it, as if it were a new value.
+    #[doc(hidden)]
     pub fn end_bookmarks(self) {
         self.document.bookmarks.lock().clear(self.range());
     }
@@ -65,6 +70,7 @@ impl ValueRef<'_> {
 
 impl Document {
     /// The value that has this bookmark, unless it is gone.
+    #[doc(hidden)]
     pub fn bookmarked(&self, Bookmark(marker): Bookmark) -> Option<ValueRef<'_>> {
         let (offset, mut node) = (self.bookmarks.lock().offset_of(marker)?, self.root());
         while node.start() != offset {

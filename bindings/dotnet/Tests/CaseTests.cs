@@ -36,16 +36,29 @@ static class CaseTests
 
         var before = form(body("map"));
         var style = (Style)Enum.Parse(typeof(Style), words("style").FirstOrDefault() ?? "Native", true);
+        Action run = () => Check(before, style, body, form);
+        if (find("refused") == null) run();
+        else Assert.Refused(words("refused")[0], run);
+    }
+
+    static void Check(string before, Style style, Func<string, string> body, Func<string, string> form)
+    {
         using (var map = Map.Parse(before, new Settings(style)))
         {
             if (body("compiled") != null)
             {
                 using (var compiled = Map.Parse(body("compiled"))) map.SetCompiled(compiled);
             }
-            Func<Changes> apply = () => body("edits") == null ? map.Patch(body("patch")) : map.Apply(body("edits"));
-            if (find("refused") == null) Assert.Equal(form(body("saved") ?? body("map")), Support.Replay(before, apply().TextEdits));
-            else Assert.Refused(words("refused")[0], () => apply());
-            Assert.Equal(form(body("saved") ?? body("map")), map.Text);
+            var saved = form(body("saved") ?? body("map"));
+            try
+            {
+                var changes = body("edits") == null ? map.Patch(body("patch")) : map.Apply(body("edits"));
+                Assert.Equal(saved, Support.Replay(before, changes.TextEdits));
+            }
+            finally
+            {
+                Assert.Equal(saved, map.Text);
+            }
         }
     }
 }

@@ -132,7 +132,7 @@ static class MapTests
 
     public static void SettingsGiveTheStyleAndTheLayout()
     {
-        const string Text = "[\n  {'$type':'sound','title':'bell'}\n]";
+        const string Text = "[\n  {'$type':'sound','title':'gull'},\n  {'$type':'sound','title':'bell'}\n]";
         var create = Edit.Create(Value.Object().With("$type", "sound").With("title", "surf")).After("bell");
         InFolder(folder =>
         {
@@ -145,7 +145,7 @@ static class MapTests
             using (var map = Parse(Text, new Settings(Style.Native, found.Layout)))
             {
                 map.Apply(create);
-                Assert.Equal(Quoted(Text.Replace("}", "},\n  {'$type':'sound','title':'surf'}")), map.Text);
+                Assert.Equal(Quoted(Text.Replace("'bell'}", "'bell'},\n  {'$type':'sound','title':'surf'}")), map.Text);
             }
             using (var map = Map.Open(path, found))
             using (var editor = Editor.Open(path, found))
@@ -153,7 +153,7 @@ static class MapTests
                 map.Apply(create);
                 editor.Apply(create);
                 editor.Save();
-                Assert.Equal(Quoted(Text.Replace("}", "},\n  { '$type': 'sound', 'title': 'surf' }")), map.Text);
+                Assert.Equal(Quoted(Text.Replace("'bell'}", "'bell'},\n  { '$type': 'sound', 'title': 'surf' }")), map.Text);
                 Assert.Equal(map.Text, File.ReadAllText(path));
                 Assert.Refused("changed-on-disk", () => map.Save());
             }

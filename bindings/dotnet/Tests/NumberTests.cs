@@ -66,7 +66,8 @@ static class NumberTests
     public static void AValueThatIsHandedBackChangesNothing()
     {
         var random = new Random(2);
-        var numbers = Enumerable.Range(0, 3000).Select(_ => $"0.{random.Next()}{random.Next()}e{random.Next(0, 60)}");
+        // Past 1e15, digits that a double has no room for make another whole number.
+        var numbers = Enumerable.Range(0, 3000).Select(_ => $"0.{random.Next()}{random.Next()}e{(random.Next(0, 60) - 44).ToString(CultureInfo.InvariantCulture)}");
         using (var map = Parse($"{{ 'n': [{string.Join(", ", numbers)}, 18446744073709551615, 0.30000001192092896, -0.0, 1e-300] }}"))
         {
             Assert.That(map.Patch(Patch.Replace("/n", map.Get("/n"))).IsEmpty, "nothing is written");

@@ -126,7 +126,13 @@ pub(crate) fn to_python<'py>(py: Python<'py>, value: ValueRef<'_>) -> PyResult<B
         }
         Kind::Number => number(py, &value.text()),
         Kind::True | Kind::False => (value.kind() == Kind::True).into_bound_py_any(py),
-        _ => value.as_str().into_bound_py_any(py),
+        // That may be all that Rust has left of half a surrogate pair, which Python can hold.
+        _ => match value.as_str() {
+            Some(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                py.import("json")?.call_method1("loads", (value.text(),))
+            }
+            text => text.into_bound_py_any(py),
+        },
     }
 }
 

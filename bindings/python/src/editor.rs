@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::convert::{json, to_python};
 use crate::error::OrRaise;
 use crate::merge::side_named;
-use crate::options::Options;
+use crate::options::{Given, Options};
 use crate::shared::Shared;
 use crate::source::{Owner, Source};
 
@@ -52,8 +52,8 @@ impl Editor {
         to_python(py, self.0.lock(py).record(id_or_name).or_raise()?.value())
     }
 
-    fn records<'py>(&self, py: Python<'py>, filter: String) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let (filter, editor) = (Filter::parse(filter).or_raise()?, self.0.lock(py));
+    fn records<'py>(&self, py: Python<'py>, filter: Given) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let (filter, editor) = (filter.parse(Filter::parse)?, self.0.lock(py));
         let records = editor.records().filter(|record| record.matches(&filter));
         records.map(|record| to_python(py, record.value())).collect()
     }
@@ -73,9 +73,8 @@ impl Editor {
         self.0.work(py, |editor| json(&editor.marks().collect::<Vec<_>>()))
     }
 
-    fn apply(&self, py: Python<'_>, edits: String) -> PyResult<String> {
-        self.0
-            .work(py, |editor| json(&editor.apply(Edit::parse_list(edits).or_raise()?).or_raise()?))
+    fn apply(&self, py: Python<'_>, edits: Given) -> PyResult<String> {
+        self.0.work(py, |editor| json(&editor.apply(edits.parse(Edit::parse_list)?).or_raise()?))
     }
 
     fn begin_group(&self, py: Python<'_>) {

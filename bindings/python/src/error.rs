@@ -20,6 +20,18 @@ pub(crate) fn exception(error: dhmap::Error) -> PyErr {
     }
 }
 
+/// For a fault in JSON that the caller has never seen, where a line would only mislead.
+pub(crate) fn without_places(error: dhmap::Error) -> PyErr {
+    let (mut lines, mut forms) = (Vec::new(), Vec::new());
+    for found in error.diagnostics() {
+        let (line, mut form) = (found.to_string(), serde_json::json!(found));
+        let place = format!("{}:{}: ", form["line"].take(), form["column"].take());
+        lines.push(line.strip_prefix(&place).unwrap_or(&line).to_owned());
+        forms.push(form);
+    }
+    Error::new_err((lines.join("\n"), serde_json::Value::from(forms).to_string()))
+}
+
 pub(crate) trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }

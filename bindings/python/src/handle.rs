@@ -3,10 +3,12 @@
 use std::hash::{Hash, Hasher};
 
 use dhmap::syntax::Kind;
-use dhmap::{Bookmark, Changes, CommentPlace, Document, ValueRef};
+use dhmap::{Bookmark, Changes, CommentPlace, Document, Patch, ValueRef};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyKeyError};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
+use serde_json::{Value, json};
 
 use crate::convert::{raw, to_python};
 use crate::error::{GoneError, OrRaise};
@@ -19,11 +21,26 @@ const LONG: usize = 1 << 14;
 /// The comments that an edit dropped.
 type Dropped = Vec<String>;
 
+fn dropped(changes: &Changes) -> Dropped {
+    changes.dropped_comments().iter().map(|it| it.text().to_owned()).collect()
+}
+
 /// An index counts from the end if it is negative.
-#[derive(FromPyObject)]
 enum Step {
     Key(String),
     Index(isize),
+}
+
+/// A derived one would make a `TypeError` of half a surrogate pair, and of a very large index.
+impl FromPyObject<'_, '_> for Step {
+    type Error = PyErr;
+
+    fn extract(step: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match step.is_instance_of::<PyString>() {
+            true => step.extract().map(Self::Key),
+            false => Ok(Self::Index(step.extract().unwrap_or(isize::MAX))),
+        }
+    }
 }
 
 impl Step {
@@ -136,8 +153,7 @@ impl Handle {
         let work = |held: &mut Held| {
             let map = held.map()?;
             let place = locate(self.find(map.document())?)?;
-            let changes = edit(map.document_mut(), place)?;
-            Ok(changes.dropped_comments().iter().map(|it| it.text().to_owned()).collect())
+            Ok(dropped(&edit(map.document_mut(), place)?))
         };
         let source = &self.source.get().0;
         if bytes > LONG { source.work(py, work) } else { work(&mut source.lock(py)) }
@@ -241,11 +257,36 @@ impl Handle {
         self.edit(py, 0, locate, |document, at| document.remove(&at).or_raise())
     }
 
+    /// Removes an item, and gives what `get` gave, and its value. No other thread comes between.
+    fn pop<'py>(
+        &self,
+        py: Python<'py>,
+        step: Step,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>, Dropped)> {
+        let mut held = self.source.get().0.lock(py);
+        let document = held.map()?.document_mut();
+        let found = step.find(self.find(document)?)?;
+        let (old, value) = (item(self.source.bind(py), found)?, to_python(py, found)?);
+        let at = found.pointer();
+        Ok((old, value, dropped(&document.remove(&at).or_raise()?)))
+    }
+
     fn move_item(&self, py: Python<'_>, source: Step, target: Step) -> PyResult<Dropped> {
         let locate = |list: ValueRef<'_>| Ok((source.find(list)?.pointer(), target.pointer(list)?));
         self.edit(py, 0, locate, |document, (from, to)| {
             document.move_with_comments(&from, &to).or_raise()
         })
+    }
+
+    /// Makes these moves, each from an index and to one, as one edit.
+    fn move_elements(&self, py: Python<'_>, moves: Vec<(usize, usize)>) -> PyResult<Dropped> {
+        let make = |document: &mut Document, list: String| {
+            let at = |index| format!("{list}/{index}");
+            let step = |(from, to)| json!({ "op": "move", "from": at(from), "path": at(to) });
+            let patch = Value::from_iter(moves.into_iter().map(step)).to_string();
+            document.patch(&Patch::parse(patch).or_raise()?).or_raise()
+        };
+        self.edit(py, usize::MAX, |list| Ok(list.pointer()), make)
     }
 
     fn comment(&self, py: Python<'_>, step: Option<Step>, place: &str) -> PyResult<Option<String>> {

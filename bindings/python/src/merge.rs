@@ -18,15 +18,10 @@ pub(crate) struct Merge(Shared<dhmap::merge::Merge>);
 #[pymethods]
 impl Merge {
     #[new]
-    fn new(
-        py: Python<'_>,
-        versions: [String; 3],
-        options: Options,
-        marker_size: usize,
-    ) -> PyResult<Self> {
+    fn new(py: Python<'_>, versions: [String; 3], options: Options) -> PyResult<Self> {
         let ([base, ours, theirs], layout) = (versions, options.layout()?.unwrap_or_default());
         let merge = py.detach(|| dhmap::merge::Merge::with_layout(base, ours, theirs, layout));
-        Ok(Self(Shared::new(merge.with_marker_size(marker_size))))
+        Ok(Self(Shared::new(merge)))
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {

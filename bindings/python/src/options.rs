@@ -7,11 +7,21 @@ use dhmap::{Layout, Settings, Style};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, exception, without_places};
+
+/// Edits, a patch, a filter or a layout as text, and whether that was made of Python's values.
+#[derive(Clone, FromPyObject)]
+pub(crate) struct Given(String, bool);
+
+impl Given {
+    pub(crate) fn parse<T>(self, parse: fn(String) -> Result<T, dhmap::Error>) -> PyResult<T> {
+        parse(self.0).map_err(if self.1 { without_places } else { exception })
+    }
+}
 
 /// A style, a layout's text, and whether a project's settings file counts.
 #[derive(Clone, FromPyObject)]
-pub(crate) struct Options(Option<String>, Option<String>, bool);
+pub(crate) struct Options(Option<String>, Option<Given>, bool);
 
 impl Options {
     pub(crate) fn style(&self) -> PyResult<Option<Style>> {
@@ -21,7 +31,7 @@ impl Options {
     }
 
     pub(crate) fn layout(&self) -> PyResult<Option<Arc<Layout>>> {
-        self.1.as_deref().map(|text| Layout::parse(text).map(Arc::new)).transpose().or_raise()
+        self.1.clone().map(|text| text.parse(Layout::parse).map(Arc::new)).transpose()
     }
 
     pub(crate) fn reads_settings(&self) -> bool {

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::convert::{json, raw};
 use crate::error::{GoneError, OrRaise};
 use crate::handle::{Handle, item};
-use crate::options::Options;
+use crate::options::{Given, Options};
 use crate::shared::Shared;
 
 /// An id or a name, and the path of a part.
@@ -118,22 +118,20 @@ impl Source {
     fn patch(
         &self,
         py: Python<'_>,
-        patch: String,
+        patch: Given,
         keeps_comments: bool,
         is_map: bool,
     ) -> PyResult<String> {
         self.0.work(py, |held| {
-            let patch = Patch::parse(patch).or_raise()?.with_comments(keeps_comments);
+            let patch = patch.parse(Patch::parse)?.with_comments(keeps_comments);
             let map = held.map()?;
             let changes = if is_map { map.patch(&patch) } else { map.document_mut().patch(&patch) };
             json(&changes.or_raise()?)
         })
     }
 
-    fn apply(&self, py: Python<'_>, edits: String) -> PyResult<String> {
-        self.0.work(py, |held| {
-            json(&held.map()?.apply(Edit::parse_list(edits).or_raise()?).or_raise()?)
-        })
+    fn apply(&self, py: Python<'_>, edits: Given) -> PyResult<String> {
+        self.0.work(py, |held| json(&held.map()?.apply(edits.parse(Edit::parse_list)?).or_raise()?))
     }
 
     fn set_compiled(&self, py: Python<'_>, compiled: &Self) -> PyResult<()> {
@@ -159,25 +157,25 @@ impl Source {
         self.0.work(py, |held| json(&held.map()?.diff_all(&new)))
     }
 
-    fn records(this: &Bound<'_, Self>, filter: String) -> PyResult<Vec<Handle>> {
+    fn records(this: &Bound<'_, Self>, filter: Given) -> PyResult<Vec<Handle>> {
         let bookmarks = this.get().0.work(this.py(), |held| {
-            let filter = Filter::parse(filter).or_raise()?;
+            let filter = filter.parse(Filter::parse)?;
             let records = held.map()?.records().filter(|record| record.matches(&filter));
-            Ok(records.map(|record| record.value().bookmark()).collect::<Vec<_>>())
+            PyResult::Ok(records.map(|record| record.value().bookmark()).collect::<Vec<_>>())
         })?;
         Ok(bookmarks.into_iter().map(|bookmark| Handle::new(this, bookmark, true)).collect())
     }
 
     fn record(this: &Bound<'_, Self>, id_or_name: &str) -> PyResult<Handle> {
         let bookmark = this.get().0.work(this.py(), |held| {
-            Ok(held.map()?.record(id_or_name).or_raise()?.value().bookmark())
+            PyResult::Ok(held.map()?.record(id_or_name).or_raise()?.value().bookmark())
         })?;
         Ok(Handle::new(this, bookmark, true))
     }
 
-    fn owners(&self, py: Python<'_>, filter: String) -> PyResult<String> {
+    fn owners(&self, py: Python<'_>, filter: Given) -> PyResult<String> {
         self.0.work(py, |held| {
-            let filter = Filter::parse(filter).or_raise()?;
+            let filter = filter.parse(Filter::parse)?;
             json(&held.map()?.owners().filter(|owner| owner.matches(&filter)).collect::<Vec<_>>())
         })
     }

@@ -1,5 +1,6 @@
 """The project's exact-byte cases. tests/suite/case_file.rs describes their format."""
 
+import itertools
 import json
 import re
 from pathlib import Path
@@ -61,20 +62,21 @@ def trials(case):
 def replayed(text, text_edits):
     data = bytearray(text.encode())
     for edit in reversed(text_edits):
-        data[edit.start : edit.end] = edit.text.encode()
+        data[edit.start : edit.end] = edit.new_text.encode()
     return data.decode()
 
 
-@pytest.mark.parametrize("case", read_cases())
+@pytest.mark.parametrize("case", list(read_cases()))
 def test_a_case_gives_its_exact_bytes(case):
     for before, edit, saved in trials(case):
-        for form in FORMS:
-            check(case, form(before), edit, form(saved))
+        styles, _ = case.get("style", (["native", "plain"], ""))
+        for style, form in itertools.product(styles, FORMS):
+            check(case, style, form(before), edit, form(saved))
         try:
             data = json.loads(edit, object_pairs_hook=without_repeats, parse_float=exact)
         except ValueError:
             continue  # only text can say this edit
-        check(case, before, data, saved)
+        check(case, styles[0], before, data, saved)
 
 
 def without_repeats(members):
@@ -89,9 +91,9 @@ def exact(spelling):
     return float(spelling)
 
 
-def check(case, before, edit, saved):
+def check(case, style, before, edit, saved):
     def run():
-        m = dhmap.Map(before, style=case["style"][0][0] if "style" in case else None)
+        m = (dhmap.Map if "edits" in case else dhmap.Document)(before, style=style)
         if "compiled" in case:
             m.set_compiled(dhmap.Map(case["compiled"][1]))
         try:

@@ -26,6 +26,13 @@ def test_the_examples_give_what_they_show(tmp_path, monkeypatch):
         assert not results.failed
 
 
+def test_the_readme_s_examples_run(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for block in blocks("README.md", "python"):
+        exec(block, {})
+
+
 def test_every_public_name_has_a_docstring():
     for name in set(dhmap.__all__) - {"Side", "Style"}:
         item = getattr(dhmap, name)

@@ -15,7 +15,7 @@ def test_edits_are_marked_saved_and_undone(tmp_path, harbor):
     assert (editor.collider("gate")["state"], editor.baseline().collider("gate")) == ("off", None)
 
     saved = editor.save()
-    assert (saved.dropped_comments, saved.line_edits[0].start.line) == (["// at noon"], 4)
+    assert saved.dropped_comments == ["// at noon"]
     assert (path.read_bytes().decode(), editor.is_modified) == (editor.text, False)
 
     assert dhmap.Address("b1") in editor.undo()

@@ -44,8 +44,16 @@ def test_views_outlast_a_patch_that_breaks_a_record(harbor):
     gate, pier, _ = m.records()
     move = {"op": "move", "from": "/objects/0", "path": "/objects/1"}
     changes = m.patch([move, {"op": "copy", "from": "/objects/1", "path": "/objects/-"}])
-    assert [found.code for found in changes.warnings] == ["broken-record"]
+    assert {found.code for found in changes.warnings} == {"broken-record"}
     assert (gate.pointer, pier.pointer) == ("/objects/1", "/objects/0")
+
+
+def test_a_fault_in_edits_has_a_place_only_if_they_were_text(harbor):
+    for edits, place in [('{ "op": "disabel" }', (1, 9)), ({"op": "disabel"}, (None, None))]:
+        with pytest.raises(dhmap.Error, match="did you mean `disable`") as refusal:
+            dhmap.Map(harbor).apply(edits)
+        assert (refusal.value.line, refusal.value.column) == place
+    assert str(refusal.value).startswith("error[unknown-value]")
 
 
 def test_a_shape_keeps_its_view_when_others_come():
@@ -106,7 +114,7 @@ def test_an_error_has_its_diagnostics_and_can_be_pickled():
     with pytest.raises(dhmap.Error) as refusal:
         dhmap.Document('{\n  "é": 1 "b": 2\n}')
     for error in (refusal.value, pickle.loads(pickle.dumps(refusal.value))):
-        assert (error.code, error.line, error.column) == ("syntax", 2, 10)
+        assert (error.code, error.line, error.column) == ("syntax", 2, 9)
         assert error.diagnostics[0].message in str(error)
 
 

@@ -76,6 +76,15 @@ def test_nan_and_a_value_that_holds_itself_are_refused():
         assert refusal.value.code == code
 
 
+def test_half_a_surrogate_pair_is_read_and_never_made_another_character():
+    text = '["\\ud800", "\ufffd"]'
+    document = dhmap.Document(text)
+    assert document.unwrap() == json.loads(text)
+    with pytest.raises(UnicodeEncodeError):
+        document.update(document.unwrap())
+    assert document.text == text
+
+
 def test_a_copy_of_a_view_is_plain_and_a_copy_of_a_document_is_its_own():
     document = dhmap.Document('{ "a": { "b": [1] } }')
     for plain in (copy.copy(document["a"]), copy.deepcopy(document["a"]), document["a"].copy()):

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import MutableMapping, MutableSequence
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -15,7 +16,8 @@ ROWS = """[
 ]"""
 
 ON_A_LIST = [
-    "it[1]", "it[-1]", "it[9]", "it[-9]", "it['a']", "it[1:3]", "it[::-2]", "len(it)", "list(it)",
+    "it[1]", "it[-1]", "it[9]", "it[-9]", "it[10**30]",
+    "it['a']", "it[1:3]", "it[::-2]", "len(it)", "list(it)",
     "list(reversed(it))", "2 in it", "it.index(1)", "it.index(7)", "it.count(1)", "it + [5]",
     "[5] + it", "it == [3, 1, 2, 1]", "it != (3, 1, 2, 1)", "repr(it)", "it.append(None)",
     "it.extend(it)", "it.insert(1, 'x')", "it.insert(-1, 'x')", "it.insert(-9, 'x')",
@@ -162,6 +164,42 @@ def test_sorting_takes_the_comments_along():
     rows = dhmap.Document(ROWS).root
     rows.sort(key=lambda row: -row["at"][0])
     assert [(row["id"], row.comment()) for row in rows] == [(it, f"about {it}") for it in "cba"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "it.reverse()",
+        "it.sort(key=len, reverse=True)",
+        "it[:] = it[::-1]",
+        "it[:] = it[1:]",
+        "it[0:0] = [[]]",
+        "it[1:3] = [[], it[1], []]",
+        "it[::3] = [it[3], []]",
+    ],
+)
+def test_elements_that_are_equal_keep_their_own_views(code):
+    plain = [[], [], [1], []]
+    root = dhmap.Document(json.dumps(plain)).root
+    pairs = list(zip(plain, root))
+    for it in (plain, root):
+        exec(code, {"it": it})
+    pointers = {id(element): f"/{at}" for at, element in enumerate(plain)}
+    for element, view in pairs:
+        assert (None if view.is_gone else view.pointer) == pointers.get(id(element))
+    assert root == plain
+
+
+def test_reversing_keeps_each_spelling_and_comment():
+    document = dhmap.Document("[\n  1.0, // a\n  1, // b\n  1e999 // c\n]")
+    document.root.reverse()
+    assert document.text == "[\n  1e999, // c\n  1, // b\n  1.0 // a\n]"
+
+
+def test_threads_that_pop_each_get_other_elements():
+    root = dhmap.Document(json.dumps(list(range(2000)))).root
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(root.pop, [0] * 2000)) == list(range(2000))
 
 
 def test_members_are_placed_and_renamed():

@@ -5,7 +5,7 @@ namespace Dhmap
 {
     /// <summary>
     /// A number on its way into or out of a map. It is written the same in every culture, a <c>float</c> as its
-    /// shortest form (<c>0.3f</c> is <c>0.3</c>), and one that was read keeps all its digits.
+    /// shortest form (<c>0.3f</c> is <c>0.3</c>), and one that was read is written as it came.
     /// </summary>
     public struct Number : IEquatable<Number>
     {

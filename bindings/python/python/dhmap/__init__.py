@@ -13,7 +13,7 @@
 from . import _native
 from ._arguments import Side, Style
 from ._document import Document, Map
-from ._editor import Conflict, Editor, LineEdit, Position, Saved
+from ._editor import Conflict, Editor, Saved
 from ._merge import Merge, MergeConflict, merge
 from ._migrate import FileReport, Summary, migrate
 from ._results import (
@@ -46,7 +46,6 @@ __all__ = [
     "FieldDiff",
     "FileReport",
     "GoneError",
-    "LineEdit",
     "LoneRecord",
     "Map",
     "MapDiff",
@@ -55,7 +54,6 @@ __all__ = [
     "Object",
     "Owner",
     "OwnerDiff",
-    "Position",
     "RecordDiff",
     "Saved",
     "Side",

@@ -15,7 +15,9 @@ Place = Literal["leading", "trailing"]
 StrPath = Union[str, "os.PathLike[str]"]
 Layout = Union[Mapping[str, Any], str]
 Operations = Union[Iterable[Mapping[str, Any]], Mapping[str, Any], str]
-Options = tuple[Optional[str], Optional[str], bool]
+# A text, and whether it was made here.
+Given = tuple[str, bool]
+Options = tuple[Optional[str], Optional[Given], bool]
 
 
 def to_json(value: object) -> str:
@@ -34,15 +36,15 @@ def _simplified(value: object) -> object:
     raise TypeError(f"JSON has no form for a value of type {type(value).__name__}")
 
 
-def to_text(data: Operations) -> str:
+def to_text(data: Operations) -> Given:
     """Edits, a patch or a layout as the text of such a file."""
     if isinstance(data, str):
-        return data
-    return to_json(data if isinstance(data, Mapping) else list(data))
+        return data, False
+    return to_json(data if isinstance(data, Mapping) else list(data)), True
 
 
-def to_filter(where: Mapping[str, object]) -> str:
-    return to_json({camel_case(key): value for key, value in where.items()})
+def to_filter(where: Mapping[str, object]) -> Given:
+    return to_text({camel_case(key): value for key, value in where.items()})
 
 
 def to_options(style: Style | None, layout: Layout | None, settings: bool = False) -> Options:
@@ -51,5 +53,5 @@ def to_options(style: Style | None, layout: Layout | None, settings: bool = Fals
 
 def to_owner(owner: str | Address, part: str | None) -> tuple[str, str | None]:
     if isinstance(owner, Address):
-        return owner.owner, owner.part if part is None else part
+        return owner.record, owner.part if part is None else part
     return owner, part

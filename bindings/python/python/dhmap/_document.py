@@ -43,10 +43,8 @@ class Document:
     `int`, `float`, `bool` and `None`.
     """
 
-    def __init__(
-        self, text: str, *, style: Style | None = None, layout: Layout | None = None
-    ) -> None:
-        self._hold(Source(text, to_options(style, layout)))
+    def __init__(self, text: str, *, style: Style | None = None) -> None:
+        self._hold(Source(text, to_options(style, None)))
 
     def _hold(self: Self, source: Source) -> Self:
         self._source = source
@@ -63,11 +61,10 @@ class Document:
         path: StrPath,
         *,
         style: Style | None = None,
-        layout: Layout | None = None,
         settings: bool = False,
     ) -> Self:
         """Read a file. With `settings`, the project's `.dhmap.jsonc` gives what is not given."""
-        return cls._of(Source.open(path, to_options(style, layout, settings)))
+        return cls._of(Source.open(path, to_options(style, None, settings)))
 
     def save(self) -> bool:
         """Save it safely to the file that it came from, and say if there was anything to write."""
@@ -208,6 +205,23 @@ class Map(Document):
 
     `layout` gives the names by which they are found, as a layout file does.
     """
+
+    def __init__(
+        self, text: str, *, style: Style | None = None, layout: Layout | None = None
+    ) -> None:
+        self._hold(Source(text, to_options(style, layout)))
+
+    @classmethod
+    def open(
+        cls: type[Self],
+        path: StrPath,
+        *,
+        style: Style | None = None,
+        layout: Layout | None = None,
+        settings: bool = False,
+    ) -> Self:
+        """As `Document.open`, with a layout."""
+        return cls._of(Source.open(path, to_options(style, layout, settings)))
 
     def apply(self, edits: Operations) -> Changes:
         """Apply all of these edits or none, given as dicts or as the text of an edits file."""

@@ -42,23 +42,6 @@ class Conflict:
 
 
 @dataclass(frozen=True)
-class Position:
-    """A line and a UTF-16 column, both from 0, as the Language Server Protocol counts them."""
-
-    line: int
-    column: int
-
-
-@dataclass(frozen=True)
-class LineEdit:
-    """A `TextEdit` by line and column."""
-
-    start: Position = field(metadata=of(Position))
-    end: Position = field(metadata=of(Position))
-    text: str
-
-
-@dataclass(frozen=True)
 class Saved:
     """What a save did to the text. It is false if no byte changed.
 
@@ -66,7 +49,6 @@ class Saved:
     """
 
     text_edits: list[TextEdit] = field(metadata=of(TextEdit))
-    line_edits: list[LineEdit] = field(metadata=of(LineEdit))
     dropped_comments: list[str]
     was_refreshed: bool
 

@@ -72,8 +72,7 @@ def merge(
     theirs: str | Document,
     *,
     layout: Layout | None = None,
-    marker_size: int = 7,
 ) -> Merge:
     """Merge by meaning what two sides have made of one map, or of any JSONC."""
     versions = [it.text if isinstance(it, Document) else it for it in (base, ours, theirs)]
-    return Merge(_native.Merge(versions, to_options(None, layout), marker_size))
+    return Merge(_native.Merge(versions, to_options(None, layout)))

@@ -1,4 +1,4 @@
-"""What the library reports, as frozen dataclasses with the fields of its JSON forms."""
+"""What the library reports, as frozen dataclasses with the names that Rust has."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ def read(kind: type[T], form: Any) -> Any:
         return make(form)
     values = {}
     for field in dataclasses.fields(kind):
-        if (key := camel_case(field.name)) in form:
+        if (name := field.metadata.get("key", camel_case(field.name))) in form:
             inner = field.metadata.get("of")
-            values[field.name] = read(inner, form[key]) if inner else form[key]
+            values[field.name] = read(inner, form[name]) if inner else form[name]
     return kind(**values)
 
 
@@ -51,6 +51,11 @@ def load_list(kind: type[T], text: str) -> list[T]:
 def of(kind: type) -> Mapping[str, type]:
     """Say that a field's JSON form stands for a `kind`, or for a list of them."""
     return {"of": kind}
+
+
+def key(name: str) -> Mapping[str, str]:
+    """Say what the JSON form calls a field that has another name in Rust."""
+    return {"key": name}
 
 
 @dataclass(frozen=True)
@@ -97,11 +102,11 @@ class GoneError(Error):
 
 @dataclass(frozen=True)
 class TextEdit:
-    """Puts `text` in the place of the bytes from `start` to `end` of the old text, in UTF-8."""
+    """Puts `new_text` in the place of the bytes from `start` to `end` of the old text, in UTF-8."""
 
     start: int
     end: int
-    text: str
+    new_text: str = dataclasses.field(metadata=key("text"))
 
 
 @dataclass(frozen=True)
@@ -123,7 +128,7 @@ class Changes:
 class Address:
     """A record's id or name, and for a part of an instance its path."""
 
-    owner: str
+    record: str = dataclasses.field(metadata=key("owner"))
     part: str | None = None
 
 
@@ -152,14 +157,14 @@ class OwnerDiff:
     fields: list[str]
     before: Collider
     after: Collider
-    record: Literal["added", "removed", "changed", "moved"] | None = None
+    record: Change | None = None
 
 
 @dataclass(frozen=True)
 class LoneRecord:
     """A record that only one of two maps has."""
 
-    type: str
+    type_name: str = dataclasses.field(metadata=key("type"))
     id: str | None
     name: str | None
 
@@ -199,7 +204,7 @@ class RecordDiff:
     """One record that differs, or the map's root."""
 
     change: Change
-    type: str | None
+    type_name: str | None = dataclasses.field(metadata=key("type"))
     id: str | None
     name: str | None
     old_pointer: str | None

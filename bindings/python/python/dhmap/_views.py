@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import sys
+from bisect import bisect
 from collections.abc import (
     Callable,
     ItemsView,
@@ -13,11 +14,14 @@ from collections.abc import (
     MutableSequence,
     ValuesView,
 )
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any, SupportsIndex
 from weakref import WeakValueDictionary
 
 from ._arguments import Place, to_json
 from ._native import Handle
+from ._results import Error
 
 _MISSING: Any = object()
 
@@ -134,15 +138,19 @@ class View:
 
     def _take_out(self, old: View | None, edit: Callable[[], list[str]]) -> None:
         """Let the view of what goes keep its value, which the second half of a swap needs."""
-        last_value = None if old is None else old.unwrap()
+        last_value = None
+        # A value that repeats a key cannot be read, but it can be replaced.
+        with suppress(Error):
+            last_value = None if old is None else old.unwrap()
         self._report(edit())
         if old is not None:
             old._last_value = last_value
 
     def _pop(self, step: str | int) -> Any:
-        item = self._handle.get(step)
-        value = item.unwrap() if isinstance(item, Handle) else item
-        self._remove(step)
+        item, value, dropped_comments = self._handle.pop(step)
+        self._report(dropped_comments)
+        if (old := self._views.in_use(item)) is not None:
+            old._last_value = deepcopy(value)
         return value
 
 
@@ -151,7 +159,7 @@ def _plain(value: object) -> Any:
 
 
 class Object(View, MutableMapping[str, Any]):
-    """A JSON object, as a dict that edits its document's text. A new key goes last."""
+    """A JSON object, as a dict that edits its document's text."""
 
     __slots__ = ()
 
@@ -253,14 +261,48 @@ class Array(View, MutableSequence[Any]):
             self._set(self._step(index), value)
             return
         elements, new = self._values(), list(value)
-        kept = {id(element) for element in new}
-        leaving = [it for it in elements[index] if isinstance(it, View) and id(it) not in kept]
+        order = list(range(len(elements)))
+        leaving = order[index]
+        views = {id(elements[at]): at for at in leaving if isinstance(elements[at], View)}
+        # An int is an element that stays, and a str is the JSON of a new one.
+        plan: list[int | str] = [*order]
+        plan[index] = [views.pop(id(it)) if id(it) in views else to_json(it) for it in new]
+        if any(isinstance(it, int) and isinstance(elements[it], View) for it in plan):
+            self._follow(plan, leaving)
+            return
+        # No view has to stay with its element, so the library may match them by what they mean.
         elements[index] = new
         self.assign(elements)
-        # The text of one that left may have been made over into one that came.
-        for view in leaving:
-            if not view.is_gone:
-                view._handle.end()
+        for item in self._handle.values():
+            if isinstance(item, Handle):
+                item.end()
+
+    def _follow(self, plan: list[int | str], leaving: list[int]) -> None:
+        """Remove, move and add elements. One that is replaced in its place is edited there."""
+        gone = set(leaving).difference(plan)
+        for at in gone.intersection(range(len(plan))):
+            if isinstance(text := plan[at], str):
+                self._report(self._handle.set(at, text, False))
+                plan[at] = at
+        for at in sorted(gone.difference(plan), reverse=True):
+            self._remove(at)
+        kept = [it for it in plan if isinstance(it, int)]
+        ranks = {at: rank for rank, at in enumerate(sorted(kept))}
+        self._arrange(ranks[at] for at in kept)
+        for at, text in enumerate(plan):
+            if isinstance(text, str):
+                self._report(self._handle.insert(at, text, False))
+
+    def _arrange(self, order: Iterable[int]) -> None:
+        """Move the elements that have these indexes now into this order."""
+        placed: list[int] = []
+        moves = []
+        for target, index in enumerate(order):
+            ahead = bisect(placed, index)
+            if index > ahead:
+                moves.append((target + index - ahead, target))
+            placed.insert(ahead, index)
+        self._report(self._handle.move_elements(moves))
 
     def __delitem__(self, index: SupportsIndex | slice) -> None:
         indexes = range(len(self))[index] if isinstance(index, slice) else [self._step(index)]
@@ -306,8 +348,9 @@ class Array(View, MutableSequence[Any]):
 
     def reverse(self) -> None:
         """Reverse the elements, each with its comments."""
-        self.assign(self.unwrap()[::-1])
+        self._arrange(reversed(range(len(self))))
 
     def sort(self, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
         """Sort the elements, each with its comments. `key` is given plain copies."""
-        self.assign(sorted(self.unwrap(), key=key, reverse=reverse))
+        keys = [key(it) if key else it for it in self.unwrap()]
+        self._arrange(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
