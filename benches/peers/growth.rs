@@ -146,14 +146,22 @@ fn draw_hull(count: usize) -> Job {
     Job { command: "draw map -o -", input: String::new(), map: map.to_string() }
 }
 
+pub(crate) const UNITY_HEAD: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
+
+pub(crate) fn guid(prefab: usize) -> String {
+    format!("f{prefab:031x}")
+}
+
+pub(crate) fn prefab_instance(id: usize, prefab: usize) -> String {
+    format!(
+        "--- !u!1001 &{id}\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {{fileID: 0}}\n    \
+         m_Modifications: []\n  m_SourcePrefab: {{fileID: 100100000, guid: {}, type: 3}}\n",
+        guid(prefab)
+    )
+}
+
 fn import_prefabs(count: usize) -> Job {
-    let instance = |id: usize| {
-        format!(
-            "--- !u!1001 &{id}\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {{fileID: 0}}\n    \
-             m_Modifications: []\n  m_SourcePrefab: {{fileID: 100100000, guid: f{id:031x}, type: 3}}\n"
-        )
-    };
-    let head = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n".to_owned();
-    let input = (1..=count).map(instance).fold(head, |scene, instance| scene + &instance);
+    let input =
+        (1..=count).fold(UNITY_HEAD.to_owned(), |scene, id| scene + &prefab_instance(id, id));
     Job { command: "import unity input map", input, map: r#"{ "objects": [] }"#.to_owned() }
 }

@@ -1,6 +1,6 @@
 //! The library's times. Every open checks the syntax of the whole text, and every edit is read back.
 
-use dhmap::{Edit, Editor, Map, Shape};
+use dhmap::{Edit, Editor, Map, Shape, Style};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -8,12 +8,11 @@ use crate::maps::{FORMS, FieldEdit, Form, KB, MB, Sample};
 use crate::measure::{in_turns, ratio, seconds, time, time_with};
 use crate::{Table, peer, rows};
 
-pub(crate) fn tables() -> [Table; 7] {
+pub(crate) fn tables() -> [Table; 8] {
     let sized = |sizes: &[(&'static str, usize)]| {
         rows(sizes.iter().flat_map(|size| FORMS.map(|form| (*size, form))), one_edit)
     };
-    let columns =
-        "Size | Form | dhmap | jsonc-parser | `Value` | Floor | Peer / dhmap | dhmap / floor";
+    let columns = "Size | Form | dhmap | jsonc-parser | `Value` | serde_json floor | sonic-rs floor | Peer / dhmap | dhmap / serde_json floor | dhmap / sonic-rs floor";
     [
         Table {
             name: "one-edit",
@@ -33,6 +32,12 @@ pub(crate) fn tables() -> [Table; 7] {
             title: "Open 10 MB, 10,000 edits on different owners, new text out",
             columns: "Form | dhmap | jsonc-parser | Peer / dhmap",
             rows: rows([Form::Records, Form::Overrides], many_edits),
+        },
+        Table {
+            name: "styles",
+            title: "The same in each style",
+            columns: "Form | `plain` | `native` | `aligned` | `native` / `plain` | `aligned` / `plain`",
+            rows: rows([Form::Records, Form::Overrides], styles),
         },
         Table {
             name: "one-more",
@@ -71,7 +76,10 @@ pub(crate) fn time_on<R>(text: &str, work: impl FnMut(String) -> R) -> f64 {
 }
 
 pub(crate) fn edit(text: String, edits: &[Edit]) -> (String, Map) {
-    let mut map = open(text);
+    edit_map(open(text), edits)
+}
+
+fn edit_map(mut map: Map, edits: &[Edit]) -> (String, Map) {
     map.apply(edits).expect("the edits apply");
     (map.text(), map)
 }
@@ -101,15 +109,20 @@ fn one_edit(((size, bytes), form): ((&str, usize), Form)) -> Vec<String> {
     let fields = [sample.one_edit()];
     let (ours, theirs) = rivals(&sample.text, &fields);
     let validate = || serde_json::from_str::<IgnoredAny>(&plain).expect("the sample is JSON");
+    let validate_in_blocks =
+        || sonic_rs::from_str::<IgnoredAny>(&plain).expect("the sample is JSON");
     let reprint = || {
         let value = value(&plain);
         (serde_json::to_string_pretty(&value), value)
     };
-    let [floor, ours, theirs, round_trip] =
-        in_turns([&|| time(validate), &ours, &theirs, &|| time(reprint)]);
+    let [floor, sonic, ours, theirs, round_trip] =
+        in_turns([&|| time(validate), &|| time(validate_in_blocks), &ours, &theirs, &|| {
+            time(reprint)
+        }]);
     assert_rivals_agree(&sample.text, &fields);
-    let [a, b, c, d] = [ours, theirs, round_trip, floor].map(seconds);
-    vec![size.to_owned(), form.to_string(), a, b, c, d, ratio(theirs, ours), ratio(ours, floor)]
+    let times = [ours, theirs, round_trip, floor, sonic].map(seconds);
+    let ratios = [ratio(theirs, ours), ratio(ours, floor), ratio(ours, sonic)];
+    [size.to_owned(), form.to_string()].into_iter().chain(times).chain(ratios).collect()
 }
 
 fn many_edits(form: Form) -> Vec<String> {
@@ -119,6 +132,17 @@ fn many_edits(form: Form) -> Vec<String> {
     let [ours, theirs] = in_turns([&ours, &theirs]);
     assert_rivals_agree(&sample.text, &fields);
     vec![form.to_string(), seconds(ours), seconds(theirs), ratio(theirs, ours)]
+}
+
+fn styles(form: Form) -> Vec<String> {
+    let sample = Sample::new(form, 10 * MB);
+    let (text, edits) = (&sample.text, &edits(&sample.edits(10_000)));
+    let in_style =
+        |style| move || time_on(text, |text| edit_map(open(text).with_style(style), edits));
+    let [plain, native, aligned] = [Style::Plain, Style::Native, Style::Aligned].map(in_style);
+    let [plain, native, aligned] = in_turns([&plain, &native, &aligned]);
+    let [a, b, c] = [plain, native, aligned].map(seconds);
+    vec![form.to_string(), a, b, c, ratio(native, plain), ratio(aligned, plain)]
 }
 
 /// The mean time of a thousand more edits, each a call of its own, after a first.

@@ -9,6 +9,7 @@ mod measure;
 mod merging;
 mod peer;
 mod process;
+mod refusals;
 mod scaling;
 
 /// The first argument of this program when it runs to print one row.
@@ -35,7 +36,7 @@ fn rows<T: Copy + 'static>(
 fn tables() -> Vec<Table> {
     library::tables()
         .into_iter()
-        .chain([scaling::table(), growth::table(), merging::table()])
+        .chain([scaling::table(), growth::table(), refusals::table(), merging::table()])
         .chain(process::tables())
         .collect()
 }

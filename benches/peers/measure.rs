@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 use wait4::Wait4;
 
 /// In one turn, work is repeated for about this long.
-const TURN: Duration = Duration::from_millis(800);
-/// The first runs pay for fresh memory, so slow work is repeated too.
+const TURN: Duration = Duration::from_millis(300);
+/// The first runs pay for fresh memory, so slow work is repeated too, unless it is very slow.
 const FEWEST_RUNS: usize = 3;
+const LONGEST_TURN: Duration = Duration::from_secs(3);
 const ROUNDS: usize = 5;
 /// No round starts after this long.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Holds a contender's index while this program runs for one turn.
 const WHOSE_TURN: &str = "DHMAP_BENCH_TURN";
@@ -61,7 +62,8 @@ pub(crate) fn time<R>(mut work: impl FnMut() -> R) -> f64 {
 /// As [`time`], with a `setup` before each run that is not timed either.
 pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut(S) -> R) -> f64 {
     let (began, mut least) = (Instant::now(), Duration::MAX);
-    for _ in (0..).take_while(|&runs| runs < FEWEST_RUNS || began.elapsed() < TURN) {
+    let limit = |runs| if runs < FEWEST_RUNS { LONGEST_TURN } else { TURN };
+    for _ in (0..).take_while(|&runs| began.elapsed() < limit(runs)) {
         let input = setup();
         let start = Instant::now();
         let result = black_box(work(black_box(input)));
@@ -71,16 +73,25 @@ pub(crate) fn time_with<S, R>(mut setup: impl FnMut() -> S, mut work: impl FnMut
     least.as_secs_f64()
 }
 
-/// Runs `dhmap`, and returns its time in seconds and its peak resident memory in bytes.
-///
-/// A child's peak starts from its parent's, so a fresh copy of this program stands between.
-pub(crate) fn run_dhmap(arguments: &[&dyn AsRef<OsStr>]) -> (f64, f64) {
+/// One run of `dhmap`.
+pub(crate) struct Run {
+    /// In seconds.
+    pub(crate) time: f64,
+    /// The most that was resident, in bytes.
+    pub(crate) memory: f64,
+    /// What it said, if it failed.
+    pub(crate) failure: Option<String>,
+}
+
+/// A child's peak memory starts from its parent's, so a fresh copy of this program stands between.
+pub(crate) fn run_dhmap(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
     let output = this_program().arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
     let report = String::from_utf8_lossy(&output.stdout);
-    let numbers: Vec<f64> =
-        report.split_whitespace().filter_map(|number| number.parse().ok()).collect();
-    assert!(numbers.len() == 2, "dhmap failed: {}", String::from_utf8_lossy(&output.stderr));
-    (numbers[0], numbers[1])
+    let mut numbers = report.split_whitespace().filter_map(|number| number.parse().ok());
+    let [time, memory] = [(); 2].map(|()| numbers.next().expect("the gauge prints two numbers"));
+    let failure =
+        (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into());
+    Run { time, memory, failure }
 }
 
 /// Runs `dhmap` with these words in a folder, and returns its exit status.
@@ -95,9 +106,12 @@ pub(crate) fn gauge() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_dhmap"));
     command.args(std::env::args_os().skip(2)).stdout(Stdio::null());
     let usage = command.spawn().and_then(|mut child| child.wait4()).expect("dhmap runs");
-    if usage.status.success() {
-        println!("{} {}", start.elapsed().as_secs_f64(), usage.rusage.maxrss);
-    }
+    println!("{} {}", start.elapsed().as_secs_f64(), usage.rusage.maxrss);
+    std::process::exit(usage.status.code().expect("dhmap is not killed"));
+}
+
+pub(crate) fn megabytes(bytes: f64) -> String {
+    format!("{} MB", figure(bytes / 1e6))
 }
 
 /// Three significant digits, in a unit that suits.
@@ -113,7 +127,7 @@ pub(crate) fn ratio(over: f64, under: f64) -> String {
     format!("{}×", figure(over / under))
 }
 
-pub(crate) fn figure(number: f64) -> String {
+fn figure(number: f64) -> String {
     let decimals = usize::from(number < 10.0) + usize::from(number < 100.0);
     format!("{number:.decimals$}")
 }

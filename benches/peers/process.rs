@@ -1,10 +1,11 @@
 //! The command line's time and peak memory.
 
+use std::ffi::OsStr;
 use std::fs;
 
 use crate::library::{change_the_middle, edits, reshaped};
 use crate::maps::{FORMS, Form, KB, MB, Sample};
-use crate::measure::{figure, ratio, run_dhmap, seconds};
+use crate::measure::{Run, megabytes, ratio, run_dhmap, seconds};
 use crate::{Table, rows};
 
 const MAPS: usize = 2000;
@@ -27,8 +28,10 @@ pub(crate) fn tables() -> [Table; 2] {
     ]
 }
 
-fn megabytes(bytes: f64) -> String {
-    format!("{} MB", figure(bytes / MB as f64))
+fn apply(arguments: &[&dyn AsRef<OsStr>]) -> Run {
+    let run = run_dhmap([&"apply" as &dyn AsRef<OsStr>].iter().chain(arguments));
+    assert_eq!(run.failure, None);
+    run
 }
 
 fn memory((form, is_heavy): (Form, bool)) -> Vec<String> {
@@ -47,8 +50,8 @@ fn memory((form, is_heavy): (Form, bool)) -> Vec<String> {
         .and_then(|()| fs::write(&script, edits))
         .expect("files can be written");
 
-    let (_, diff) = run_dhmap(&[&"apply", &script, &map]);
-    let (_, write) = run_dhmap(&[&"apply", &script, &map, &"--write"]);
+    let diff = apply(&[&script, &map]).memory;
+    let write = apply(&[&script, &map, &"--write"]).memory;
     let share = ratio(diff.max(write), sample.text.len() as f64);
     vec![form.to_string(), name.to_owned(), megabytes(diff), megabytes(write), share]
 }
@@ -63,7 +66,7 @@ fn migration(threads: usize) -> Vec<String> {
     let rename = r#"{ "op": "renameMaterial", "from": "wood", "to": "iron" }"#;
     let cells = ["--color=never", "--write"].into_iter().flat_map(|mode| {
         let jobs = format!("--jobs={threads}");
-        let (time, memory) = run_dhmap(&[&"apply", &"-e", &rename, &folder.path(), &mode, &jobs]);
+        let Run { time, memory, .. } = apply(&[&"-e", &rename, &folder.path(), &mode, &jobs]);
         [seconds(time), megabytes(memory)]
     });
     std::iter::once(threads.to_string()).chain(cells).collect()

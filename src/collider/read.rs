@@ -124,6 +124,8 @@ pub(crate) fn shape<'a>(
         number(faults, node, name)
     };
 
+    let turned = |shape: Shape, by| if by == ZERO { shape } else { shape.with_rotation(by) };
+
     // Each field is read before any is demanded, so that one run reports them all.
     let shape = match kind {
         ShapeKind::Box => {
@@ -131,7 +133,7 @@ pub(crate) fn shape<'a>(
                 (placement(faults, a, "`center`"), placement(faults, c, "`rotation`"));
             let half_extents = faults.required(b, node, "halfExtents", owner)?;
             let half_extents = vector(faults, half_extents, "`halfExtents`")?;
-            Shape::cuboid(center?, half_extents).with_rotation(rotation?)
+            turned(Shape::cuboid(center?, half_extents), rotation?)
         }
         ShapeKind::Sphere => {
             let (center, radius) =
@@ -143,7 +145,7 @@ pub(crate) fn shape<'a>(
                 (placement(faults, a, "`center`"), placement(faults, d, "`rotation`"));
             let radius = length(faults, b, "radius", "`radius`");
             let half_height = length(faults, c, "halfHeight", "`halfHeight`");
-            Shape::capsule(center?, radius?, half_height?).with_rotation(rotation?)
+            turned(Shape::capsule(center?, radius?, half_height?), rotation?)
         }
         ShapeKind::Hull => {
             let points = faults.required(a, node, "points", owner)?;
@@ -170,32 +172,44 @@ pub(crate) fn sound_shape(node: Node<'_>) -> Option<(Shape, Option<Member<'_>>)>
     shape(&mut faults, node).filter(|_| faults.0.is_empty())
 }
 
+#[inline(always)]
 fn number(faults: &mut Faults, node: Node<'_>, name: &str) -> Option<f64> {
-    faults.take(match node.as_f64() {
-        Some(number) if number.is_finite() => Ok(number),
-        Some(_) => Err(out_of_range(node)),
-        None => Err(wrong_type(node, name, "a number")),
-    })
+    let number = node.as_f64().filter(|number| number.is_finite());
+    if number.is_none() {
+        faults.push(no_number(node, name));
+    }
+    number
+}
+
+#[cold]
+fn no_number(node: Node<'_>, name: &str) -> Diagnostic {
+    if node.as_f64().is_some() { out_of_range(node) } else { wrong_type(node, name, "a number") }
 }
 
 pub(crate) fn vector(faults: &mut Faults, node: Node<'_>, name: &str) -> Option<[f64; 3]> {
-    if !node.is_array() {
-        return faults.take(Err(wrong_type(node, name, "an array of three numbers")));
-    }
-    let mut items = node.items();
-    let [Some(x), Some(y), Some(z), None] = std::array::from_fn(|_| items.next()) else {
-        let text = node.text();
-        let has_decimal_comma =
-            node.len() > 3 && text.contains(", ") && text.matches(", ").count() == 2;
-        let hint = if has_decimal_comma {
-            "a number may have a decimal comma: write it like `1.5`"
-        } else {
-            "write it as `[x, y, z]`"
-        };
-        let message = format!("{name} must have three numbers, not {}", node.len());
-        return faults
-            .take(Err(Diagnostic::new(Code::BadVector, message).with_hint(hint).at(node.span())));
+    let mut items = node.elements();
+    let (Some(x), Some(y), Some(z), None) =
+        (items.next(), items.next(), items.next(), items.next())
+    else {
+        return faults.take(Err(no_vector(node, name)));
     };
-    let [x, y, z] = [x, y, z].map(|node| number(faults, node, "a coordinate"));
+    let name = "a coordinate";
+    let (x, y, z) = (number(faults, x, name), number(faults, y, name), number(faults, z, name));
     Some([x?, y?, z?])
+}
+
+#[cold]
+fn no_vector(node: Node<'_>, name: &str) -> Diagnostic {
+    if !node.is_array() {
+        return wrong_type(node, name, "an array of three numbers");
+    }
+    let text = node.text();
+    let has_decimal_comma = node.len() > 3 && text.matches(", ").count() == 2;
+    let hint = if has_decimal_comma {
+        "a number may have a decimal comma: write it like `1.5`"
+    } else {
+        "write it as `[x, y, z]`"
+    };
+    let message = format!("{name} must have three numbers, not {}", node.len());
+    Diagnostic::new(Code::BadVector, message).with_hint(hint).at(node.span())
 }

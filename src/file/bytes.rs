@@ -7,5 +7,5 @@ use crate::diagnostic::Error;
 
 /// Puts `new` in the file's place, unless it no longer holds `old`.
 pub(crate) fn replace_bytes(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Error> {
-    Staged::new(path, new, Fingerprint::of(old))?.commit().map(|folder| flush_folder(&folder))
+    Staged::new(path, &[new], Fingerprint::of(old))?.commit().map(|folder| flush_folder(&folder))
 }

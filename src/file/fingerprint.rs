@@ -30,7 +30,7 @@ impl Fingerprint {
         }
     }
 
-    fn read(mut file: &File) -> io::Result<Self> {
+    pub(super) fn read(mut file: &File) -> io::Result<Self> {
         let (mut found, mut chunk) = (Self::default(), Vec::with_capacity(CHUNK));
         while file.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)? > 0 {
             found = found.then(&chunk);

@@ -4,7 +4,7 @@
 //! and renamed over. Last, its folder is flushed.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -55,21 +55,31 @@ pub(crate) fn writable(path: &Path) -> Result<File, Error> {
 }
 
 impl Staged {
-    pub(super) fn new(path: &Path, bytes: &[u8], expected: Fingerprint) -> Result<Self, Error> {
+    /// The bytes come in `parts`, so that a large text need not be in memory twice.
+    pub(super) fn new(
+        path: &Path,
+        parts: &[impl AsRef<[u8]>],
+        expected: Fingerprint,
+    ) -> Result<Self, Error> {
         let old = writable(path)?;
         let target = fs::canonicalize(path).map_err(|cause| Error::io("write", path, cause))?;
-        let mut new = tempfile::Builder::new()
+        let new = tempfile::Builder::new()
             .prefix(".dhmap-")
             .suffix(".tmp")
             .tempfile_in(target.parent().unwrap_or(Path::new(".")))
             // The cause names the new file, which the user has never heard of.
             .map_err(|cause| Error::io("write in the folder of", path, cause.kind().into()))?;
-        let file = new.as_file_mut();
-        file.write_all(bytes)
-            .and_then(|()| copy_access(&old, file))
-            .and_then(|()| file.sync_all())
-            .map_err(|cause| Error::io("write", path, cause))?;
-        let (temporary, fingerprint) = (new.into_temp_path(), Fingerprint::of(bytes));
+        let write = |mut file: &File| {
+            let mut buffered = BufWriter::new(file);
+            parts.iter().try_for_each(|part| buffered.write_all(part.as_ref()))?;
+            buffered.flush()?;
+            copy_access(&old, file)?;
+            file.sync_all()?;
+            file.rewind()?;
+            Fingerprint::read(file)
+        };
+        let fingerprint = write(new.as_file()).map_err(|cause| Error::io("write", path, cause))?;
+        let temporary = new.into_temp_path();
         Ok(Self { path: path.to_owned(), temporary, target, expected, fingerprint })
     }
 
@@ -162,7 +172,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.dh-map");
         fs::write(&path, "1").unwrap();
-        let staged = Staged::new(&path, b"2", Fingerprint::of(b"1")).unwrap();
+        let staged = Staged::new(&path, &[b"2"], Fingerprint::of(b"1")).unwrap();
         let holder = File::open(&path).unwrap();
         holder.lock().unwrap();
         let error = staged.lock(Duration::from_millis(20)).unwrap_err();
@@ -177,7 +187,7 @@ mod tests {
         let [link, old, twin] = ["link", "old", "twin"].map(|name| folder.path().join(name));
         fs::write(&old, "1").unwrap();
         std::os::unix::fs::symlink(&old, &link).unwrap();
-        let staged = Staged::new(&link, b"2", Fingerprint::of(b"1")).unwrap();
+        let staged = Staged::new(&link, &[b"2"], Fingerprint::of(b"1")).unwrap();
 
         fs::write(&twin, "1").unwrap();
         fs::write(&old, "someone's work").unwrap();

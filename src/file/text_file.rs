@@ -103,10 +103,10 @@ impl TextFile {
         self.encoding.encode(text)
     }
 
-    /// Writes `text` beside the file, to take its place if it has not changed by then.
-    pub(crate) fn stage(&self, text: &str) -> Result<Staged, Error> {
-        let bytes = self.encode(text);
-        if bytes.len() > MAX_BYTES {
+    /// Writes the `parts` of a text beside the file, to take its place if it has not changed by then.
+    pub(crate) fn stage(&self, parts: &[impl AsRef<str>]) -> Result<Staged, Error> {
+        let bytes = Vec::from_iter(parts.iter().map(|part| self.encode(part.as_ref())));
+        if bytes.iter().map(|part| part.len()).sum::<usize>() > MAX_BYTES {
             return Err(too_large().in_file(&self.path).into());
         }
         Staged::new(&self.path, &bytes, self.fingerprint)
@@ -124,7 +124,7 @@ impl TextFile {
             return Ok(false);
         }
         if self.exists {
-            let staged = self.stage(&text)?;
+            let staged = self.stage(&[&text])?;
             let fingerprint = staged.fingerprint;
             flush_folder(&staged.commit()?);
             self.fingerprint = fingerprint;

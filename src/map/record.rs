@@ -11,7 +11,8 @@ use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::ValueRef;
-use crate::value::{Identity, Naming, Node, NodeId, to_value};
+use crate::syntax::Kind;
+use crate::value::{Identity, Naming, Node, NodeId, fetched_ahead, to_value};
 
 /// An object with a string `$type` that is the root, or an element of an array outside
 /// `components`: an object, a brush, an instance, a sound or anything else that a map places.
@@ -117,12 +118,11 @@ impl<'a> Record<'a> {
 
     /// The entries of `children` that address a part, each with the part's path.
     pub(crate) fn overrides(self) -> impl Iterator<Item = (Cow<'a, str>, Node<'a>)> {
-        let entries = self
-            .children()
-            .into_iter()
-            .flat_map(Node::elements)
-            .filter(|entry| is_override(*entry));
-        entries.filter_map(move |entry| Some((entry.get_str(&self.layout.part_key)?, entry)))
+        let entries = self.children().into_iter().flat_map(|list| fetched_ahead(list.elements()));
+        entries.filter_map(move |entry| {
+            let path = entry.get(&self.layout.part_key).filter(|_| is_override(entry))?;
+            Some((path.as_str()?, entry))
+        })
     }
 }
 
@@ -156,6 +156,7 @@ impl Map {
 }
 
 /// Whether an entry of `children` is an override, and not a record of its own.
+#[inline]
 pub(super) fn is_override(entry: Node<'_>) -> bool {
     entry.is_object() && entry.get(TYPE).is_none()
 }
@@ -169,12 +170,10 @@ pub(super) fn find_records(root: Node<'_>, layout: &Layout) -> Vec<NodeId> {
 
 fn walk(node: Node<'_>, may_be_record: bool, layout: &Layout, records: &mut Vec<NodeId>) {
     if node.is_array() {
-        return node
-            .items()
-            .filter(|item| item.is_container())
-            .for_each(|item| walk(item, true, layout, records));
+        let containers = node.elements().filter(|item| item.is_container());
+        return fetched_ahead(containers).for_each(|item| walk(item, true, layout, records));
     }
-    if may_be_record && node.get_str(TYPE).is_some() {
+    if may_be_record && node.get(TYPE).is_some_and(|name| name.kind() == Kind::String) {
         records.push(node.id());
     }
     for member in node.members() {

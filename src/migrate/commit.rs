@@ -20,8 +20,8 @@ pub(super) struct Pending {
 impl Pending {
     fn stage(&self, version: Version, spool: &Spool) -> Result<Staged, Error> {
         let file = TextFile::read_again(&self.path, self.fingerprint)?;
-        let text = spool.replay(self.ticket, version, &file.text);
-        file.stage(&text.map_err(|cause| Error::io("write", &self.path, cause))?)
+        let parts = spool.replay(self.ticket, version, &file.text);
+        file.stage(&parts.map_err(|cause| Error::io("write", &self.path, cause))?)
     }
 }
 

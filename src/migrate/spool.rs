@@ -1,6 +1,7 @@
 //! Keeps each file's text edits until every map is saved. Many go to a file that has no name,
 //! so memory stays small and an interrupted run leaves nothing behind.
 
+use std::borrow::Cow;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
@@ -42,33 +43,34 @@ impl Spool {
         file.write_all(&bytes).map(|()| Ticket { offset, len: bytes.len() })
     }
 
-    /// One version of a file's text, made from the `other`.
-    pub(super) fn replay(
+    /// The parts of one version of a file's text, made from the `other`.
+    pub(super) fn replay<'t>(
         &self,
         ticket: Ticket,
         wanted: Version,
-        other: &str,
-    ) -> io::Result<String> {
+        other: &'t str,
+    ) -> io::Result<Vec<Cow<'t, str>>> {
         let mut bytes = vec![0; ticket.len];
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(ticket.offset))?;
         file.read_exact(&mut bytes)?;
         drop(file);
 
-        let mut text = String::with_capacity(other.len() + ticket.len);
-        let (mut rest, mut old_end) = (other, 0);
+        let (mut parts, mut rest, mut old_end) = (Vec::new(), other, 0);
         for (start, old, new) in serde_json::from_slice::<Vec<(usize, String, String)>>(&bytes)? {
+            let old_len = old.len();
             let (gone, come) = match wanted {
-                Version::Old => (&new, &old),
-                Version::New => (&old, &new),
+                Version::Old => (new, old),
+                Version::New => (old, new),
             };
             // What lies between two edits is as long in one version as in the other.
             let (kept, edited) =
                 rest.split_at_checked(start - old_end).ok_or(io::ErrorKind::InvalidData)?;
-            text.extend([kept, come]);
-            rest = edited.strip_prefix(gone).ok_or(io::ErrorKind::InvalidData)?;
-            old_end = start + old.len();
+            parts.extend([kept.into(), come.into()]);
+            rest = edited.strip_prefix(&gone).ok_or(io::ErrorKind::InvalidData)?;
+            old_end = start + old_len;
         }
-        Ok(text + rest)
+        parts.push(rest.into());
+        Ok(parts)
     }
 }

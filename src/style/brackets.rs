@@ -1,5 +1,7 @@
 //! The habit of line breaks: where a list of some kind breaks, and the space inside its brackets.
 
+use std::cell::LazyCell;
+
 use super::precedents::{Precedent, Precedents, Profile, habit};
 use super::spacing::{self, Spacing};
 use super::{colons, rows};
@@ -62,7 +64,7 @@ impl Brackets {
         list: Profile,
         demand: Demand,
     ) -> Option<Self> {
-        let ends = |it: &Precedent<'_>| {
+        let read_ends = |it: &Precedent<'_>| {
             let (open, close) =
                 (spacing::before_item(it.value, 0)?, spacing::before_item(it.value, usize::MAX)?);
             let is_allowed = match demand {
@@ -74,13 +76,15 @@ impl Brackets {
             let open = if open.breaks() || close.breaks() { open } else { close.clone() };
             is_allowed.then_some((open, close))
         };
+        // Each is asked several times, and most not at all.
+        let known = Vec::from_iter(like.iter().map(|it| {
+            let nests_alike = LazyCell::new(|| list.nests_like(Profile::of(it.value)));
+            (it, nests_alike, LazyCell::new(|| read_ends(it)))
+        }));
         let form = |(open, close): &(Spacing, Spacing)| (open.breaks(), close.breaks());
-        let nests_alike = |it: &&Precedent<'_>| list.nests_like(Profile::of(it.value));
         let forms = |closely: bool| {
-            like.iter()
-                .filter(move |it| !closely || nests_alike(it))
-                .filter_map(ends)
-                .map(|it| form(&it))
+            let asked = known.iter().filter(move |(_, nests_alike, _)| !closely || **nests_alike);
+            asked.filter_map(|(_, _, ends)| ends.as_ref().map(form))
         };
         let usual = habit(forms(true)).or_else(|| match forms(true).take(2).count() {
             2 => None,
@@ -95,9 +99,10 @@ impl Brackets {
             return is_tight.then(|| Self::new(Spacing::Tight, Spacing::Tight, Spacing::Tight));
         };
         let alike = || {
-            like.iter().filter_map(|it| Some((it, ends(it).filter(|ends| form(ends) == usual)?)))
+            let all = known.iter().filter_map(|(it, _, ends)| Some((*it, ends.as_ref()?)));
+            all.filter(|(_, ends)| form(ends) == usual)
         };
-        let (open, close) = habit(alike().map(|(_, ends)| ends)).unwrap_or_else(|| {
+        let (open, close) = habit(alike().map(|(_, ends)| ends)).cloned().unwrap_or_else(|| {
             let Self { open, close, .. } = Self::on_one_line(list.is_object && list.len > 0);
             (
                 if usual.0 { Spacing::INDENTED } else { open },

@@ -97,9 +97,10 @@ impl Source {
 
     /// The same for the byte at an address.
     pub(super) fn indent_before(&self, address: u32) -> Cow<'_, str> {
-        match self.buffer.run_before(address).rsplit_once(['\n', '\r']) {
-            Some((_, line)) => {
-                line[..line.len() - line.trim_start_matches([' ', '\t']).len()].into()
+        let run = self.buffer.run_before(address);
+        match memchr::memrchr2(b'\n', b'\r', run.as_bytes()).map(|newline| &run[newline + 1..]) {
+            Some(line) => {
+                line[..line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()].into()
             }
             None => self.indent_at(self.buffer.offset_of(address)).into(),
         }

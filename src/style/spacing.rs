@@ -49,8 +49,16 @@ impl Spacing {
     }
 }
 
-const SPACE: [char; 4] = [' ', '\t', '\n', '\r'];
+const BLANKS: &[u8] = b" \t";
+const SPACE: &[u8] = b" \t\n\r";
 const LINE_END: [char; 2] = ['\n', '\r'];
+
+/// `text` less the ASCII `signs` at its end. It decodes no characters, as `trim_end_matches` would.
+#[inline(always)]
+fn trimmed<'t>(text: &'t str, signs: &[u8]) -> &'t str {
+    let is_kept = |byte| signs.iter().all(|sign| *sign != byte);
+    &text[..text.bytes().rposition(is_kept).map_or(0, |last| last + 1)]
+}
 
 /// The address of a list's item, or of its closing bracket if there is no such item.
 fn address(list: Node<'_>, index: usize) -> u32 {
@@ -60,8 +68,11 @@ fn address(list: Node<'_>, index: usize) -> u32 {
 
 /// Whether an item, or the closing bracket, is the first thing on its line.
 pub(super) fn starts_line(list: Node<'_>, index: usize) -> bool {
-    let before = list.source.buffer.before(address(list, index));
-    before.trim_end_matches([' ', '\t']).ends_with(LINE_END)
+    let (buffer, address) = (&list.source.buffer, address(list, index));
+    match trimmed(buffer.run_before(address), BLANKS) {
+        "" => trimmed(&buffer.before(address), BLANKS).ends_with(LINE_END),
+        at_hand => at_hand.ends_with(LINE_END),
+    }
 }
 
 /// What stands before an item or the closing bracket. `None` where that shows no habit: after a
@@ -69,7 +80,7 @@ pub(super) fn starts_line(list: Node<'_>, index: usize) -> bool {
 pub(super) fn before_item(list: Node<'_>, index: usize) -> Option<Spacing> {
     let before = list.source.buffer.before(address(list, index));
     let (rest, spacing) = read(list, &before);
-    let leads_line = |rest: &str| rest.trim_end_matches([' ', '\t']).ends_with(LINE_END);
+    let leads_line = |rest: &str| trimmed(rest, BLANKS).ends_with(LINE_END);
     let is_odd = rest.ends_with('/') || rest.strip_suffix(',').is_some_and(leads_line);
     (spacing.breaks() || !is_odd).then_some(spacing)
 }
@@ -78,9 +89,9 @@ pub(super) fn before_item(list: Node<'_>, index: usize) -> Option<Spacing> {
 pub(super) fn around_colon(member: Member<'_>) -> Option<(bool, Spacing)> {
     let value = member.value;
     let before = value.source.buffer.before(value.source.outline.start(value.id.value));
-    let rest = before.trim_end_matches(SPACE);
+    let rest = trimmed(&before, SPACE);
     let has_space = rest.strip_suffix(':')?.ends_with([' ', '\t']);
-    let key_line = || value.source.indent_before(member.address()).into_owned();
+    let key_line = || value.source.indent_before(member.address());
     Some((has_space, classify(&before[rest.len()..], key_line)))
 }
 
@@ -96,6 +107,9 @@ pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>>
     const LONGEST_GAP: usize = 1024;
     let text =
         list.source.buffer.slice(Some(list.gap(index)).filter(|gap| gap.len() <= LONGEST_GAP)?);
+    if matches!(text.trim_matches(|sign| !matches!(sign, '\n' | '\r')), "\n" | "\r\n") {
+        return Some(None);
+    }
     let all: Vec<_> = tokens(&text).collect();
     let lines: Vec<_> = all.split_inclusive(|(kind, _)| *kind == Kind::Newline).skip(1).collect();
     let is_banner =
@@ -119,22 +133,23 @@ pub(super) fn has_line_break(list: Node<'_>, index: usize) -> bool {
 }
 
 fn read<'t>(list: Node<'_>, before: &'t str) -> (&'t str, Spacing) {
-    let rest = before.trim_end_matches(SPACE);
+    let rest = trimmed(before, SPACE);
     let opener = list.source.outline.start(list.id.value);
-    (rest, classify(&before[rest.len()..], || list.source.indent_before(opener).into_owned()))
+    (rest, classify(&before[rest.len()..], || list.source.indent_before(opener)))
 }
 
-fn classify(space: &str, outer_indent: impl FnOnce() -> String) -> Spacing {
-    let Some((above, indent)) = space.rsplit_once(LINE_END) else {
+fn classify<'t>(space: &str, outer_indent: impl FnOnce() -> Cow<'t, str>) -> Spacing {
+    let Some(newline) = trimmed(space, BLANKS).len().checked_sub(1) else {
         return match space {
             "" => Spacing::Tight,
             "\t" => Spacing::Tab,
             _ => Spacing::Space,
         };
     };
+    let (above, indent) = (&space[..newline], &space[newline + 1..]);
     let is_crlf = above.ends_with('\r') && space[above.len()..].starts_with('\n');
     Spacing::Break {
-        deeper: indent.strip_prefix(&outer_indent()).map(|deeper| deeper.to_owned().into()),
+        deeper: indent.strip_prefix(&*outer_indent()).map(|deeper| deeper.to_owned().into()),
         after_blank: above[..above.len() - usize::from(is_crlf)].contains(LINE_END),
     }
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
 use logos::Logos;
 
+use super::block::{self, Block};
 use super::scalar::scan_string;
 use super::{Kind, Tag};
 
@@ -53,79 +55,224 @@ fn single_quoted(scanner: &mut Scanner<'_>) -> Kind {
     Kind::Error
 }
 
+/// The kind of a token that a [`Block`] found, by its first byte.
+const BY_FIRST_BYTE: [Kind; 256] = {
+    let mut kinds = [Kind::Number; 256];
+    kinds[b'{' as usize] = Kind::OpenBrace;
+    kinds[b'}' as usize] = Kind::CloseBrace;
+    kinds[b'[' as usize] = Kind::OpenBracket;
+    kinds[b']' as usize] = Kind::CloseBracket;
+    kinds[b',' as usize] = Kind::Comma;
+    kinds[b':' as usize] = Kind::Colon;
+    kinds[b'"' as usize] = Kind::String;
+    kinds
+};
+
+/// The kind and the length of the token that `rest` starts with, and whether it is a string with
+/// no escapes.
+#[inline]
+fn token(rest: &[u8]) -> Option<(Kind, usize, bool)> {
+    Some(match BY_FIRST_BYTE[usize::from(*rest.first()?)] {
+        Kind::String => {
+            let scan = scan_string(&rest[1..]);
+            let kind = if scan.fault.is_none() { Kind::String } else { Kind::Error };
+            (kind, 1 + scan.len, scan.is_plain)
+        }
+        Kind::Number => {
+            let mut scanner = Lexeme::lexer(rest);
+            let kind = scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind);
+            (kind, scanner.span().end, false)
+        }
+        punctuation => (punctuation, 1, false),
+    })
+}
+
+/// The tokens of `text`, for work that needs no structure.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (kind, len, _) = token(&text.as_bytes()[end..])?;
+        end += len;
+        Some((kind, end - len..end))
+    })
+}
+
+/// The tokens that are not trivia. They are found a batch at a time: those of a [`Block`], or else
+/// a single one.
 pub(super) struct Lexer<'a> {
-    /// It stands at the end of the latest token.
-    scanner: Scanner<'a>,
+    text: &'a [u8],
     /// Where the latest token starts.
     start: usize,
-    /// Whether the latest string has no escapes.
+    /// The offset that the masks of `block` count from. Its `starts` are the tokens still to come.
+    base: usize,
+    block: Block,
+    /// The block after the batch. It is read early, so that the processor need not wait for it.
+    ahead: Block,
+    /// From the end of the token before the batch to the end of its last.
+    batch: Range<usize>,
+    /// Whether the batch's strings have no escapes.
     is_plain: bool,
+    level: Level,
 }
 
 impl<'a> Lexer<'a> {
     /// Lexes `text` from the offset `start`.
     pub(super) fn new(text: &'a str, start: usize) -> Self {
-        let mut scanner = Lexeme::lexer(text.as_bytes());
-        scanner.bump(start);
-        Self { scanner, start, is_plain: false }
+        let (text, block, level) = (text.as_bytes(), Block::default(), Level::new());
+        Self {
+            text,
+            start,
+            base: start,
+            block,
+            ahead: block,
+            batch: start..start,
+            is_plain: false,
+            level,
+        }
     }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Kind> {
-        let rest = self.scanner.remainder();
-        let first = rest.first()?;
-        self.start = self.scanner.span().end;
-        let (kind, len) = match first {
-            b'{' => (Kind::OpenBrace, 1),
-            b'}' => (Kind::CloseBrace, 1),
-            b'[' => (Kind::OpenBracket, 1),
-            b']' => (Kind::CloseBracket, 1),
-            b',' => (Kind::Comma, 1),
-            b':' => (Kind::Colon, 1),
-            b'"' => {
-                let scan = scan_string(&rest[1..]);
-                self.is_plain = scan.is_plain;
-                (if scan.fault.is_none() { Kind::String } else { Kind::Error }, 1 + scan.len)
-            }
-            _ => return Some(self.scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind)),
+    pub(super) fn next(&mut self) -> Option<Kind> {
+        if self.block.starts == 0 { self.next_batch() } else { Some(self.next_of_block()) }
+    }
+
+    #[inline(always)]
+    fn next_of_block(&mut self) -> Kind {
+        self.start = self.base + self.block.starts.trailing_zeros() as usize;
+        self.block.starts &= self.block.starts - 1;
+        BY_FIRST_BYTE[usize::from(self.text[self.start])]
+    }
+
+    #[inline(never)]
+    fn next_batch(&mut self) -> Option<Kind> {
+        dispatch!(self.level, simd => self.next_batch_with(simd))
+    }
+
+    /// Is compiled once for each instruction set, so what it calls with `simd` has to be inlined.
+    #[inline(always)]
+    fn next_batch_with(&mut self, simd: impl Simd) -> Option<Kind> {
+        (self.base, self.batch.start, self.block) = (self.batch.end, self.batch.end, self.ahead);
+        let first = if self.block.starts == 0 {
+            self.next_alone()
+        } else {
+            self.batch.end += block::LEN - self.block.ends.leading_zeros() as usize;
+            self.is_plain = true;
+            Some(self.next_of_block())
         };
-        self.scanner.bump(len);
-        Some(kind)
+        self.ahead = match self.block.is_cut_short {
+            true => Block::default(),
+            false => Block::read(simd, &self.text[self.batch.end..]),
+        };
+        first
     }
 
-    /// The next token that is not trivia.
-    #[inline(always)]
-    pub(super) fn next_significant(&mut self) -> Option<Kind> {
+    #[inline(never)]
+    fn next_alone(&mut self) -> Option<Kind> {
+        self.block = Block::default();
         loop {
-            // Half of a map's tokens are white space, which is stepped over without being lexed.
             let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
-            self.scanner.bump(self.scanner.remainder().iter().take_while(is_space).count());
-            match self.next() {
-                Some(kind) if kind.is_comment() => {}
-                next => return next,
+            self.start = self.batch.end;
+            self.start += self.text[self.start..].iter().take_while(is_space).count();
+            (self.base, self.batch.end) = (self.start, self.start);
+            let (kind, len, is_plain) = token(&self.text[self.start..])?;
+            (self.batch.end, self.is_plain) = (self.start + len, is_plain);
+            if !kind.is_comment() {
+                return Some(kind);
             }
         }
     }
 
     /// The tag of the latest token, which is a string.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tag(&self) -> Tag {
-        if self.is_plain {
-            Tag::of(&self.scanner.source()[self.start + 1..self.scanner.span().end - 1])
-        } else {
-            Tag::UNKNOWN
-        }
+        let Range { start, end } = self.range();
+        if self.is_plain { Tag::of(&self.text[start + 1..end - 1]) } else { Tag::UNKNOWN }
     }
 
     /// The bytes of the latest token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn range(&self) -> Range<usize> {
-        self.start..self.scanner.span().end
+        match self.block.ends >> (self.start - self.base) {
+            0 => self.start..self.batch.end,
+            later => self.start..self.start + later.trailing_zeros() as usize + 1,
+        }
+    }
+
+    /// Where the token before the latest ends.
+    pub(super) fn previous_end(&self) -> usize {
+        match self.block.ends & ((1 << (self.start - self.base)) - 1) {
+            0 => self.batch.start,
+            earlier => self.base + block::LEN - earlier.leading_zeros() as usize,
+        }
     }
 }
 
-/// The tokens of `text`, for work that needs no structure.
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
-    let mut lexer = Lexer::new(text, 0);
-    std::iter::from_fn(move || Some((lexer.next()?, lexer.range())))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Fails unless lexing in batches gives what lexing token by token does.
+    fn assert_agree(text: &str) {
+        for level in [Level::new(), Level::baseline()] {
+            assert_agrees(Lexer { level, ..Lexer::new(text, 0) }, text);
+        }
+    }
+
+    fn assert_agrees(mut lexer: Lexer<'_>, text: &str) {
+        let mut previous_end = 0;
+        for (kind, range) in tokens(text).filter(|(kind, _)| !kind.is_trivia()) {
+            let found = (lexer.next(), lexer.range(), lexer.previous_end());
+            assert_eq!(found, (Some(kind), range.clone(), previous_end), "{text:?}");
+            if kind == Kind::String {
+                let key = &text.as_bytes()[range.start + 1..range.end - 1];
+                let tag = if key.contains(&b'\\') { Tag::UNKNOWN } else { Tag::of(key) };
+                assert_eq!(lexer.tag(), tag, "{text:?}");
+            }
+            previous_end = range.end;
+        }
+        assert_eq!((lexer.next(), lexer.previous_end()), (None, previous_end), "{text:?}");
+    }
+
+    #[test]
+    fn a_block_finds_every_token_of_a_plain_line() {
+        let line = format!("{:64}", r#"{"a b": [-0.50,0, 10],"é":"//"}"#);
+        let block = dispatch!(Level::new(), simd => Block::read(simd, line.as_bytes()));
+        assert_eq!([block.starts, block.ends].map(u64::count_ones), [15; 2]);
+        assert!(!block.is_cut_short);
+    }
+
+    #[test]
+    fn blocks_agree_on_every_short_word_wherever_it_falls() {
+        const LETTERS: [char; 7] = ['0', '1', '-', '.', 'e', ' ', '"'];
+        for number in 0..LETTERS.len().pow(5) {
+            let letter = |place| LETTERS[number / LETTERS.len().pow(place) % LETTERS.len()];
+            let word: String = (0..5).map(letter).collect();
+            for indent in [0, 58, 59, 60, 61, 62] {
+                assert_agree(&format!("[{:indent$}{word:70}", ""));
+            }
+        }
+    }
+
+    #[test]
+    fn blocks_agree_on_every_character_in_and_around_a_token() {
+        for character in ('\0'..='\u{17f}').chain(['\u{feff}']) {
+            assert_agree(&format!("[{character}1{character}, \"a{character}b\", 2{:64}", ""));
+            assert_agree(&format!("[1{character}2, {:64}", ""));
+            assert_agree(&format!("[\"a{character}b\", 2{:64}", ""));
+        }
+    }
+
+    #[test]
+    fn blocks_agree_on_any_run_of_tokens() {
+        let common = ["{", "}", "[", "]", ",", ":", " ", "\r\n", "\t", "\"k é\"", "-1.50 ", "0,"];
+        let rare = ["true", "// \"\n", "/* \" */", "\"\\\"\"", "\"", "1e5", "-", ".", "07", "'"];
+        let mut dice = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let piece = |_| match dice.usize(..12) {
+                0 => rare[dice.usize(..rare.len())],
+                _ => common[dice.usize(..common.len())],
+            };
+            assert_agree(&(0..120).map(piece).collect::<String>());
+        }
+    }
 }

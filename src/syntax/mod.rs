@@ -15,6 +15,7 @@
 //! assert_eq!(comment.map(|comment| comment.range()), Some(4..13));
 //! ```
 
+mod block;
 mod fault;
 mod gap_list;
 mod key_table;

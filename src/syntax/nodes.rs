@@ -1,5 +1,9 @@
 //! Typed nodes of rowan's tree, as `grammar/jsonc.ungram` has them: what the list editor works on.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 use rowan::NodeOrToken;
 
 use super::kind::KINDS;
@@ -28,11 +32,29 @@ fn kind(element: &SyntaxElement) -> Kind {
     KINDS[usize::from(element.kind())]
 }
 
+/// So many lists are remembered, if their text is no longer than this.
+const MOST_REMEMBERED: usize = 256;
+const LONGEST_REMEMBERED: usize = 256;
+
+thread_local! {
+    /// With their values folded away, the lists of a file are a few texts over and over.
+    static REMEMBERED: RefCell<HashMap<Box<str>, Rc<ListNode>>> = RefCell::default();
+}
+
 /// An object or an array.
-pub(crate) struct ListNode(SyntaxNode);
+pub(crate) struct ListNode {
+    /// What follows the opening bracket.
+    pub(crate) opening: Vec<Filler>,
+    pub(crate) items: Vec<ItemNode>,
+}
 
 /// A member or an element.
-pub(crate) struct ItemNode(SyntaxElement);
+pub(crate) struct ItemNode {
+    /// An element has no key, and nothing after it.
+    pub(crate) key_len: usize,
+    pub(crate) after_key: Vec<Filler>,
+    pub(crate) after_value: Vec<Filler>,
+}
 
 /// A comma, a colon, space or a comment.
 #[derive(Debug, Clone)]
@@ -40,34 +62,36 @@ pub(crate) struct Filler(rowan::SyntaxToken<Jsonc>);
 
 impl ListNode {
     /// `None` unless the text is valid, and starts with a list.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        Tree::parse(text).into_valid_root()?.first_child().map(Self)
+    pub(crate) fn parse(text: &str) -> Option<Rc<Self>> {
+        let recall = |known: &RefCell<HashMap<Box<str>, Rc<Self>>>| {
+            let mut known = known.borrow_mut();
+            if let Some(list) = known.get(text) {
+                return Some(list.clone());
+            }
+            if known.len() == MOST_REMEMBERED {
+                known.clear();
+            }
+            Self::read(text).inspect(|list| _ = known.insert(text.into(), list.clone()))
+        };
+        // A thread that is ending has no memory left.
+        let recalled = (text.len() <= LONGEST_REMEMBERED).then(|| REMEMBERED.try_with(recall).ok());
+        recalled.flatten().unwrap_or_else(|| Self::read(text))
     }
 
-    /// Shows `visit` what follows the opening bracket, and returns the first item.
-    pub(crate) fn first_item(&self, visit: impl FnMut(Filler)) -> Option<ItemNode> {
-        item_after(self.0.first_child_or_token()?, visit)
-    }
-}
-
-impl ItemNode {
-    /// Shows `visit` what follows the item, and returns the next one.
-    pub(crate) fn next_item(self, visit: impl FnMut(Filler)) -> Option<Self> {
-        item_after(self.0, visit)
-    }
-
-    fn key(&self) -> Option<SyntaxElement> {
-        self.0.as_node().filter(|_| kind(&self.0) == Kind::Member)?.first_child_or_token()
-    }
-
-    /// The length of a member's key. An element has none.
-    pub(crate) fn key_len(&self) -> usize {
-        self.key().map_or(0, |key| key.text_range().len().into())
-    }
-
-    /// Shows `visit` what stands between a member's key and its value.
-    pub(crate) fn after_key(&self, visit: impl FnMut(Filler)) {
-        self.key().and_then(|key| item_after(key, visit));
+    fn read(text: &str) -> Option<Rc<Self>> {
+        let list = Tree::parse(text).into_valid_root()?.first_child()?;
+        let (opening, mut next) = fillers_after(list.first_child_or_token()?);
+        let mut items = Vec::new();
+        while let Some(item) = next {
+            let member = item.as_node().filter(|_| kind(&item) == Kind::Member);
+            let key = member.and_then(SyntaxNode::first_child_or_token);
+            let key_len = key.as_ref().map_or(0, |key| key.text_range().len().into());
+            let after_key = key.map(|key| fillers_after(key).0).unwrap_or_default();
+            let after_value;
+            (after_value, next) = fillers_after(item);
+            items.push(ItemNode { key_len, after_key, after_value });
+        }
+        Some(Rc::new(Self { opening, items }))
     }
 }
 
@@ -81,13 +105,18 @@ impl Filler {
     }
 }
 
-fn item_after(mut element: SyntaxElement, mut visit: impl FnMut(Filler)) -> Option<ItemNode> {
-    loop {
-        element = element.next_sibling_or_token()?;
+/// What follows an element, and the item or value after that.
+fn fillers_after(element: SyntaxElement) -> (Vec<Filler>, Option<SyntaxElement>) {
+    let (mut fillers, mut next) = (Vec::new(), element.next_sibling_or_token());
+    while let Some(element) = next {
         match (kind(&element), &element) {
-            (Kind::CloseBrace | Kind::CloseBracket, _) => return None,
-            (kind, NodeOrToken::Token(token)) if !kind.is_scalar() => visit(Filler(token.clone())),
-            _ => return Some(ItemNode(element)),
+            (Kind::CloseBrace | Kind::CloseBracket, _) => break,
+            (kind, NodeOrToken::Token(token)) if !kind.is_scalar() => {
+                fillers.push(Filler(token.clone()))
+            }
+            _ => return (fillers, Some(element)),
         }
+        next = element.next_sibling_or_token();
     }
+    (fillers, None)
 }

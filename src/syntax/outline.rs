@@ -73,9 +73,10 @@ impl Outline {
         let id = ValueId(self.words.len() as u32);
         // A guess that saves copying as it grows. Pages that are never touched cost nothing.
         self.words.try_reserve(text.len() / BYTES_PER_WORD).ok();
-        let mut builder = Builder { outline: self, address, open: Vec::new(), large: Vec::new() };
-        let errors = parser::parse(text, depth, &mut builder);
-        let large = builder.large;
+        let words = std::mem::take(&mut self.words);
+        let builder = Builder { words, address, large: Vec::new(), closer: 0 };
+        let (Builder { words, large, .. }, errors) = parser::parse(text, depth, builder);
+        self.words = words;
         if !errors.is_empty() {
             return Err(errors);
         }
@@ -113,15 +114,19 @@ impl Outline {
     /// A container's items, if it is of the kind `only` or none is given. A scalar has none.
     #[inline(always)]
     pub(crate) fn entries(&self, id: ValueId, only: Option<Kind>) -> Entries<'_> {
-        let kind = self.container(id).filter(|kind| only.is_none_or(|only| only == *kind));
-        let (mut rest, mut listed) = (0..0, None);
-        if kind.is_some() {
-            match self.word(id, 2) {
-                after if after & FLAG == 0 => rest = id.0 + HEADER..after,
-                _ => rest.end = listed.insert(self.listed(id)).len() as u32,
-            }
+        let is_keyed = only == Some(Kind::Object);
+        let none = Entries { words: &[], listed: None, rest: 0..0, is_keyed };
+        let Some([start, closer, after, ..]) = self.words.get(id.0 as usize..) else { return none };
+        let is_object = closer & OBJECT != 0;
+        if start & FLAG == 0 || (only.is_some() && is_object != is_keyed) {
+            none
+        } else if after & FLAG == 0 {
+            let (words, rest) = (&self.words, id.0 + HEADER..*after);
+            Entries { words, listed: None, rest, is_keyed: is_object }
+        } else {
+            let listed = self.listed(id);
+            Entries { listed: Some(listed), rest: 0..listed.len() as u32, ..none }
         }
-        Entries { words: &self.words, listed, rest, is_keyed: kind == Some(Kind::Object) }
     }
 
     #[inline(never)]
@@ -191,14 +196,20 @@ impl Iterator for Entries<'_> {
         if let Some(listed) = self.listed {
             return Some(listed[first as usize]);
         }
-        let word = |index: u32| self.words[index as usize];
-        let value = if self.is_keyed { first + 2 } else { first };
-        let is_scalar = word(value) & FLAG == 0;
-        self.rest.start = if is_scalar { value + 1 } else { word(value + 2) & !FLAG };
-        Some(match self.is_keyed {
-            true => Entry { tag: Tag(word(first)), start: word(first + 1), value: ValueId(value) },
-            false => Entry::new(word(first) & !FLAG, ValueId(value)),
-        })
+        let (entry, word) = if self.is_keyed {
+            let &[tag, start, word] = self.words.get(first as usize..first as usize + 3)? else {
+                return None;
+            };
+            (Entry { tag: Tag(tag), start, value: ValueId(first + 2) }, word)
+        } else {
+            let word = *self.words.get(first as usize)?;
+            (Entry::new(word & !FLAG, ValueId(first)), word)
+        };
+        self.rest.start = match word & FLAG {
+            0 => entry.value.0 + 1,
+            _ => self.words[entry.value.0 as usize + 2] & !FLAG,
+        };
+        Some(entry)
     }
 
     fn nth(&mut self, n: usize) -> Option<Entry> {
@@ -213,48 +224,50 @@ impl Iterator for Entries<'_> {
     }
 }
 
-struct Builder<'a> {
-    outline: &'a mut Outline,
+struct Builder {
+    words: Vec<u32>,
     address: u32,
-    /// The first word of each open container.
-    open: Vec<u32>,
     /// The containers that have enough words to be long.
     large: Vec<ValueId>,
+    /// The address of the latest closing bracket.
+    closer: u32,
 }
 
-impl Sink for Builder<'_> {
+impl Sink for Builder {
+    /// The index of its first word.
+    type Open = u32;
+
     #[inline]
     fn token(&mut self, kind: Kind, range: Range<usize>) {
         if kind.is_scalar() {
-            self.outline.words.push(self.address + range.start as u32);
+            self.words.push(self.address + range.start as u32);
+        } else if matches!(kind, Kind::CloseBrace | Kind::CloseBracket) {
+            self.closer = self.address + range.start as u32;
         }
     }
 
     #[inline]
-    fn tag(&mut self, tag: Tag) {
-        self.outline.words.push(tag.0);
+    fn key(&mut self, tag: Tag, range: Range<usize>) {
+        self.words.extend([tag.0, self.address + range.start as u32]);
     }
 
     #[inline]
-    fn start(&mut self, kind: Kind, offset: usize) {
+    fn start(&mut self, kind: Kind, offset: usize) -> u32 {
+        let first = self.words.len() as u32;
         if kind != Kind::Member {
-            let words = &mut self.outline.words;
-            self.open.push(words.len() as u32);
-            words.extend([(self.address + offset as u32) | FLAG, 0, 0]);
+            self.words.extend([(self.address + offset as u32) | FLAG, 0, 0]);
         }
+        first
     }
 
     #[inline]
-    fn finish(&mut self, kind: Kind, offset: usize) {
+    fn finish(&mut self, kind: Kind, first: u32) {
         if kind == Kind::Member {
             return;
         }
-        let Some(first) = self.open.pop() else { return };
-        let words = &mut self.outline.words;
-        let after = words.len() as u32;
+        let after = self.words.len() as u32;
         let object = if kind == Kind::Object { OBJECT } else { 0 };
-        words[first as usize + 1] = (self.address + offset as u32 - 1) | object;
-        words[first as usize + 2] = after;
+        self.words[first as usize + 1..][..2].copy_from_slice(&[self.closer | object, after]);
 
         let words_an_item = if kind == Kind::Object { 3 } else { 1 };
         if after - first > words_an_item * LONG {

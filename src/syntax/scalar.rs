@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// Times a byte, this is eight of it.
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
 /// What is wrong with a string. Offsets count from after the opening quote.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum StringFault {
@@ -53,7 +56,6 @@ fn scan_escapes(bytes: &[u8], mut at: usize) -> (usize, Option<StringFault>) {
 /// Tests eight bytes at once. Most strings are keys, too short to repay a call to `memchr`.
 #[inline]
 fn plain_run(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
     let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
 
@@ -85,23 +87,60 @@ pub(crate) fn scalar_at(text: &str) -> &str {
 }
 
 /// The nearest `f64` to the valid scalar that `text` starts with, if that is a number.
-#[inline]
-pub(crate) fn number_at(text: &str) -> Option<f64> {
-    let bytes = text.as_bytes();
-    matches!(bytes[0], b'-' | b'0'..=b'9')
-        .then(|| fast_float2::parse_partial(bytes).ok())?
+#[inline(always)]
+pub(crate) fn number_at(text: &[u8]) -> Option<f64> {
+    short_decimal(text).or_else(|| any_number(text))
+}
+
+#[inline(never)]
+fn any_number(text: &[u8]) -> Option<f64> {
+    matches!(text[0], b'-' | b'0'..=b'9')
+        .then(|| fast_float2::parse_partial(text).ok())?
         .map(|(number, _)| number)
 }
 
-/// The meaning of the valid string that `text` starts with. A lone surrogate reads as U+FFFD.
-#[inline]
-pub(crate) fn string_at(text: &str) -> Cow<'_, str> {
-    let Scan { len, is_plain, .. } = scan_string(&text.as_bytes()[1..]);
-    if is_plain {
-        Cow::Borrowed(&text[1..len])
-    } else {
-        Cow::Owned(unescape(&text[..=len]).unwrap_or_else(|lossy| lossy))
+/// A number of under eight characters after its sign, with no exponent, as most in a map are. Its
+/// digits and its power of ten are both exact, so their quotient is the nearest `f64`.
+#[inline(always)]
+fn short_decimal(text: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+    let is_negative = *text.first()? == b'-';
+    let word = u64::from_le_bytes(*text[usize::from(is_negative)..].first_chunk()?);
+    let digits_in = |word: u64| {
+        let values = word ^ (ONES * 0x30);
+        ((values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80)).trailing_zeros() / 8
+    };
+    let whole = digits_in(word);
+    if whole == 0 || whole == 8 {
+        return None;
     }
+    // The point is taken out, and the digits after it move up.
+    let has_point = (word >> (8 * whole)) as u8 == b'.';
+    let before_point = (1 << (8 * whole)) - 1;
+    let word = if has_point { (word & before_point) | (word >> 8 & !before_point) } else { word };
+    let len = digits_in(word);
+    if matches!((word >> (8 * len)) as u8, 0 | b'e' | b'E') {
+        return None;
+    }
+    // Neighbours are summed up in twos, in fours, and at last all eight.
+    let digits = (word & (ONES * 0x0f)) << (64 - 8 * len);
+    let twos = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    let all = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32;
+    let size = f64::from(all) / POWERS[(len - whole) as usize];
+    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
+}
+
+/// The meaning of the valid string that `text` starts with. A lone surrogate reads as U+FFFD.
+#[inline(always)]
+pub(crate) fn string_at(text: &str) -> Cow<'_, str> {
+    let end = 1 + plain_run(&text.as_bytes()[1..]);
+    if text.as_bytes()[end] == b'"' { text[1..end].into() } else { escaped_string_at(text).into() }
+}
+
+#[cold]
+fn escaped_string_at(text: &str) -> String {
+    unescape(scalar_at(text)).unwrap_or_else(|lossy| lossy)
 }
 
 /// Decodes a valid, quoted string. `Err` holds the nearest text to one with a lone surrogate.
@@ -147,6 +186,26 @@ mod tests {
                 assert_eq!(plain_run(&bytes), if stops { at } else { 20 }, "{byte} at {at}");
             }
         }
+    }
+
+    #[test]
+    fn a_number_of_any_length_reads_as_the_nearest_whatever_follows_it() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let [whole, fraction] = [(); 2].map(|()| dice.u64(..) % 10_u64.pow(dice.u32(..10)));
+            let (sign, width) = (["", "-"][dice.usize(..2)], dice.usize(..8));
+            let fraction = ["", &format!(".{fraction:0width$}")][dice.usize(..2)].to_owned();
+            let number =
+                format!("{sign}{whole}{fraction}{}", ["", "", "e2", "E-1"][dice.usize(..4)]);
+            let text = [&*number, ["", ",1.5,2,3,4", "]/*é.5*/ ", "/*1234567*/"][dice.usize(..4)]]
+                .concat();
+            let read = number_at(text.as_bytes()).map(f64::to_bits);
+            assert_eq!(read, number.parse().ok().map(f64::to_bits), "{text}");
+        }
+        assert_eq!(
+            ["\"1234567\"", "true,123", "[1.5, 22]"].map(|it| number_at(it.as_bytes())),
+            [None; 3]
+        );
     }
 
     #[test]

@@ -23,11 +23,11 @@ impl Tree {
     pub fn parse(text: &str) -> Self {
         let mut builder = Builder { text, built: 0, green: GreenNodeBuilder::new() };
         builder.start(Kind::Root, 0);
-        let mut errors = parser::parse(text, 0, &mut builder);
+        let (mut builder, mut errors) = parser::parse(text, 0, builder);
         if text.len() <= MAX_BYTES {
             builder.trivia(text.len());
         }
-        builder.finish(Kind::Root, text.len());
+        builder.finish(Kind::Root, ());
         locate(&mut errors, text);
         Self { green: builder.green.finish(), errors }
     }
@@ -194,6 +194,8 @@ fn raw(kind: Kind) -> rowan::SyntaxKind {
 }
 
 impl Sink for Builder<'_> {
+    type Open = ();
+
     fn token(&mut self, kind: Kind, range: Range<usize>) {
         self.trivia(range.start);
         self.built = range.end;
@@ -205,7 +207,7 @@ impl Sink for Builder<'_> {
         self.green.start_node(raw(kind));
     }
 
-    fn finish(&mut self, _: Kind, _: usize) {
+    fn finish(&mut self, _: Kind, (): ()) {
         self.green.finish_node();
     }
 }

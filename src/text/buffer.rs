@@ -47,6 +47,15 @@ impl Buffer {
         }
     }
 
+    /// As [`at`](Self::at), for a reader that needs no characters.
+    #[inline]
+    pub(crate) fn bytes_at(&self, address: u32) -> &[u8] {
+        match (address as usize).checked_sub(self.source.len()) {
+            None => &self.source.as_bytes()[address as usize..],
+            Some(added) => &self.added.as_bytes()[added..],
+        }
+    }
+
     #[inline]
     pub(crate) fn offset_of(&self, address: u32) -> usize {
         if self.added.is_empty() { address as usize } else { self.pieces.offset_of(address) }
@@ -69,9 +78,9 @@ impl Buffer {
         self.slice(self.floor(offset.saturating_sub(ENOUGH))..offset)
     }
 
-    /// The unbroken stretch of text that ends at `address`. It is found without its offset.
+    /// The unbroken stretch of text that ends at `address`.
     pub(crate) fn run_before(&self, address: u32) -> &str {
-        let start = self.pieces.run_start(address);
+        let (start, _) = self.pieces.run_of(address);
         &self.at(start)[..(address - start) as usize]
     }
 
@@ -90,18 +99,13 @@ impl Buffer {
         Some(address as u32)
     }
 
-    /// The unbroken stretch of text around `offset`, and the offset at which it starts.
-    fn run_at(&self, offset: usize) -> (&str, usize) {
-        let (run, start) = self.pieces.run_at(offset);
-        (&self.at(run.start)[..run.len()], start)
-    }
-
     /// The text at the offsets `range`, in unbroken stretches.
     pub(crate) fn chunks(&self, mut range: Range<usize>) -> impl Iterator<Item = &str> {
         range.end = range.end.min(self.len());
         std::iter::from_fn(move || {
-            let (run, start) = self.run_at(range.clone().next()?);
-            let chunk = &run[range.start - start..run.len().min(range.end - start)];
+            let (run, start) = self.pieces.run_at(range.clone().next()?);
+            let address = run.start + (range.start - start) as u32;
+            let chunk = &self.at(address)[..range.len().min((run.end - address) as usize)];
             range.start += chunk.len();
             Some(chunk)
         })
@@ -124,15 +128,16 @@ impl Buffer {
 
     /// The nearest character boundary at or before `offset`.
     pub(crate) fn floor(&self, offset: usize) -> usize {
-        let (run, start) = self.run_at(offset.min(self.len()));
-        start + super::char_floor(run, offset - start)
+        let is_inside = |at: &usize| self.byte(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
+        (0..=offset.min(self.len())).rfind(|at| !is_inside(at)).unwrap_or(0)
     }
 
     /// Where the line that holds `offset` starts.
     pub(crate) fn line_start(&self, mut offset: usize) -> usize {
         while offset > 0 {
-            let (run, start) = self.run_at(offset - 1);
-            if let Some(at) = memchr::memrchr2(b'\n', b'\r', &run.as_bytes()[..offset - start]) {
+            let (run, start) = self.pieces.run_at(offset - 1);
+            let before = &self.bytes_at(run.start)[..offset - start];
+            if let Some(at) = memchr::memrchr2(b'\n', b'\r', before) {
                 return start + at + 1;
             }
             offset = start;
@@ -157,7 +162,6 @@ impl Buffer {
     }
 
     pub(crate) fn byte(&self, offset: usize) -> Option<u8> {
-        let (run, start) = self.run_at(offset);
-        run.as_bytes().get(offset - start).copied()
+        (offset < self.len()).then(|| self.bytes_at(self.address_at(offset))[0])
     }
 }

@@ -8,6 +8,7 @@ mod json;
 mod lines;
 mod markers;
 mod pieces;
+mod recent;
 pub(crate) mod splice;
 mod unified;
 

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use super::recent::Recent;
+
 /// The piece at this index is empty and stands for no piece, so that walks need no `Option`.
 const NONE: usize = 0;
 
@@ -26,13 +28,14 @@ pub(super) struct Pieces {
     root: usize,
     /// Pieces that were spliced out stay in here: their addresses are never asked for.
     by_address: BTreeMap<u32, u32>,
+    recent: Recent,
 }
 
 impl Pieces {
     /// One run, of the addresses below `len`.
     pub(super) fn new(len: u32) -> Self {
-        let mut this =
-            Self { pieces: vec![Piece::default()], root: NONE, by_address: BTreeMap::new() };
+        let (by_address, recent) = Default::default();
+        let mut this = Self { pieces: vec![Piece::default()], root: NONE, by_address, recent };
         this.root = this.create(0..len);
         this
     }
@@ -42,28 +45,59 @@ impl Pieces {
     }
 
     /// Where the byte with this address is now.
+    #[inline]
     pub(super) fn offset_of(&self, address: u32) -> usize {
-        let Some((start, &found)) = self.by_address.range(..=address).next_back() else { return 0 };
-        let mut index = found;
-        let mut offset = address - start + self.total(self.pieces[index as usize].left);
+        let (first, start) = self.run_of(address);
+        (start + (address - first)) as usize
+    }
+
+    /// The first address of the run that holds this one, and the offset at which the run starts.
+    #[inline]
+    pub(super) fn run_of(&self, address: u32) -> (u32, u32) {
+        let holds = |&(index, _): &(u32, u32)| {
+            let piece = &self.pieces[index as usize];
+            address.wrapping_sub(piece.address) < piece.len
+        };
+        let (index, start) = self.recent.iter().find(holds).unwrap_or_else(|| self.climb(address));
+        (self.pieces[index as usize].address, start)
+    }
+
+    /// The piece that holds an address, and the offset at which it starts.
+    fn climb(&self, address: u32) -> (u32, u32) {
+        let Some((_, &found)) = self.by_address.range(..=address).next_back() else {
+            return (0, 0);
+        };
+        let (mut index, mut offset) = (found, self.total(self.pieces[found as usize].left));
+        let mut is_in_text = true;
         while index as usize != self.root && index as usize != NONE {
             let above = self.pieces[index as usize].parent;
             let parent = &self.pieces[above as usize];
             if parent.right == index {
                 offset += parent.total - self.total(index);
             }
+            is_in_text &= parent.left == index || parent.right == index;
             index = above;
         }
-        offset as usize
-    }
-
-    /// The first address of the run that holds this one.
-    pub(super) fn run_start(&self, address: u32) -> u32 {
-        self.by_address.range(..=address).next_back().map_or(0, |(start, _)| *start)
+        if is_in_text && index as usize == self.root {
+            self.recent.note(found, offset);
+        }
+        (found, offset)
     }
 
     /// The run that holds the byte at `offset`, and the offset at which the run starts.
+    #[inline]
     pub(super) fn run_at(&self, offset: usize) -> (Range<u32>, usize) {
+        let holds = |&(index, start): &(u32, u32)| {
+            offset.wrapping_sub(start as usize) < self.pieces[index as usize].len as usize
+        };
+        let found = self.recent.iter().find(holds).or_else(|| self.descend(offset));
+        let Some((index, start)) = found else { return (0..0, offset) };
+        let Piece { address, len, .. } = self.pieces[index as usize];
+        (address..address + len, start as usize)
+    }
+
+    /// As [`climb`](Self::climb), for an offset.
+    fn descend(&self, offset: usize) -> Option<(u32, u32)> {
         let (mut index, mut skipped) = (self.root, 0);
         while index != NONE {
             let piece = &self.pieces[index];
@@ -71,16 +105,18 @@ impl Pieces {
             if offset < start {
                 index = piece.left as usize;
             } else if offset < start + piece.len as usize {
-                return (piece.address..piece.address + piece.len, start);
+                self.recent.note(index as u32, start as u32);
+                return Some((index as u32, start as u32));
             } else {
                 (index, skipped) = (piece.right as usize, start + piece.len as usize);
             }
         }
-        (0..0, offset)
+        None
     }
 
     /// Puts a run in the place of the bytes at the offsets `range`.
     pub(super) fn splice(&mut self, range: Range<usize>, run: Range<u32>) {
+        self.recent.follow(range.start as u32..range.end as u32, run.end - run.start);
         let (before, rest) = self.cut(self.root, range.start as u32);
         let after = if range.is_empty() { rest } else { self.cut(rest, range.len() as u32).1 };
         let new = self.create(run);

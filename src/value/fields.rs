@@ -44,13 +44,13 @@ impl Faults {
         owner: impl Fn() -> String,
     ) -> [Option<Member<'a>>; N] {
         let mut found = [None; N];
-        for member in members {
+        members.for_each(|member| {
             match keys.iter().position(|known| member.is(known) && !known.is_empty()) {
                 Some(index) if found[index].is_some() => self.push(member.repeated()),
                 Some(index) => found[index] = Some(member),
                 None => self.push(unknown_key(member, &keys, &owner())),
             }
-        }
+        });
         found
     }
 
@@ -75,16 +75,19 @@ impl Faults {
         member.map(|member| member.value)
     }
 
+    #[inline]
     pub(crate) fn object<'a>(&mut self, node: Node<'a>, name: &str) -> Option<Node<'a>> {
         self.take(
             node.is_object().then_some(node).ok_or_else(|| wrong_type(node, name, "an object")),
         )
     }
 
+    #[inline]
     pub(crate) fn array<'a>(&mut self, node: Node<'a>, name: &str) -> Option<Node<'a>> {
         self.take(node.is_array().then_some(node).ok_or_else(|| wrong_type(node, name, "an array")))
     }
 
+    #[inline]
     pub(crate) fn string<'a>(&mut self, node: Node<'a>, name: &str) -> Option<Cow<'a, str>> {
         self.take(node.as_str().ok_or_else(|| wrong_type(node, name, "a string")))
     }
@@ -143,6 +146,7 @@ impl Faults {
 }
 
 /// An empty key stands for one that this kind of object does not have.
+#[cold]
 fn unknown_key(member: Member<'_>, keys: &[&str], owner: &str) -> Diagnostic {
     let key = member.key();
     let keys: Vec<&str> = keys.iter().copied().filter(|known| !known.is_empty()).collect();
@@ -154,6 +158,7 @@ fn unknown_key(member: Member<'_>, keys: &[&str], owner: &str) -> Diagnostic {
         .at(member.key_span())
 }
 
+#[cold]
 pub(crate) fn key_case(member: Member<'_>, known: &str) -> Diagnostic {
     let (key, known) = (quoted(&member.key()), quoted(known));
     Diagnostic::new(Code::KeyCase, format!("{key} differs from {known} only in letter case"))
@@ -162,6 +167,7 @@ pub(crate) fn key_case(member: Member<'_>, known: &str) -> Diagnostic {
 }
 
 /// `name` is the value's, as in "`radius`", and `wanted` its type, as in "a number".
+#[cold]
 pub(crate) fn wrong_type(node: Node<'_>, name: &str, wanted: &str) -> Diagnostic {
     let text = node.as_str().unwrap_or_default();
     let is_number = |text: &str| text.trim().parse::<f64>().is_ok_and(f64::is_finite);

@@ -89,13 +89,18 @@ impl<'a> Node<'a> {
         self.source.buffer.at(self.source.outline.start(self.id.value))
     }
 
+    #[inline]
+    pub(super) fn bytes(self) -> &'a [u8] {
+        self.source.buffer.bytes_at(self.source.outline.start(self.id.value))
+    }
+
     /// A scalar as it is spelled.
     #[inline]
     pub(crate) fn spelling(self) -> &'a str {
         scalar_at(self.rest())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
         let rest = self.rest();
         rest.starts_with('"').then(|| string_at(rest))
@@ -108,9 +113,9 @@ impl<'a> Node<'a> {
     }
 
     /// The nearest `f64`, which is infinite for a number out of its range.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_f64(self) -> Option<f64> {
-        number_at(self.rest())
+        number_at(self.bytes())
     }
 
     pub(crate) fn as_bool(self) -> Option<bool> {
@@ -122,6 +127,7 @@ impl<'a> Node<'a> {
         self.source.buffer.offset_of(self.source.outline.start(self.id.value))
     }
 
+    #[inline]
     pub(crate) fn span(self) -> Range<usize> {
         let start = self.start();
         match self.source.outline.closer(self.id.value) {
@@ -165,7 +171,7 @@ impl<'a> Node<'a> {
     }
 
     /// Its elements. Anything but an array has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn elements(self) -> impl Iterator<Item = Node<'a>> + Clone {
         self.source
             .outline
@@ -174,7 +180,7 @@ impl<'a> Node<'a> {
     }
 
     /// Its members. Anything but an object has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn members(self) -> impl Iterator<Item = Member<'a>> + Clone {
         let entries = self.source.outline.entries(self.id.value, Some(Kind::Object));
         entries.map(move |entry| Member {
@@ -213,18 +219,26 @@ impl<'a> Node<'a> {
     }
 
     /// The first member with this key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn member(self, key: &str) -> Option<Member<'a>> {
-        self.members().find(|member| member.is(key))
+        let mut members = self.members();
+        // `find` would not be inlined, and this is the innermost loop of every walk.
+        loop {
+            let member = members.next()?;
+            if member.is(key) {
+                return Some(member);
+            }
+        }
     }
 
     /// The value of the first member with this key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self, key: &str) -> Option<Node<'a>> {
         self.member(key).map(|member| member.value)
     }
 
     /// The string under `key`.
+    #[inline]
     pub(crate) fn get_str(self, key: &str) -> Option<Cow<'a, str>> {
         self.get(key)?.as_str()
     }
@@ -305,24 +319,50 @@ impl<'a> Node<'a> {
 impl<'a> Member<'a> {
     #[inline(always)]
     pub(crate) fn key(self) -> Cow<'a, str> {
-        let text = self.value.source.buffer.at(self.key);
-        self.tag.plain_len().map_or_else(|| string_at(text), |len| Cow::Borrowed(&text[1..=len]))
+        match self.tag.plain_len() {
+            Some(len) => self.value.source.buffer.at(self.key)[1..len + 1].into(),
+            None => self.escaped_key(),
+        }
     }
 
     /// Whether this is its key.
     #[inline(always)]
     pub(crate) fn is(self, key: &str) -> bool {
-        self.tag.may_be(Tag::of(key.as_bytes())) && self.key() == key
+        self.may_be(key) && self.spells(key)
+    }
+
+    /// False only if its key differs from this one in more than letter case.
+    #[inline(always)]
+    fn may_be(self, key: &str) -> bool {
+        self.tag
+            .plain_len()
+            .is_none_or(|len| len == key.len() && self.tag == Tag::of(key.as_bytes()))
+    }
+
+    #[inline(always)]
+    fn spells(self, key: &str) -> bool {
+        match self.tag.plain_len() {
+            Some(len) => {
+                is_same(&self.value.source.buffer.bytes_at(self.key)[1..len + 1], key.as_bytes())
+            }
+            None => self.escaped_key() == key,
+        }
+    }
+
+    #[cold]
+    fn escaped_key(self) -> Cow<'a, str> {
+        string_at(self.value.source.buffer.at(self.key))
     }
 
     /// Whether this is its key in some letter case, and if so in which.
     #[inline(always)]
     pub(crate) fn compare(self, key: &str) -> Option<Case> {
-        let own = self.tag.may_be(Tag::of(key.as_bytes())).then(|| self.key())?;
-        if own == key {
+        if !self.may_be(key) {
+            None
+        } else if self.spells(key) {
             Some(Case::Same)
         } else {
-            own.eq_ignore_ascii_case(key).then_some(Case::Other)
+            self.key().eq_ignore_ascii_case(key).then_some(Case::Other)
         }
     }
 
@@ -345,9 +385,26 @@ impl<'a> Member<'a> {
     }
 
     /// The error for a member whose key came before.
+    #[cold]
     pub(crate) fn repeated(self) -> Diagnostic {
         Diagnostic::new(Code::RepeatedKey, format!("the key {} is repeated", quoted(&self.key())))
             .with_hint("readers differ on which one counts: keep only one")
             .at(self.key_span())
     }
+}
+
+/// `a == b`. Keys are too short to repay the call to `memcmp` that it would be.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..4 => ends::<2>(a, b),
+            4..8 => ends::<4>(a, b),
+            8..=16 => ends::<8>(a, b),
+            _ => a == b,
+        }
 }

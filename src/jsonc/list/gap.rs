@@ -42,10 +42,6 @@ pub(super) struct Gap {
 }
 
 impl Gap {
-    pub(super) fn starting(at: usize) -> Self {
-        Self { range: at..at, tokens: Vec::new() }
-    }
-
     /// `len` is given for a token that stands in for other bytes.
     pub(super) fn push(&mut self, filler: Filler, len: Option<usize>) {
         let start = self.range.end;

@@ -8,13 +8,16 @@ use std::ops::{Range, RangeInclusive};
 
 use super::gap::Gap;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ListNode;
+use crate::syntax::{Filler, ListNode};
 use crate::value::{Node, Source};
 
 /// Stands in for a value of any kind.
 const VALUE_STUB: &str = "\"\"";
 /// Stands in for a run of comments.
 const COMMENT_STUB: &str = "/**/";
+
+/// Most folded stretches are shorter than this.
+const ROOM: usize = 128;
 
 /// A member or an element.
 #[derive(Debug, Clone)]
@@ -67,7 +70,8 @@ impl List {
         };
 
         let (open, close) = if node.is_object() { ('{', '}') } else { ('[', ']') };
-        let (mut folded, mut values, mut copied) = (String::from(open), Vec::new(), start);
+        let (mut folded, mut values, mut copied) = (String::with_capacity(ROOM), Vec::new(), start);
+        folded.push(open);
         while let Some(entry) = next.filter(|_| first_item + values.len() <= *wanted.end()) {
             let span = node.child(entry).span();
             copy(&mut folded, copied..span.start);
@@ -113,23 +117,24 @@ impl List {
     ) -> Result<Self, Diagnostic> {
         let differs = || Diagnostic::read_back("a list's text and items differ").at(start..start);
         let mut stand_ins = stand_ins.iter().peekable();
-        let mut push = |gap: &mut Gap, filler| {
-            while stand_ins.next_if(|range| range.start < gap.range.end).is_some() {}
-            let stand_in = stand_ins.next_if(|range| range.start == gap.range.end);
-            gap.push(filler, stand_in.map(Range::len));
+        let mut gap_at = |start: usize, fillers: &[Filler]| {
+            let mut gap = Gap { range: start..start, tokens: Vec::with_capacity(fillers.len()) };
+            for filler in fillers {
+                while stand_ins.next_if(|range| range.start < gap.range.end).is_some() {}
+                let stand_in = stand_ins.next_if(|range| range.start == gap.range.end);
+                gap.push(filler.clone(), stand_in.map(Range::len));
+            }
+            gap
         };
 
-        let mut gap = Gap::starting(start);
         let list = ListNode::parse(folded).ok_or_else(differs)?;
-        let mut next = list.first_item(|filler| push(&mut gap, filler));
-        while let Some(item) = next {
-            let mut inner = Gap::starting(gap.range.end + item.key_len());
-            item.after_key(|filler| push(&mut inner, filler));
+        let mut gap = gap_at(start, &list.opening);
+        for item in &list.items {
+            let inner = gap_at(gap.range.end + item.key_len, &item.after_key);
             let value = values.get(self.items.len()).filter(|value| value.start == inner.range.end);
             let end = value.ok_or_else(differs)?.end;
             self.items.push(Item { range: gap.range.end..end, inner });
-            self.gaps.push(std::mem::replace(&mut gap, Gap::starting(end)));
-            next = item.next_item(|filler| push(&mut gap, filler));
+            self.gaps.push(std::mem::replace(&mut gap, gap_at(end, &item.after_value)));
         }
         self.gaps.push(gap);
         if self.items.len() == values.len() { Ok(self) } else { Err(differs()) }

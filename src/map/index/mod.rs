@@ -17,7 +17,7 @@ use table::Table;
 use super::record::{find_records, is_override};
 use super::{Holder, Map, Record};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted, suggestion};
-use crate::value::{Identity, Naming, Node, NodeId};
+use crate::value::{Identity, Naming, Node, NodeId, fetched_ahead};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
@@ -46,9 +46,11 @@ impl Map {
 
     /// Every record, of any type, in the order of the text.
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        let records =
-            self.index.records.get_or_init(|| find_records(self.document.root(), &self.layout));
-        records.iter().map(|id| self.record_of(*id))
+        self.record_ids().iter().map(|id| self.record_of(*id))
+    }
+
+    fn record_ids(&self) -> &[NodeId] {
+        self.index.records.get_or_init(|| find_records(self.document.root(), &self.layout))
     }
 
     /// Builds the tables that lookups by id, name, path and target would, so that none of them has
@@ -62,8 +64,9 @@ impl Map {
     fn table(&self, naming: Naming) -> &Table<NodeId> {
         let table = if naming == Naming::Id { &self.index.ids } else { &self.index.names };
         table.get_or_init(|| {
+            let nodes = fetched_ahead(self.record_ids().iter().map(|id| self.document.node(*id)));
             let entries =
-                self.records().filter_map(|it| Some((it.identity(naming)?, it.node.id())));
+                nodes.filter_map(|it| Some((self.record_of(it.id()).identity(naming)?, it.id())));
             Table::of(self.records().len(), entries)
         })
     }

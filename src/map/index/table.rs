@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
@@ -11,8 +12,8 @@ use crate::value::Identity;
 /// in no particular order.
 #[derive(Debug, Clone)]
 pub(super) struct Table<T> {
-    first: IndexMap<u64, T, RandomState>,
-    others: IndexMap<u64, IndexSet<T, RandomState>, RandomState>,
+    first: HashMap<u32, T>,
+    others: IndexMap<u32, IndexSet<T, RandomState>, RandomState>,
 }
 
 impl<T: Copy + Eq + Hash> Table<T> {
@@ -20,14 +21,14 @@ impl<T: Copy + Eq + Hash> Table<T> {
         capacity: usize,
         entries: impl Iterator<Item = (Identity<'a>, T)>,
     ) -> Self {
-        let first = IndexMap::with_capacity_and_hasher(capacity, RandomState::default());
+        let first = HashMap::with_capacity_and_hasher(capacity, RandomState::default());
         let mut table = Self { first, others: IndexMap::default() };
         entries.for_each(|(key, thing)| table.insert(&key, thing));
         table
     }
 
-    fn hash(&self, key: &Identity<'_>) -> u64 {
-        self.first.hasher().hash_one(key)
+    fn hash(&self, key: &Identity<'_>) -> u32 {
+        self.first.hasher().hash_one(key) as u32
     }
 
     pub(super) fn insert(&mut self, key: &Identity<'_>, thing: T) {
@@ -45,7 +46,7 @@ impl<T: Copy + Eq + Hash> Table<T> {
         } else if let Some(next) = others.and_then(IndexSet::pop) {
             self.first.insert(hash, next);
         } else {
-            self.first.swap_remove(&hash);
+            self.first.remove(&hash);
         }
     }
 
