@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lookup::{self, Decoded};
 use super::merge::merged_for_them;
@@ -99,8 +99,7 @@ impl Draft {
             self.decoded.note(&written.address, written.after());
         }
         if !changes.is_empty() {
-            let concerned = Concerned { keys, labels: Vec::new() };
-            self.version = self.versions.add(self.version, cause, changes, concerned);
+            self.version = self.versions.add(self.version, cause, changes, keys.into());
         }
         Ok(())
     }
@@ -146,11 +145,14 @@ impl Draft {
         let mut merged = lookup::keys_touched(&self.map, edits.as_deref().unwrap_or_default());
         let edges = run.iter().map(|hop| self.versions.edge(hop.child));
         let deep = edges.filter(|edge| edge.cause.reaches_colliders());
-        let mut keys: Vec<_> = deep.flat_map(|edge| &edge.concerned.keys).cloned().collect();
+        let mut keys: Vec<_> =
+            deep.clone().flat_map(|edge| &edge.concerned.keys).cloned().collect();
+        // What a reload has left pending of such an edit's collider goes with the edit.
+        let replaced: HashSet<_> = deep.flat_map(|edge| &edge.concerned.colliders).collect();
         keys.extend(merged.iter().cloned());
         let shown = |key: &Address| match only_writes {
             true => Some(self.find(key).ok()?.1),
-            false => self.pending.get(key).cloned(),
+            false => self.pending.get(key).filter(|_| !replaced.contains(key)).cloned(),
         };
         let shown = keys.iter().filter_map(shown).collect();
 

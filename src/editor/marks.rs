@@ -43,15 +43,21 @@ impl Marks {
         });
     }
 
-    fn set(&mut self, mark: OwnerDiff) {
+    fn set(&mut self, mark: OwnerDiff) -> Option<OwnerDiff> {
         match mark.is_empty() {
             true => self.by_key.remove(&mark.address),
             false => self.by_key.insert(mark.address.clone(), mark),
-        };
+        }
     }
 
-    /// Compares the records that a version's edge concerns again, once it has been crossed.
-    pub(super) fn crossed(&mut self, version: Version, baseline: &Map, draft: &Draft) {
+    /// Compares the records that a version's edge concerns again, once it has been crossed. Returns
+    /// the owners whose collider that has changed.
+    pub(super) fn crossed(
+        &mut self,
+        version: Version,
+        baseline: &Map,
+        draft: &Draft,
+    ) -> Vec<Address> {
         let edge = draft.versions.edge(version);
         for key in edge.concerned.keys.iter().filter(|_| edge.cause == Cause::Move) {
             let moves = self.moves.entry(key.clone()).or_default();
@@ -64,14 +70,20 @@ impl Marks {
             keys.take_while(|key| key.record() == label).collect::<Vec<_>>()
         };
         let namesakes: HashSet<_> = edge.concerned.labels.iter().flat_map(marked_as).collect();
+        let (is_deep, mut changed) = (edge.cause.reaches_colliders(), Vec::new());
         for key in edge.concerned.keys.iter().chain(&namesakes) {
-            self.renew(key, edge.cause.reaches_colliders(), baseline, draft);
+            let earlier = self.renew(key, is_deep, baseline, draft);
+            let [was, is] = [earlier.as_ref(), self.get(key)].map(|mark| {
+                mark.filter(|it| is_deep && it.changes_collider()).map(OwnerDiff::after)
+            });
+            changed.extend((was != is).then(|| key.clone()));
         }
+        changed
     }
 
     /// Compares these records and owners again, colliders and all.
     pub(super) fn renew_all(&mut self, keys: &[Address], baseline: &Map, draft: &Draft) {
-        keys.iter().for_each(|key| self.renew(key, true, baseline, draft));
+        keys.iter().for_each(|key| drop(self.renew(key, true, baseline, draft)));
     }
 
     /// For a draft that has the baseline's records again. While several records shared a key, an edit
@@ -86,10 +98,17 @@ impl Marks {
         std::mem::take(&mut self.by_key).into_keys().collect()
     }
 
-    fn renew(&mut self, key: &Address, is_deep: bool, baseline: &Map, draft: &Draft) {
+    /// Returns the mark that it had.
+    fn renew(
+        &mut self,
+        key: &Address,
+        is_deep: bool,
+        baseline: &Map,
+        draft: &Draft,
+    ) -> Option<OwnerDiff> {
         match self.compare(key, is_deep, baseline, draft) {
             Some(mark) => self.set(mark),
-            None => drop(self.by_key.remove(key)),
+            None => self.by_key.remove(key),
         }
     }
 

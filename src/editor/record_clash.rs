@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::history::Step;
 use super::merge::{TextClash, merge_texts};
 use super::texts::TextId;
-use super::versions::{Cause, Concerned};
+use super::versions::Cause;
 use super::{Editor, lookup};
 use crate::diagnostic::Error;
 use crate::edit::Address;
@@ -98,7 +98,7 @@ impl Editor {
         let changes = Changes::with_comments_between(&self.draft.map.text(), &text);
         let keys = lookup::replay_merged(&mut self.draft.map, changes.text_edits())?;
         let from = self.draft.version;
-        self.draft.edited(Cause::Records, changes, Concerned { keys, labels: Vec::new() });
+        self.draft.edited(Cause::Records, changes, keys.into());
         self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
         step.push_text_change(from, self.draft.version);
         Ok(())

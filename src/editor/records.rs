@@ -55,8 +55,9 @@ impl Editor {
                 return self.draft.go_to(from).and(unchanged.map(|(_, warnings)| warnings));
             }
         };
-        self.draft.edited(cause, changes, Concerned { keys: Vec::from_iter(keys), labels });
-        self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
+        self.draft.edited(cause, changes, Concerned { labels, ..Vec::from_iter(keys).into() });
+        let owners = self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
+        self.draft.versions.note_colliders(self.draft.version, owners);
         step.push_text_change(from, self.draft.version);
         Ok(warnings)
     }

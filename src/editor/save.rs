@@ -105,14 +105,30 @@ impl Editor {
             return self.draft.go_to(start).and(Err(error));
         }
 
-        let mut whole = self.draft.versions.changes(self.saved, self.draft.version);
-        whole.keep_comments_of(self.baseline.document());
+        let whole = self.unsaved_changes();
         let changes = self.draft.map.document().made_smallest(whole.clone());
         self.baseline.reclaim()?;
         self.baseline.replay(whole.text_edits())?;
         (self.saved, self.marks) = (self.draft.version, Default::default());
         let ranges = position::ranges(self.baseline.document(), changes.text_edits());
         Ok(Saved { changes, ranges, was_refreshed: false })
+    }
+
+    /// What turns the baseline's text into the draft's.
+    fn unsaved_changes(&self) -> Changes {
+        let Draft { versions, version, map, .. } = &self.draft;
+        // A merged text knows only the comments that it lost, and the way may lead out of one.
+        if versions
+            .route(self.saved, *version)
+            .iter()
+            .any(|hop| versions.predates_reload(hop.child))
+        {
+            let [old, new] = [&self.baseline, map].map(|it| it.document().buffer().text());
+            return Changes::with_comments_between(&old, &new);
+        }
+        let mut changes = versions.changes(self.saved, *version);
+        changes.keep_comments_of(self.baseline.document());
+        changes
     }
 
     /// The version that the next text is made from: the latest with the records of now, and with

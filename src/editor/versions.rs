@@ -65,6 +65,14 @@ pub(super) struct Concerned {
     pub(super) keys: Vec<Address>,
     /// The ids and names that come or go, and so may lead to other records than before.
     pub(super) labels: Vec<String>,
+    /// The owners to which an edit of records has given another collider.
+    pub(super) colliders: Vec<Address>,
+}
+
+impl From<Vec<Address>> for Concerned {
+    fn from(keys: Vec<Address>) -> Self {
+        Self { keys, ..Self::default() }
+    }
 }
 
 #[derive(Debug)]
@@ -110,6 +118,10 @@ impl Versions {
 
     pub(super) fn edge(&self, version: Version) -> &Edge {
         &self.edges[version.0]
+    }
+
+    pub(super) fn note_colliders(&mut self, version: Version, owners: Vec<Address>) {
+        self.edges[version.0].concerned.colliders = owners;
     }
 
     pub(super) fn text(&self, version: Version) -> TextId {

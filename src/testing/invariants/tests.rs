@@ -141,7 +141,7 @@ fn a_comment_that_changes_hands_is_caught() {
             case.language.run(&mut copy, script)?;
             overwrite(map, &copy.text().replace(&right, &wrong).replace("[ \n", "[\n"))
         };
-        assert_eq!(case.check().unwrap().followed, 1);
+        assert_eq!(case.check().unwrap().followed, 2, "each record passes the other, and changes");
         assert_breaks(Invariant::OwnComments, check_case(&case, &botch));
     }
 

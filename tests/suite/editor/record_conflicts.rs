@@ -195,3 +195,38 @@ fn a_pull_in_the_middle_of_a_drag_leaves_it_one_step() {
     save(&mut editor);
     assert_eq!((editor.text(), editor.can_undo()), (theirs, false));
 }
+
+#[test]
+fn undoing_a_deletion_that_lost_a_conflict_leaves_their_collider_whole() {
+    let text = |radius: u8| {
+        let shapes = json!([{ "type": "sphere", "radius": radius }]);
+        let collider = json!({ "$type": "dh.collider", "state": "off", "shapes": shapes });
+        let part = json!({ "path": "door", "components": [collider] });
+        json!([{ "$type": "instance", "id": "hut", "children": [part] }]).to_string()
+    };
+    let mut editor = Editor::new(map(&text(1)));
+    editor.apply([Edit::delete(("hut", "door"))]).unwrap();
+    editor.reload(text(2)).unwrap();
+    editor.settle(("hut", "door"), Side::Theirs).unwrap();
+    while editor.undo().is_some() {}
+    assert_eq!(editor.marks().len(), 0);
+    save(&mut editor);
+    assert_eq!(editor.text(), text(2));
+}
+
+#[test]
+fn a_comment_that_a_redo_takes_again_after_a_pull_is_reported_again() {
+    let mut editor = harbor();
+    editor.apply([Edit::delete("gate")]).unwrap();
+    let texts = |saved: dhmap::editor::Saved| {
+        Vec::from_iter(saved.dropped_comments().iter().map(|it| it.text().to_owned()))
+    };
+    let dropped = texts(save(&mut editor));
+    assert!(dropped.contains(&"// rings the harbor master's bell".to_owned()));
+
+    editor.reload(applied(&editor.text(), [raised(2)])).unwrap();
+    editor.undo().unwrap();
+    assert!(texts(save(&mut editor)).is_empty());
+    editor.redo().unwrap();
+    assert_eq!(texts(save(&mut editor)), dropped);
+}

@@ -103,12 +103,13 @@ impl Sandbox {
     }
 
     /// Runs the commands of a `console` block of the manual, which must print what it shows. A
-    /// command goes on over the lines below it that are indented by four.
+    /// command goes on over the lines below it that are indented by exactly four.
     pub(crate) fn assert_session(&self, session: &str) {
+        let goes_on = |line: &str| line.len() - line.trim_start().len() == 4;
         let mut replayed = String::new();
         for exchange in format!("\n{session}").split("\n$ ").skip(1) {
             let lines = exchange.lines().enumerate();
-            let command = lines.take_while(|(index, line)| *index == 0 || line.starts_with("    "));
+            let command = lines.take_while(|(index, line)| *index == 0 || goes_on(line));
             let command = command.map(|(_, line)| line).collect::<Vec<_>>().join("\n");
             replayed +=
                 &format!("$ {command}\n{}", self.sh(&format!("exec 2>&1; {command}")).text());
