@@ -35,8 +35,11 @@ struct Draft<'v> {
     /// From the root of the file to what is being written. The plain style starts at the place.
     path: Vec<Step<'v>>,
     /// A long list asks the same for each of its items.
-    known: HashMap<(Vec<Option<String>>, Profile, Demand), (Brackets, Option<Colon>)>,
+    known: HashMap<Question, (Brackets, Option<Colon>)>,
 }
+
+/// All that a list's layout depends on. Its key path has `None` for each index.
+type Question = (Vec<Option<String>>, Profile, Demand);
 
 impl<'p, 'a> Pen<'p, 'a> {
     pub(crate) fn new(style: Style, place: &'p Place<'a>, table: Option<&'p str>) -> Self {

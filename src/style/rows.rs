@@ -14,7 +14,7 @@ pub(crate) enum Joint {
     SameLine,
     NextLine,
     /// With the space that the list's blank lines have on them.
-    AfterBlankLine(String),
+    AfterBlank(String),
 }
 
 /// How the list would set off a new item at `index`, if it shows a habit.
@@ -39,7 +39,7 @@ pub(super) fn joint(
             like.filter_map(|gap| spacing::blank_line(list, gap)).collect();
         return match habit(blanks.iter().map(Option::is_some)) {
             Some(true) => {
-                Some(Joint::AfterBlankLine(habit(blanks.into_iter().flatten()).unwrap_or_default()))
+                Some(Joint::AfterBlank(habit(blanks.into_iter().flatten()).unwrap_or_default()))
             }
             _ => (len > 2 || list.is_array()).then_some(Joint::NextLine),
         };

@@ -139,11 +139,8 @@ impl Opening<'_> {
         match (&joint, line) {
             (Some(Joint::SameLine), None) if may_join => self.ending_the_line(first_break),
             (_, line) => {
-                let blank = if let Some(Joint::AfterBlankLine(space)) = &joint {
-                    Some(&**space)
-                } else {
-                    None
-                };
+                let blank =
+                    if let Some(Joint::AfterBlank(space)) = &joint { Some(&**space) } else { None };
                 let newline = line.map_or(first_break, |line| line - 1);
                 self.below(newline, line.is_some(), blank)
             }
