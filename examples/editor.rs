@@ -126,7 +126,7 @@ fn draw_marks(editor: &Editor) {
     for mark in editor.marks() {
         let fields = mark.fields().iter().map(ToString::to_string);
         let changes: Vec<String> =
-            mark.record().iter().map(ToString::to_string).chain(fields).collect();
+            mark.record_change().iter().map(ToString::to_string).chain(fields).collect();
         println!("  * {}: {}", mark.name().unwrap_or_default(), changes.join(", "));
     }
 }

@@ -15,9 +15,9 @@ use super::listing::Listing;
 use super::{Common, Stop, Verdict, signals};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::jsonc::splice;
 use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
 use crate::style::Style;
+use crate::text::splice;
 
 /// How an edit is written, and what is done with the result.
 #[derive(Debug, Clone, Copy, Args)]

@@ -7,8 +7,8 @@ use clap::Args;
 use super::console::Console;
 use super::{Common, Stop, Verdict, input, json};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::jsonc::{Node, to_value};
 use crate::map::Map;
+use crate::value::{Node, to_value};
 
 const EXAMPLES: &str = "Examples:
   dhmap get harbor.dh-map /materials/wood

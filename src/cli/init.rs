@@ -1,6 +1,6 @@
 //! `dhmap init`
 
-use std::io;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::console::Console;
 use super::{Stop, Verdict};
-use crate::diagnostic::{Error, printable};
+use crate::diagnostic::{Code, Diagnostic, Error, printable};
 use crate::file::{SETTINGS_FILE, TextFile};
-use crate::text::newline_in;
+use crate::text::{BYTE_ORDER_MARK, newline_in};
 
 const EXAMPLES: &str = "It writes .dhmap.jsonc and a line in .gitattributes, which are to be committed, and the merge driver
 and a difftool in the repository's own git configuration, which no clone inherits: each runs this
@@ -53,7 +53,9 @@ impl Init {
     pub(super) fn run(self, console: &mut Console) -> Result<Verdict, Stop> {
         let top = git(&self.folder, &["rev-parse", "--show-toplevel"])?;
         let root = PathBuf::from(top.unwrap_or_default());
-        let files = [write_settings, write_attributes].into_iter().map(|write| write(&root));
+        let files = [write_settings, write_attributes, check_attributes]
+            .into_iter()
+            .map(|write| write(&root));
         let entries = CONFIGURATION.into_iter().map(|(key, value)| configure(&root, key, value));
 
         let (mut changed, mut kept) = (Vec::new(), Vec::new());
@@ -70,7 +72,7 @@ impl Init {
         }
         if console.is_json {
             console.json(&json!({ "changed": changed, "kept": kept }));
-        } else if changed.is_empty() {
+        } else if changed.is_empty() && kept.is_empty() {
             console.text("nothing to change: the repository is set up\n");
         }
         Ok(Verdict::Pass)
@@ -90,17 +92,19 @@ fn write_attributes(root: &Path) -> Result<Step, Error> {
     let path = root.join(ATTRIBUTES_FILE);
     let mut file =
         if path.exists() { TextFile::read(&path)? } else { TextFile::to_be_created(&path) };
+    if *file.encode(MAPS) != *MAPS.as_bytes() {
+        let advice = "save it as UTF-8, and run this again";
+        return Ok(Step::Kept(format!("kept {ATTRIBUTES_FILE}, which is in UTF-16: {advice}")));
+    }
     let says_how_to_merge = |word: &&str| {
         let name = word.trim_start_matches(['-', '!']).split('=').next();
         matches!(name, Some("merge" | "binary"))
     };
-    let lines = file.text.trim_start_matches('\u{feff}').lines().map(str::split_whitespace);
+    let lines = file.text.trim_start_matches(BYTE_ORDER_MARK).lines().map(str::split_whitespace);
     let of_maps = lines.filter_map(|mut words| (words.next() == Some(MAPS)).then_some(words));
     match of_maps.flatten().rfind(says_how_to_merge) {
         Some(ATTRIBUTE) => Ok(Step::AlreadySo),
-        Some(other) => Ok(Step::Kept(format!(
-            "kept `{MAPS} {other}` in {ATTRIBUTES_FILE}: git merges by meaning only with `{ATTRIBUTE}`"
-        ))),
+        Some(other) => Ok(Step::Kept(format!("kept `{MAPS} {other}` in {ATTRIBUTES_FILE}"))),
         None => {
             let newline = newline_in(&file.text).unwrap_or("\n");
             let ending =
@@ -109,6 +113,17 @@ fn write_attributes(root: &Path) -> Result<Step, Error> {
             Ok(Step::Changed(format!("added `{MAPS} {ATTRIBUTE}` to {ATTRIBUTES_FILE}")))
         }
     }
+}
+
+/// A later line, or another file of attributes, may overrule ours.
+fn check_attributes(root: &Path) -> Result<Step, Error> {
+    let answer = git(root, &["check-attr", "merge", "--", MAPS])?.unwrap_or_default();
+    Ok(match answer.rsplit(' ').next().unwrap_or_default() {
+        "dhmap" => Step::AlreadySo,
+        other => Step::Kept(format!(
+            "git gives maps the attribute merge `{other}`, and merges by meaning only with `{ATTRIBUTE}`"
+        )),
+    })
 }
 
 fn configure(root: &Path, key: &str, value: &str) -> Result<Step, Error> {
@@ -124,14 +139,21 @@ fn configure(root: &Path, key: &str, value: &str) -> Result<Step, Error> {
 
 /// The line that git prints, or `None` if it fails without a word, as for a key that is not set.
 fn git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Error> {
-    let failure = |cause| Error::io("run git in", folder, cause);
-    let output =
-        Command::new("git").arg("-C").arg(folder).args(arguments).output().map_err(failure)?;
+    let failure = |cause: &dyn Display| {
+        let found = Diagnostic::new(Code::Io, format!("git fails: {cause}")).in_file(folder);
+        Error::from(found.with_hint("`dhmap init` needs git, and a folder of a repository"))
+    };
+    let output = Command::new("git")
+        .arg("-C")
+        .arg(folder)
+        .args(arguments)
+        .output()
+        .map_err(|cause| failure(&cause))?;
     let [out, complaint] = [&output.stdout, &output.stderr]
         .map(|bytes| String::from_utf8_lossy(bytes).trim_end_matches(['\n', '\r']).to_owned());
     match output.status.success() {
         true => Ok(Some(out)),
         false if complaint.is_empty() => Ok(None),
-        false => Err(failure(io::Error::other(complaint))),
+        false => Err(failure(&complaint)),
     }
 }

@@ -4,7 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, is_command};
-use crate::jsonc::{Line, Node, literal, render};
+use crate::jsonc::literal;
+use crate::style::{Line, render};
+use crate::value::Node;
 
 /// A value laid out as a map would have it, starting on a line with this indentation.
 pub(super) fn spell(value: &impl Serialize, indent: &str) -> String {

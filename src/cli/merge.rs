@@ -11,11 +11,12 @@ use super::console::Console;
 use super::editing::style_parser;
 use super::input::{self, STDIN_NAME, is_stdin};
 use super::{Common, Stop, Verdict, json};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, replace_bytes};
 use crate::merge::{self, Rules, Side};
 use crate::migrate::FileReport;
 use crate::style::Style;
+use crate::text::BYTE_ORDER_MARK;
 
 const EXAMPLES: &str =
     "It exits with 0 if the merge is clean and with 1 if it has conflicts, which then stand between
@@ -23,9 +24,8 @@ git's markers. Any JSONC can be merged. `dhmap init` makes this git's merge driv
 
 Examples:
   dhmap merge base.dh-map harbor.dh-map theirs.dh-map
-  dhmap merge base.dh-map harbor.dh-map theirs.dh-map --theirs --write";
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+  dhmap merge base.dh-map harbor.dh-map theirs.dh-map --theirs --write
+  git -c merge.dhmap.driver='dhmap merge %O %A %B --write --path %P --theirs' merge BRANCH";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
@@ -82,7 +82,7 @@ impl Merge {
         // Git takes whatever is left in OURS for the merge, so no fault may keep one from being made.
         let settings = common.lookup(self.style).and_then(|lookup| lookup.settings(path));
         let usable = settings.as_ref().cloned().unwrap_or_default();
-        let rules = Rules { style: usable.style(), ..Rules::new(usable.layout()) };
+        let rules = Rules::new(usable.style(), usable.layout());
         let mut merge = match (&versions, &settings) {
             (Versions::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
                 &rules,
@@ -93,6 +93,7 @@ impl Merge {
         }
         .with_marker_size(self.marker_size);
         if self.ours_wins || self.theirs_wins {
+            versions.refuse_markers()?;
             merge.settle_all(if self.ours_wins { Side::Ours } else { Side::Theirs });
         }
 
@@ -138,7 +139,8 @@ impl Merge {
 /// The warnings, and an error for each conflict that is open.
 fn diagnostics(merge: &merge::Merge, path: &Path) -> Vec<Diagnostic> {
     let open = merge.conflicts().iter().filter(|conflict| conflict.settled().is_none());
-    let hint = "keep one half between the markers, or merge with `--ours` or `--theirs`";
+    let hint =
+        "keep one half between the markers, or see `--ours` and `--theirs` in `dhmap merge --help`";
     let errors = open.map(|conflict| conflict.cause().clone().with_hint(hint));
     merge.warnings().iter().cloned().chain(errors).map(|found| found.in_file(path)).collect()
 }
@@ -162,6 +164,15 @@ impl Versions {
             let raw = |bytes: &Vec<u8>| Arc::new(bytes.iter().copied().map(char::from).collect());
             Self::Raw(bytes.each_ref().map(raw), fault)
         })
+    }
+
+    /// Markers that a side holds already would stay in a result that looks settled.
+    fn refuse_markers(&self) -> Result<(), Error> {
+        let Self::Decoded([_, sides @ ..]) = self else { return Ok(()) };
+        let hint = "give the versions from before that merge, which `git show :2:PATH` and `git show :3:PATH` print";
+        let mut faults = sides.iter().filter_map(|side| side.document().err());
+        let marked = faults.find(|error| error.code() == Code::ConflictMarker);
+        marked.map_or(Ok(()), |error| Err(error.map(|found| found.with_hint(hint))))
     }
 
     fn texts(&self) -> [Arc<String>; 3] {

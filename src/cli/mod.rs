@@ -51,7 +51,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Apply collider edits
+    /// Apply edits of colliders and records
     Apply(apply::Apply),
     /// Apply any edit, given as a JSON Patch (RFC 6902)
     Patch(patch::Patch),

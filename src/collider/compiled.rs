@@ -4,8 +4,8 @@ use super::{Collider, Shape, ShapeKind};
 
 /// An owner's collider in the compiled map, with the compiler's flags.
 ///
-/// The writer needs it to keep a generated collider's surface (W9), and to put back what the map
-/// was built from (W13, W14). See [`Edit::with_compiled`](crate::Edit::with_compiled).
+/// The writer needs it to keep a generated collider's surface, and to put back what the map was
+/// built from. See [`Edit::with_compiled`](crate::Edit::with_compiled).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Compiled {
     pub(crate) collider: Collider,

@@ -5,7 +5,7 @@ use super::{
     State, TYPE, Word, ZERO,
 };
 use crate::diagnostic::{Code, Diagnostic};
-use crate::jsonc::{Faults, Member, Node, out_of_range, wrong_type};
+use crate::value::{Faults, Member, Node, out_of_range, wrong_type};
 
 /// A component's known members, not yet decoded.
 pub(crate) struct Members<'a> {
@@ -66,7 +66,7 @@ pub(crate) fn component(faults: &mut Faults, node: Node<'_>) -> Option<Compiled>
 }
 
 pub(crate) fn state(faults: &mut Faults, node: Node<'_>) -> Option<State> {
-    word(faults, node, "`state`")
+    faults.word(node, "`state`")
 }
 
 pub(crate) fn was_trigger(faults: &mut Faults, node: Node<'_>) -> Option<bool> {
@@ -75,10 +75,6 @@ pub(crate) fn was_trigger(faults: &mut Faults, node: Node<'_>) -> Option<bool> {
 
 pub(crate) fn material(faults: &mut Faults, node: Node<'_>) -> Option<String> {
     faults.string(node, "`material`").map(String::from)
-}
-
-pub(crate) fn word<W: Word>(faults: &mut Faults, node: Node<'_>, name: &str) -> Option<W> {
-    faults.word(node, name, W::ALL.iter().map(|variant| variant.word())).map(|index| W::ALL[index])
 }
 
 /// Reads a member that may be left out.
@@ -110,7 +106,7 @@ pub(crate) fn shape<'a>(
     faults.object(node, "a shape")?;
     let kind = node.member("type");
     let kind = faults.required(kind, node, "type", || "a shape".to_owned())?;
-    let kind: ShapeKind = word(faults, kind, "shape `type`")?;
+    let kind: ShapeKind = faults.word(kind, "shape `type`")?;
 
     let (mut flag, owner) = (None, || format!("a shape of type `{kind}`"));
     let [_, a, b, c, d, slot] =
@@ -156,7 +152,7 @@ pub(crate) fn shape<'a>(
             Shape::mesh(or_default(a, |node| faults.string(node, "`node`").map(Some))?.as_deref())
         }
         ShapeKind::Auto => {
-            Shape::auto(or_default::<Method>(a, |node| word(faults, node, "`method`"))?)
+            Shape::auto(or_default::<Method>(a, |node| faults.word(node, "`method`"))?)
         }
     };
     let shape = match slot? {

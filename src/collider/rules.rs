@@ -2,7 +2,7 @@
 
 use super::{Geometry, Method, OwnerKind, Shape, ShapeKind, ZERO};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::jsonc::Node;
+use crate::value::Node;
 
 /// A hull thinner than this share of its length is flat.
 const FLATNESS: f64 = 1e-6;

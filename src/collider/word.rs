@@ -66,7 +66,7 @@ words! {
 }
 
 words! {
-    /// The three kinds of thing that can have a collider.
+    /// The kinds of thing that can have a collider, and all the rest.
     pub enum OwnerKind {
         /// A plain object.
         Object = "object",

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{LineCounter, char_floor};
+use crate::text::{BYTE_ORDER_MARK, LineCounter, char_floor};
 
 /// How many bytes of a line are kept on each side of a finding.
 const CONTEXT: usize = 100;
@@ -48,7 +48,7 @@ pub(crate) struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         let mut counter = LineCounter::default();
-        counter.pass(if text.starts_with('\u{feff}') { "\u{feff}" } else { "" });
+        counter.pass(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" });
         Self { text, counter }
     }
 

@@ -28,7 +28,7 @@ impl Map {
     /// ```
     #[must_use]
     pub fn diff_all(&self, new: &Self) -> Vec<RecordDiff> {
-        let (old, new) = (Side::of(self), Side::of(new));
+        let (old, new) = (Version::of(self), Version::of(new));
         let mut comparison = Comparison::new(&old, &new);
         let mut is_gone = vec![true; old.records.len()];
         let root = (Some(old.root()), new.root(), comparison.fields(old.root(), new.root()));
@@ -67,14 +67,14 @@ fn whole(change: Change, values: [Option<Value>; 2]) -> FieldDiff {
 }
 
 /// One of the two maps.
-pub(super) struct Side<'a> {
+pub(super) struct Version<'a> {
     map: &'a Map,
     /// In the order of the text, less the root: that is always paired with the other root.
     pub(super) records: Vec<Node<'a>>,
     starts: Vec<usize>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Version<'a> {
     fn of(map: &'a Map) -> Self {
         let root = map.document().root().id();
         let nodes = map.records().map(|record| record.node);

@@ -5,18 +5,15 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::all::Side;
+use super::all::Version;
 use super::{Change, FieldDiff};
 use crate::syntax::Kind;
 use crate::text::hunks;
-use crate::value::{Naming, Node, match_items, same};
-
-/// A list of at most this many numbers is a vector or a colour, and is shown whole.
-const LONGEST_VECTOR: usize = 4;
+use crate::value::{Naming, Node, is_numbers, is_vector, match_items, same};
 
 pub(super) struct Comparison<'a> {
-    old: &'a Side<'a>,
-    new: &'a Side<'a>,
+    old: &'a Version<'a>,
+    new: &'a Version<'a>,
     /// For each new record, the old one that it was.
     pub(super) origins: Vec<Option<usize>>,
     /// For each new record, whether it has been met in the list and the order that it had.
@@ -35,15 +32,13 @@ enum Step<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(old: &'a Side<'a>, new: &'a Side<'a>) -> Self {
+    pub(super) fn new(old: &'a Version<'a>, new: &'a Version<'a>) -> Self {
         let mut origins = matched(new, &old.records, &new.records);
         // A record that took the place of one with another id and another name is no change of it.
         let keys = new.keys();
         for (origin, record) in origins.iter_mut().zip(&new.records) {
             origin.take_if(|origin| {
-                let agree = |naming| {
-                    Some(keys.read(old.records[*origin], naming)? == keys.read(*record, naming)?)
-                };
+                let agree = |naming| keys.agree(old.records[*origin], *record, naming);
                 let [id, name] = [Naming::Id, Naming::Name].map(agree);
                 id == Some(false) && name != Some(true)
             });
@@ -66,7 +61,6 @@ impl<'a> Comparison<'a> {
         if old.text() == new.text() && !self.new.has_records_in(new) {
             return;
         }
-        let is_vector = |list| is_numbers(list) && list.len() <= LONGEST_VECTOR;
         match (old.kind(), new.kind()) {
             (Kind::Object, Kind::Object) => self.objects(old, new),
             (Kind::Array, Kind::Array) if !(is_vector(old) && is_vector(new)) => {
@@ -170,12 +164,8 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn matched(side: &Side<'_>, old: &[Node<'_>], new: &[Node<'_>]) -> Vec<Option<usize>> {
+fn matched(side: &Version<'_>, old: &[Node<'_>], new: &[Node<'_>]) -> Vec<Option<usize>> {
     match_items(old, new, side.keys()).into_iter().map(|it| it.old()).collect()
-}
-
-fn is_numbers(list: Node<'_>) -> bool {
-    list.items().all(|item| item.kind() == Kind::Number)
 }
 
 /// For each new item, whether it is among the fewest that must have moved to give the new order.

@@ -28,7 +28,9 @@ impl Serialize for OwnerDiff {
         object.serialize_field("fields", self.fields())?;
         object.serialize_field("before", &self.before())?;
         object.serialize_field("after", &self.after())?;
-        self.record().map(|change| object.serialize_field("record", &change)).transpose()?;
+        self.record_change()
+            .map(|change| object.serialize_field("recordChange", &change))
+            .transpose()?;
         object.end()
     }
 }

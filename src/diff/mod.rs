@@ -36,8 +36,8 @@ pub use record::{Change, FieldDiff, RecordDiff};
 use crate::collider::{Collider, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, locate};
 use crate::edit::{Address, Edit};
-use crate::jsonc::{Node, same};
 use crate::map::{Map, Record};
+use crate::value::{Node, same};
 
 /// What [`Map::diff`] found.
 #[derive(Debug, Clone, Default, PartialEq)]

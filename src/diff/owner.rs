@@ -52,7 +52,7 @@ impl OwnerDiff {
 
     /// For an editor's mark, what has become of the record apart from its collider. A part is added
     /// and removed with its instance.
-    pub fn record(&self) -> Option<Change> {
+    pub fn record_change(&self) -> Option<Change> {
         self.record
     }
 

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::wire::Wire;
 use crate::collider::{Collider, OwnerKind, Shape, ShapeKind, State, frame, read, rules, words};
 use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::jsonc::{Faults, NodeId};
 use crate::map::{Map, Owner, Record};
+use crate::value::{Faults, NodeId};
 
 pub(crate) struct Scene {
     pub(super) figures: Vec<Figure>,

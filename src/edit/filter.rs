@@ -6,10 +6,11 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobSet};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::collider::read::{material, or_default, word};
+use crate::collider::read::{material, or_default};
 use crate::collider::{OwnerKind, ShapeKind, State, Word, optional};
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
-use crate::jsonc::{Document, Faults, Member, Node};
+use crate::jsonc::Document;
+use crate::value::{Faults, Member, Node};
 
 /// Selects the owners that meet all of its conditions: the `where` of an edits file.
 ///
@@ -119,14 +120,16 @@ impl Filter {
             faults.members(members, keys, || "`where`".to_owned());
         let kinds = [OwnerKind::Object, OwnerKind::Brush, OwnerKind::Part];
         let kind = or_default(kind, |node| {
-            faults.word(node, "`kind`", kinds.map(Word::word).into_iter()).map(|it| Some(kinds[it]))
+            faults
+                .one_of(node, "`kind`", kinds.map(Word::word).into_iter())
+                .map(|it| Some(kinds[it]))
         });
         let type_name = Pattern::read(faults, type_name, "`type`");
         let name = Pattern::read(faults, name, "`name`");
         let part = Pattern::read(faults, part, "`part`");
-        let state = or_default(state, |node| word(faults, node, "`state`").map(Some));
+        let state = or_default(state, |node| faults.word(node, "`state`").map(Some));
         let slot = or_default(slot, |node| material(faults, node).map(Some));
-        let shape = or_default(shape, |node| word(faults, node, "`shape`").map(Some));
+        let shape = or_default(shape, |node| faults.word(node, "`shape`").map(Some));
         let has = or_default(has, |node| faults.boolean(node, "`hasCollider`").map(Some));
         Some(Self {
             kind: kind?,

@@ -12,7 +12,7 @@ pub(crate) use address::Scope;
 pub use address::{Address, Target};
 pub use filter::Filter;
 pub(crate) use filter::Pattern;
-pub(crate) use operation::{Labels, Neighbour, Op, Operation, RecordOperation, Slots};
+pub(crate) use operation::{Labels, MaterialRename, Neighbour, Op, Operation, RecordOperation};
 
 use crate::collider::{Action, Change, Compiled, Field, Fields, Shape, State};
 use crate::diagnostic::{Code, Diagnostic};
@@ -94,7 +94,7 @@ impl Edit {
         from: impl Into<String>,
         to: impl Into<String>,
     ) -> Self {
-        let slots = Slots { from: from.into(), to: to.into() };
+        let slots = MaterialRename { from: from.into(), to: to.into() };
         Self::new(Operation::RenameMaterial(target.into().0, slots.into()))
     }
 

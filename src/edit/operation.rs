@@ -10,7 +10,7 @@ use crate::value::words;
 pub(crate) enum Operation {
     Collider(Scope, Action),
     Tidy(Scope),
-    RenameMaterial(Scope, Box<Slots>),
+    RenameMaterial(Scope, Box<MaterialRename>),
     Record(RecordOperation),
 }
 
@@ -23,12 +23,12 @@ pub(crate) enum RecordOperation {
     Delete(Scope),
     Rename(Scope, String),
     Move(Scope, Neighbour),
-    RenameMaterialEverywhere(Box<Slots>),
+    RenameMaterialEverywhere(Box<MaterialRename>),
 }
 
 /// A material's old name and its new.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Slots {
+pub(crate) struct MaterialRename {
     pub(crate) from: String,
     pub(crate) to: String,
 }

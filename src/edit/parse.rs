@@ -3,7 +3,7 @@
 use super::RecordOperation::{
     self, Create, Delete, Duplicate, Move, Rename, RenameMaterialEverywhere,
 };
-use super::{Address, Edit, Filter, Labels, Neighbour, Op, Operation, Scope, Slots};
+use super::{Address, Edit, Filter, Labels, MaterialRename, Neighbour, Op, Operation, Scope};
 use crate::collider::read::{self, or_default};
 use crate::collider::{Action, Change, Fields, Shape, TYPE, rules};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -42,7 +42,11 @@ fn keys(op: Op) -> [&'static str; 9] {
 fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
     let op = faults.object(node, "an edit")?.member("op");
     let op = faults.required(op, node, "op", || "an edit".to_owned())?;
-    let op: Op = read::word(faults, op, "`op`")?;
+    let op: Option<Op> = faults.word(op, "`op`");
+    if op.is_none() && node.get("path").is_some() {
+        faults.advise("this looks like a JSON Patch, which `dhmap patch` takes");
+    }
+    let op = op?;
     let [_, owner, part, filter, a, b, c, d, compiled] =
         faults.members(node.members(), keys(op), || format!("the edit `{op}`"));
 
@@ -81,7 +85,7 @@ impl<'a> Reader<'_, 'a> {
             Op::RenameMaterial => {
                 let [from, to] = [self.required_text(a, "from"), self.required_text(b, "to")];
                 let everywhere = or_default(c, |node| self.faults.boolean(node, "`everywhere`"));
-                let slots = Box::new(Slots { from: from?, to: to? });
+                let slots = Box::new(MaterialRename { from: from?, to: to? });
                 match (everywhere?, target.into_iter().flatten().next()) {
                     (false, _) => Operation::RenameMaterial(scope?, slots),
                     (true, None) => Operation::Record(RenameMaterialEverywhere(slots)),

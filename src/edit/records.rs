@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Edit, Labels, Neighbour, Operation, RecordOperation, Slots, Target, parse};
+use super::{Edit, Labels, MaterialRename, Neighbour, Operation, RecordOperation, Target, parse};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::{Patch, literal};
 use crate::value::Faults;
@@ -70,7 +70,7 @@ impl Edit {
     /// As [`rename_material`](Self::rename_material) on the whole map, and renames the slot itself
     /// and each brush's own material too.
     pub fn rename_material_everywhere(from: impl Into<String>, to: impl Into<String>) -> Self {
-        let slots = Slots { from: from.into(), to: to.into() };
+        let slots = MaterialRename { from: from.into(), to: to.into() };
         Self::record(RecordOperation::RenameMaterialEverywhere(slots.into()))
     }
 

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Edit, Operation, RecordOperation, Scope, Slots};
+use super::{Edit, MaterialRename, Operation, RecordOperation, Scope};
 use crate::collider::{Action, Change, Field, optional};
 
 impl Serialize for Edit {
@@ -41,7 +41,7 @@ fn change<M: SerializeMap>(
     if change.is_keep() { Ok(()) } else { map.serialize_entry(&field, &change.value()) }
 }
 
-fn slots<M: SerializeMap>(map: &mut M, slots: &Slots) -> Result<(), M::Error> {
+fn slots<M: SerializeMap>(map: &mut M, slots: &MaterialRename) -> Result<(), M::Error> {
     map.serialize_entry("from", &slots.from)?;
     map.serialize_entry("to", &slots.to)
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Conflict, Position, Saved};
 
 /// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`. If it has any
-/// [`values`](Conflict::values), it has those too, and their `pointers`.
+/// [`values`](Conflict::values), it has those too.
 impl Serialize for Conflict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Conflict", 6)?;
@@ -17,8 +17,6 @@ impl Serialize for Conflict {
         object.serialize_field("theirs", &self.theirs())?;
         let values = Vec::from_iter(self.values());
         if !values.is_empty() {
-            let pointers = values.iter().map(|value| value.pointer());
-            object.serialize_field("pointers", &Vec::from_iter(pointers))?;
             object.serialize_field("values", &values)?;
         }
         object.serialize_field("cause", self.cause())?;

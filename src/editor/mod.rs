@@ -281,7 +281,7 @@ impl Editor {
     /// The collider that the baseline states for an owner, or that a new record came with.
     fn base_of<'a>(&'a self, held: &'a OwnerDiff) -> Option<&'a Collider> {
         match self.marks.get(&held.address) {
-            Some(mark) if mark.record() == Some(Change::Added) => held.before(),
+            Some(mark) if mark.record_change() == Some(Change::Added) => held.before(),
             Some(mark) => mark.before(),
             None => held.after(),
         }

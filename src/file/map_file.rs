@@ -50,7 +50,7 @@ impl MapFile {
     /// As [`Document::with_style`](crate::Document::with_style).
     #[must_use]
     pub fn with_style(mut self, style: Style) -> Self {
-        self.map.document_mut().set_style(style);
+        self.map.set_style(style);
         self
     }
 

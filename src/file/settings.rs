@@ -8,7 +8,7 @@ use super::{TextFile, from_here};
 use crate::diagnostic::Error;
 use crate::map::{Layout, Map};
 use crate::style::Style;
-use crate::value::{Faults, Node, Word, wrong_type};
+use crate::value::{Faults, Node, wrong_type};
 
 pub(crate) const SETTINGS_FILE: &str = ".dhmap.jsonc";
 
@@ -109,10 +109,7 @@ fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Style, Stated)> 
     if let Some(schema) = schema {
         faults.string(schema.value, "`$schema`");
     }
-    let words = Style::ALL.iter().map(|style| style.word());
-    let style = style.map_or(Some(Style::default()), |member| {
-        faults.word(member.value, "`style`", words).map(|index| Style::ALL[index])
-    });
+    let style = style.map_or(Some(Style::default()), |it| faults.word(it.value, "`style`"));
     let layout = match layout.map(|member| (member.value, member.value.as_str())) {
         None => Stated::Here(Box::default()),
         Some((_, Some(name))) => Stated::InFile(name.into_owned()),

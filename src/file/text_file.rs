@@ -94,6 +94,7 @@ impl TextFile {
     }
 
     /// Gives an error's spans their lines in this file.
+    #[cfg(feature = "cli")]
     pub(crate) fn placed(&self, error: Error) -> Error {
         error.located(&self.text).in_file(&self.path)
     }

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
-use crate::jsonc::{Document, Node, to_value};
+use crate::jsonc::Document;
+use crate::value::{Node, to_value};
 
 /// How many characters of a name are shown.
 const LONGEST_NAME: usize = 200;

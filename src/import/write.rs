@@ -8,8 +8,9 @@ use super::{Collision, label};
 use crate::collider::{OwnerKind, State};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Edit;
-use crate::jsonc::{Changes, CommentPlace, NodeId};
+use crate::jsonc::{Changes, CommentPlace};
 use crate::map::{Map, Record};
+use crate::value::NodeId;
 
 impl Collision {
     /// Writes the shapes to `map`, through the same writer as [`Map::apply`].

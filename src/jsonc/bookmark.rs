@@ -1,12 +1,13 @@
-//! Finds a value again after edits. A bookmark is a marker on the value's first byte.
+//! Finds a value again after edits. A bookmark is a pin on the value's first byte.
 //!
 //! Python's views are made of these. They are hidden, and no part of what a release promises.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Document, Node, NodeId, Slot, ValueRef};
+use super::{Document, ValueRef};
 use crate::diagnostic::Diagnostic;
-use crate::text::{Marker, Markers};
+use crate::text::{Pin, Pins};
+use crate::value::{Node, NodeId, Slot};
 
 /// Names a value of a [`Document`] across edits, where a pointer would come to mean another.
 ///
@@ -28,22 +29,22 @@ use crate::text::{Marker, Markers};
 /// ```
 #[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Bookmark(Marker);
+pub struct Bookmark(Pin);
 
 /// Has a lock, so that a reader can bookmark what it finds.
 #[derive(Debug, Default)]
-pub(super) struct Bookmarks(Mutex<Markers>);
+pub(super) struct Bookmarks(Mutex<Pins>);
 
 /// The bookmarks of a value that moves, each with the number of its value in the order of the text.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Carried(Vec<(Marker, usize)>);
+pub(super) struct Carried(Vec<(Pin, usize)>);
 
 impl Bookmarks {
-    fn lock(&self) -> MutexGuard<'_, Markers> {
+    fn lock(&self) -> MutexGuard<'_, Pins> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn get_mut(&mut self) -> &mut Markers {
+    pub(super) fn get_mut(&mut self) -> &mut Pins {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -58,7 +59,7 @@ impl ValueRef<'_> {
     /// Its bookmark, which is the same each time.
     #[doc(hidden)]
     pub fn bookmark(self) -> Bookmark {
-        Bookmark(self.document.bookmarks.lock().mark(self.node.start()))
+        Bookmark(self.document.bookmarks.lock().pin(self.node.start()))
     }
 
     /// Ends its bookmark and those of the values inside it, as if it were a new value.
@@ -71,8 +72,8 @@ impl ValueRef<'_> {
 impl Document {
     /// The value that has this bookmark, unless it is gone.
     #[doc(hidden)]
-    pub fn bookmarked(&self, Bookmark(marker): Bookmark) -> Option<ValueRef<'_>> {
-        let (offset, mut node) = (self.bookmarks.lock().offset_of(marker)?, self.root());
+    pub fn bookmarked(&self, Bookmark(pin): Bookmark) -> Option<ValueRef<'_>> {
+        let (offset, mut node) = (self.bookmarks.lock().offset_of(pin)?, self.root());
         while node.start() != offset {
             node = node.item(node.index_at(offset))?;
         }
@@ -85,9 +86,9 @@ impl Document {
         slot: Option<Slot>,
         is_another: impl FnOnce(Node<'_>) -> bool,
     ) -> Result<(), Diagnostic> {
-        let mut markers = self.bookmarks.lock();
-        if !markers.is_empty() && is_another(self.value_at(slot)?) {
-            markers.clear(self.value_at(slot)?.span());
+        let mut pins = self.bookmarks.lock();
+        if !pins.is_empty() && is_another(self.value_at(slot)?) {
+            pins.clear(self.value_at(slot)?.span());
         }
         Ok(())
     }
@@ -96,15 +97,15 @@ impl Document {
     pub(super) fn lift_bookmarks(&self, value: Node<'_>) -> Carried {
         let marked = self.bookmarks.lock().within(value.span());
         let starts = if marked.is_empty() { Vec::new() } else { starts(value) };
-        let number = |(marker, offset)| Some((marker, starts.binary_search(&offset).ok()?));
+        let number = |(pin, offset)| Some((pin, starts.binary_search(&offset).ok()?));
         Carried(marked.into_iter().filter_map(number).collect())
     }
 
     /// Gives the value in its new place the bookmarks that it had.
     pub(super) fn put_bookmarks(&mut self, value: NodeId, Carried(carried): &Carried) {
         let starts = if carried.is_empty() { Vec::new() } else { starts(self.node(value)) };
-        for &(marker, number) in carried {
-            self.bookmarks.get_mut().put(marker, starts.get(number).copied());
+        for &(pin, number) in carried {
+            self.bookmarks.get_mut().put(pin, starts.get(number).copied());
         }
     }
 }

@@ -25,9 +25,3 @@ pub(crate) use literal::Literal;
 pub use patch::Patch;
 pub use query::ValueRef;
 pub(crate) use serialize::literal;
-
-pub(crate) use crate::style::{Line, render};
-pub(crate) use crate::text::{TextEdit, splice};
-pub(crate) use crate::value::{
-    Case, Faults, Member, Node, NodeId, Slot, key_case, out_of_range, same, to_value, wrong_type,
-};

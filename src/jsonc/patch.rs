@@ -4,12 +4,12 @@ mod within;
 
 use std::str::FromStr;
 
+use super::Document;
 use super::assign::Wanted;
 use super::list::Reach;
 use super::pointer::{Occupant, Pointer};
-use super::{Document, Faults, Node, NodeId};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::value::validate;
+use crate::value::{Faults, Node, NodeId, validate};
 
 /// A parsed JSON Patch (RFC 6902), for [`Document::patch`].
 ///
@@ -147,7 +147,11 @@ fn read_operation(faults: &mut Faults, node: Node<'_>) -> Option<(Pointer, Opera
         faults.take(validate(node)).map(|()| node.id())
     };
 
-    let name = member(faults, "op").and_then(|op| faults.word(op, "`op`", OPERATIONS.into_iter()));
+    let name =
+        member(faults, "op").and_then(|op| faults.one_of(op, "`op`", OPERATIONS.into_iter()));
+    if name.is_none() && ["owner", "where"].iter().any(|key| object.get(key).is_some()) {
+        faults.advise("this looks like an edit, which `dhmap apply` takes");
+    }
     let path = pointer(faults, "path");
     let operation = match OPERATIONS[name?] {
         "add" => Operation::Add(value(faults)?),

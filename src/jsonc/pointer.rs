@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::assign::Wanted;
 use super::list::Reach;
-use super::{Content, Document, Node, NodeId, Slot};
+use super::{Content, Document};
 use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
 use crate::style::order;
-use crate::value::same;
+use crate::value::{Node, NodeId, Slot, same};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Pointer(Vec<String>);
@@ -293,6 +293,8 @@ fn not_found(pointer: &Pointer, parent: Node<'_>, step: &str) -> Diagnostic {
         Code::NotFound,
         format!("nothing is at {}: {reason}", quoted(&pointer.to_string())),
     )
-    .with_hint(hint.unwrap_or_else(|| "every step but the last of an `add` must exist".to_owned()))
+    .with_hint(hint.unwrap_or_else(|| {
+        "every step of a pointer must exist, but for the last of an `add`".to_owned()
+    }))
     .at(parent.start()..parent.start() + 1)
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
+use super::Document;
 use super::pointer::Pointer;
-use super::{Document, Node};
 use crate::diagnostic::{Code, Error};
 use crate::syntax::Kind;
-use crate::value::members_by_key;
+use crate::value::{Node, members_by_key};
 
 /// A value of a [`Document`], read where it stands.
 ///

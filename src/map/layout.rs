@@ -5,7 +5,8 @@ use std::str::FromStr;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::diagnostic::Error;
-use crate::jsonc::{Document, Faults, Node};
+use crate::jsonc::Document;
+use crate::value::{Faults, Node};
 
 macro_rules! layout {
     ($($(#[$doc:meta])* $field:ident $key:literal = $default:literal,)*) => {

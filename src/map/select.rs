@@ -6,7 +6,7 @@
 use super::{Holder, Map, Owner, Record};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, State, Word};
 use crate::edit::{Filter, Pattern};
-use crate::jsonc::Node;
+use crate::value::Node;
 
 impl Map {
     /// The records and overrides that may meet a filter, in the order of [`owners`](Self::owners).

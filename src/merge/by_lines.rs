@@ -7,6 +7,7 @@ use similar::{MergeResolution, TextMerge};
 use super::conflict::Conflict;
 use super::plan::Winners;
 use super::versions::{Side, Versions};
+use crate::text::LineCounter;
 
 #[derive(Debug, Clone)]
 pub(super) struct ByLines {
@@ -48,11 +49,11 @@ impl ByLines {
     }
 
     pub(super) fn conflicts(&self) -> Vec<Conflict> {
-        let mut line = 1;
+        let mut counter = LineCounter::default();
         let conflict = |(agreed, disputed): (&String, &Versions<String>)| {
-            line += agreed.lines().count();
-            let conflict = Conflict::of_lines(line, disputed);
-            line += disputed[Side::Ours].lines().count();
+            counter.pass(agreed);
+            let conflict = Conflict::of_lines(counter.line + 1, disputed);
+            counter.pass(&disputed[Side::Ours]);
             conflict
         };
         self.agreed.iter().zip(&self.disputed).map(conflict).collect()

@@ -9,7 +9,7 @@ use super::assemble::{CommentSite, assemble};
 use super::conflict::Conflict;
 use super::decide::{Decider, Obstacle};
 use super::plan::{Decision, Winners};
-use super::suspects::{REACHES, Suspects, Trail, errors, new_errors};
+use super::suspects::{REACHES, Suspects, Trail, new_findings};
 use super::versions::{Side, Versions};
 use super::{Outcomes, Rules};
 use crate::diagnostic::Diagnostic;
@@ -30,6 +30,8 @@ pub(super) struct Merged {
     pub(super) outcomes: Outcomes,
     /// The outcome in which we win.
     pub(super) map: Map,
+    /// Those that `check` gives for it, and for neither side.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl ByMeaning {
@@ -39,14 +41,15 @@ impl ByMeaning {
         has_base: bool,
         rules: &Rules,
     ) -> Result<Merged, Obstacle> {
-        let known = LazyCell::new(|| maps.each().map(errors));
+        let known = LazyCell::new(|| maps.each().map(Map::check));
         let (mut trails, mut suspects, mut reaches) =
             (Vec::new(), Suspects::default(), REACHES.into_iter());
         loop {
             let mut roots = maps.each().map(|map| Some(map.document().root()));
             roots.base = roots.base.filter(|_| has_base);
             let (root, mut conflicts) = Decider::decide(&maps, roots, rules, &suspects)?;
-            let (mut comments, mut fresh) = (HashMap::default(), Vec::new());
+            let (mut comments, mut fresh, mut warnings) =
+                (HashMap::default(), Vec::new(), Vec::new());
             let mut outcome = |side: Side, conflicts: &mut Vec<Conflict>| {
                 let assembled = assemble(&maps, has_base, &root, &|_| side, &mut |site, texts| {
                     comments.entry(site).or_insert_with(|| {
@@ -57,10 +60,15 @@ impl ByMeaning {
                 });
                 let assembled = assembled.map_err(|found| ("the result", found))?;
                 let map = Map::from(assembled.document).with_layout(rules.layout.clone());
-                let found = errors(&map);
+                let found = map.check();
                 if !found.is_empty() {
+                    let (errors, new): (Vec<_>, Vec<_>) =
+                        new_findings(found, &known).into_iter().partition(Diagnostic::is_error);
                     let trail = |error| Trail::of(error, &map, &assembled.pieces, &maps);
-                    fresh.extend(new_errors(found, &known).into_iter().map(trail));
+                    fresh.extend(errors.into_iter().map(trail));
+                    if side == Side::Ours {
+                        warnings = new.into_iter().map(of_both_sides).collect();
+                    }
                 }
                 Ok::<_, Obstacle>((assembled.text, map))
             };
@@ -78,7 +86,7 @@ impl ByMeaning {
             }
             drop(known);
             let plan = Self { maps, has_base, root, comments };
-            return Ok(Merged { plan, conflicts, outcomes: [ours, theirs], map });
+            return Ok(Merged { plan, conflicts, outcomes: [ours, theirs], map, warnings });
         }
     }
 
@@ -93,4 +101,11 @@ impl ByMeaning {
         });
         assembled.map(|assembled| assembled.text)
     }
+}
+
+/// It has no line, since markers and settled conflicts move those.
+fn of_both_sides(found: Diagnostic) -> Diagnostic {
+    found
+        .nowhere()
+        .with_hint("neither side has this alone: look over the result with `dhmap check`")
 }

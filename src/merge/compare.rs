@@ -13,9 +13,6 @@ use crate::map::Map;
 use crate::syntax::Kind;
 use crate::value::{Node, Slot, members_by_key, same};
 
-/// The longest array of numbers that is one value.
-const VECTOR_LEN: usize = 4;
-
 /// As [`same`], but equal text is not read. So it is quick, and takes repeated keys that no one touched.
 pub(super) fn alike(a: Node<'_>, b: Node<'_>) -> bool {
     a.text() == b.text()
@@ -47,13 +44,6 @@ impl PartialEq for Meaning<'_> {
             (a, b) => a.is_none() && b.is_none(),
         }
     }
-}
-
-/// Whether it is a position, a colour or the like: half of ours and half of theirs is nobody's.
-pub(super) fn is_vector(node: Node<'_>) -> bool {
-    node.is_array()
-        && node.len() <= VECTOR_LEN
-        && node.items().all(|item| item.kind() == Kind::Number)
 }
 
 /// Whether `value` holds a comment that none of the `others` does.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::compare::{ListComments, Meaning, alike, has_own_comment, is_vector};
+use super::compare::{ListComments, Meaning, alike, has_own_comment};
 use super::conflict::{Conflict, ConflictKind};
 use super::plan::{Decision, ListPlan};
 use super::rows::Rows;
@@ -12,7 +12,7 @@ use super::{Rules, line_up};
 use crate::collider::{COLLIDER, Field, TYPE};
 use crate::diagnostic::Diagnostic;
 use crate::map::Map;
-use crate::value::{Naming, Node, Word};
+use crate::value::{Naming, Node, Word, is_vector};
 
 /// A value in each version that has it.
 pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use memchr::memchr_iter;
 
 use super::versions::{Side, Versions};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+use crate::text::{BYTE_ORDER_MARK, with_newline};
 
 /// The form of the merged text: ours, unless only they have changed it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Form {
     pub(super) newline: &'static str,
-    mark: &'static str,
+    byte_order_mark: &'static str,
 }
 
 impl Form {
@@ -30,15 +29,14 @@ impl Form {
                 *text = Arc::new(rest.to_owned());
             }
             if own.is_some_and(|own| own != newline) {
-                *text =
-                    Arc::new(text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', newline));
+                *text = Arc::new(with_newline(text, newline));
             }
         }
-        Self { newline, mark: if has_mark[side] { BYTE_ORDER_MARK } else { "" } }
+        Self { newline, byte_order_mark: if has_mark[side] { BYTE_ORDER_MARK } else { "" } }
     }
 
     pub(super) fn finish(self, text: &str) -> String {
-        [self.mark, text].concat()
+        [self.byte_order_mark, text].concat()
     }
 }
 

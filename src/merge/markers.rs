@@ -11,7 +11,7 @@ pub(super) const LARGEST_SIZE: usize = 1000;
 
 /// One text that holds both, with markers around the lines in which they differ. So keeping one
 /// half of every conflict gives that text back, but for an ending that its last line lacked.
-pub(super) fn mark(ours: &str, theirs: &str, size: usize, newline: &str) -> String {
+pub(super) fn with_markers(ours: &str, theirs: &str, size: usize, newline: &str) -> String {
     let end = if newline == "\r" { '\r' } else { '\n' };
     let [ours, theirs] = [ours, theirs].map(|text| Vec::from_iter(text.split_inclusive(end)));
     let [opener, divider, closer] = [("<", " ours"), ("=", ""), (">", " theirs")]

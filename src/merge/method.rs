@@ -8,7 +8,7 @@ use super::compare::alike;
 use super::conflict::{Conflict, ConflictKind};
 use super::decide::Obstacle;
 use super::plan::Winners;
-use super::suspects::{errors, new_errors};
+use super::suspects::{errors, new_findings};
 use super::versions::{Side, Versions};
 use super::{NAMES, Outcomes, Rules};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -20,7 +20,7 @@ use crate::map::Map;
 pub(super) struct Finding {
     pub(super) outcomes: Outcomes,
     pub(super) conflicts: Vec<Conflict>,
-    pub(super) warning: Option<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
     method: Method,
 }
 
@@ -61,7 +61,8 @@ impl Finding {
         if let Some(side) = texts.changer() {
             return Ok(Self::clean(texts[side].clone()));
         }
-        let Merged { plan, conflicts, outcomes, map } = ByMeaning::merge(maps, has_base, rules)?;
+        let Merged { plan, conflicts, outcomes, map, warnings } =
+            ByMeaning::merge(maps, has_base, rules)?;
 
         // Where git's own merge is right, nothing is to change by merging with dhmap.
         if conflicts.iter().all(|conflict| conflict.kind() == ConflictKind::Comment)
@@ -70,13 +71,11 @@ impl Finding {
                 || Document::share(lines.clone())
                     .is_ok_and(|it| alike(it.root(), map.document().root())))
         {
-            return Ok(Self::clean(lines));
+            return Ok(Self { warnings, ..Self::clean(lines) });
         }
         Ok(match outcomes {
-            [ours, theirs] if ours == theirs => Self::clean(ours),
-            _ => {
-                Self { outcomes, conflicts, warning: None, method: Method::Meaning(Box::new(plan)) }
-            }
+            [ours, theirs] if ours == theirs => Self { warnings, ..Self::clean(ours) },
+            _ => Self { outcomes, conflicts, warnings, method: Method::Meaning(Box::new(plan)) },
         })
     }
 
@@ -89,7 +88,7 @@ impl Finding {
                 open(text, rules).is_ok_and(|map| {
                     let known =
                         || known.each().map(|map| map.as_ref().map(errors).unwrap_or_default());
-                    !finding.conflicts.is_empty() || new_errors(errors(&map), &known()).is_empty()
+                    !finding.conflicts.is_empty() || new_findings(errors(&map), &known()).is_empty()
                 })
             };
             if !finding.outcomes.iter().all(is_sound) {
@@ -99,7 +98,7 @@ impl Finding {
         let warning =
             Diagnostic::new(Code::LineMerge, format!("merged by lines, not by meaning: {why}"))
                 .with_hint("look over the result");
-        Self { warning: Some(warning), ..finding }
+        Self { warnings: vec![warning], ..finding }
     }
 
     /// The text if each conflict is won as `winners` say. `fallback` wins what is not listed.
@@ -122,7 +121,7 @@ impl Finding {
             outcomes => Self {
                 outcomes,
                 conflicts: lines.conflicts(),
-                warning: None,
+                warnings: Vec::new(),
                 method: Method::Lines(lines),
             },
         }
@@ -132,7 +131,7 @@ impl Finding {
         Self {
             outcomes: [text.clone(), text],
             conflicts: Vec::new(),
-            warning: None,
+            warnings: Vec::new(),
             method: Method::Clean,
         }
     }

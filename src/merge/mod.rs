@@ -18,7 +18,7 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 //!
-//! `docs/merging.md` has the rules, and says how the files here work together.
+//! `docs/merging.md` has the rules, and `docs/architecture.md` says how the files here work together.
 
 mod arrange;
 mod assemble;
@@ -67,8 +67,8 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub(crate) fn new(layout: Arc<Layout>) -> Self {
-        Self { layout, style: Style::default(), shapes_are_one_value: false }
+    pub(crate) fn new(style: Style, layout: Arc<Layout>) -> Self {
+        Self { layout, style, shapes_are_one_value: false }
     }
 }
 
@@ -84,24 +84,27 @@ pub struct Merge {
 }
 
 impl Merge {
-    /// Merges with the default [`Layout`]. An empty `base` means that both sides added the file.
+    /// Merges with the default [`Style`] and [`Layout`]. An empty `base` means that both sides
+    /// added the file.
     pub fn new(
         base: impl Into<String>,
         ours: impl Into<String>,
         theirs: impl Into<String>,
     ) -> Self {
-        Self::with_layout(base, ours, theirs, Layout::default())
+        Self::new_with(base, ours, theirs, Style::default(), Layout::default())
     }
 
-    /// As [`new`](Self::new), for maps whose structure has other names.
-    pub fn with_layout(
+    /// As [`new`](Self::new), with a style for what neither side wrote, such as the comma between
+    /// two additions, and for maps whose structure has other names.
+    pub fn new_with(
         base: impl Into<String>,
         ours: impl Into<String>,
         theirs: impl Into<String>,
+        style: Style,
         layout: impl Into<Arc<Layout>>,
     ) -> Self {
         Self::by(
-            &Rules::new(layout.into()),
+            &Rules::new(style, layout.into()),
             [base.into(), ours.into(), theirs.into()].map(Arc::new),
         )
     }
@@ -127,7 +130,12 @@ impl Merge {
         if self.is_clean() {
             return Ok(ours);
         }
-        Ok(markers::mark(&ours, &outcome(Side::Theirs)?, self.marker_size, self.form.newline))
+        Ok(markers::with_markers(
+            &ours,
+            &outcome(Side::Theirs)?,
+            self.marker_size,
+            self.form.newline,
+        ))
     }
 
     /// Whether every conflict, if there is any, has been settled.
@@ -160,9 +168,10 @@ impl Merge {
         }
     }
 
-    /// A [`Code::LineMerge`] that says why, if the texts were merged by lines.
+    /// A [`Code::LineMerge`] that says why, if the texts were merged by lines. Or else the warnings
+    /// of [`Map::check`](crate::Map::check) that the result has and neither side does.
     pub fn warnings(&self) -> &[Diagnostic] {
-        self.finding.warning.as_slice()
+        &self.finding.warnings
     }
 
     /// Merges the base, ours and theirs.

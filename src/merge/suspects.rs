@@ -19,9 +19,9 @@ pub(super) fn errors(map: &Map) -> Vec<Diagnostic> {
     map.check().into_iter().filter(Diagnostic::is_error).collect()
 }
 
-/// Those of the `merged` errors that neither side has. One that has only changed its owner, as
+/// Those of the `merged` findings that neither side has. One that has only changed its owner, as
 /// when a faulty record is renamed, is not new.
-pub(super) fn new_errors(
+pub(super) fn new_findings(
     merged: Vec<Diagnostic>,
     known: &Versions<Vec<Diagnostic>>,
 ) -> Vec<Diagnostic> {

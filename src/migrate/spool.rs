@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use crate::jsonc::TextEdit;
+use crate::text::TextEdit;
 
 const IN_MEMORY: usize = 4 << 20;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::syntax::{Kind, tokens};
-use crate::text::newline_in;
+use crate::text::{newline_in, with_newline};
 use crate::value::Source;
 
 const DEFAULT_UNIT: &str = "  ";
@@ -40,7 +40,7 @@ impl Line {
         if !text.contains(['\n', '\r']) {
             return text.into();
         }
-        text.replace("\r\n", "\n").replace(['\n', '\r'], self.newline).into()
+        with_newline(text, self.newline).into()
     }
 
     pub(crate) fn deeper(&self) -> Self {

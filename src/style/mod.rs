@@ -19,7 +19,9 @@ mod spacing;
 
 pub(crate) use line::{Line, LineHabits};
 pub(crate) use margin::Margin;
-pub(crate) use pen::{Pen, render};
+pub(crate) use pen::Pen;
+#[cfg(feature = "cli")]
+pub(crate) use pen::render;
 pub(crate) use place::Place;
 pub(crate) use rows::Joint;
 pub(crate) use spacing::Spacing;

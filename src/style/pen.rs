@@ -16,6 +16,7 @@ use crate::syntax::Kind;
 use crate::value::{Node, shortest};
 
 /// A value in the plain style, starting on `line`.
+#[cfg(feature = "cli")]
 pub(crate) fn render(node: Node<'_>, line: &Line) -> Result<String, Diagnostic> {
     Pen::new(Style::Plain, &Place::instead_of(node, None), None).value(node, &|| line.clone())
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Line;
-use crate::syntax::{Kind, has_rule, tokens};
+use crate::syntax::{self, Kind, tokens};
 use crate::value::{Member, Node};
 
 /// What stands before an item or a closing bracket.
@@ -113,7 +113,7 @@ pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>>
     let all: Vec<_> = tokens(&text).collect();
     let lines: Vec<_> = all.split_inclusive(|(kind, _)| *kind == Kind::Newline).skip(1).collect();
     let is_banner =
-        |(kind, range): &(Kind, Range<usize>)| kind.is_comment() && has_rule(&text[range.clone()]);
+        |(kind, range): &(Kind, Range<usize>)| syntax::is_banner(*kind, &text[range.clone()]);
     if lines.iter().copied().flatten().any(is_banner) {
         return None;
     }

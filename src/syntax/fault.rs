@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::MAX_DEPTH;
 use super::scalar::{StringFault, scan_string};
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::text::BYTE_ORDER_MARK;
 
 /// Errors past this many are left out: they mostly follow from the first.
 const MAX_ERRORS: usize = 100;
@@ -98,11 +99,11 @@ pub(crate) fn too_large() -> Diagnostic {
 
 /// A cause that explains every error in a broken text.
 fn whole_file_cause(text: &str, errors: &[Diagnostic]) -> Option<Diagnostic> {
-    if text.trim_start_matches('\u{feff}').starts_with("version https://git-lfs") {
+    if text.trim_start_matches(BYTE_ORDER_MARK).starts_with("version https://git-lfs") {
         let found = Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, not the file");
         return Some(found.with_hint("run `git lfs pull` to fetch the file").at(0..0));
     }
-    if text.trim_start_matches('\u{feff}').starts_with("```") {
+    if text.trim_start_matches(BYTE_ORDER_MARK).starts_with("```") {
         let found = syntax("the text is in a Markdown code fence", "take out the lines with ```");
         return Some(found.at(0..0));
     }

@@ -15,6 +15,7 @@
 //! assert_eq!(comment.map(|comment| comment.range()), Some(4..13));
 //! ```
 
+mod banner;
 mod block;
 mod fault;
 mod gap_list;
@@ -24,18 +25,17 @@ mod lexer;
 mod nodes;
 mod outline;
 mod parser;
-mod rule;
 mod scalar;
 mod tag;
 mod tree;
 
+pub(crate) use banner::is_banner;
 pub(crate) use fault::too_large;
 pub(crate) use key_table::{Candidates, KeyTable};
 pub use kind::Kind;
 pub(crate) use lexer::tokens;
 pub(crate) use nodes::{Filler, ListNode};
 pub(crate) use outline::{Entries, Entry, Outline, ValueId};
-pub(crate) use rule::has_rule;
 pub(crate) use scalar::{number_at, scalar_at, string_at, unescape};
 pub(crate) use tag::Tag;
 pub use tree::{Element, Tree};

@@ -6,8 +6,7 @@ use super::fault::{self, Fault, SyntaxErrors};
 use super::lexer::Lexer;
 use super::{Kind, MAX_BYTES, MAX_DEPTH, Tag};
 use crate::diagnostic::Diagnostic;
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+use crate::text::BYTE_ORDER_MARK;
 
 /// Receives tokens in order, between the starts and finishes of the nodes that hold them. What lies
 /// between two tokens is space and comments, for a sink that wants them to lex.

@@ -1,5 +1,7 @@
 //! The one count of lines and columns. A line ends in LF, CRLF or CR.
 
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 /// Passes over a text in pieces, which may part a CRLF, and knows where it has come to.
 #[derive(Debug, Default)]
 pub(crate) struct LineCounter {
@@ -21,7 +23,7 @@ impl LineCounter {
         let Some(last_byte) = piece.bytes().next_back() else { return };
         self.offset += piece.len();
         let unread = match self.last_byte.replace(last_byte) {
-            None => piece.strip_prefix('\u{feff}'),
+            None => piece.strip_prefix(BYTE_ORDER_MARK),
             Some(b'\r') => piece.strip_prefix('\n'),
             Some(_) => None,
         };
@@ -45,6 +47,11 @@ impl LineCounter {
 pub(crate) fn newline_in(text: &str) -> Option<&'static str> {
     let rest = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes())?..];
     ["\r\n", "\r", "\n"].into_iter().find(|newline| rest.starts_with(newline))
+}
+
+/// A text with this line ending in place of each of its own.
+pub(crate) fn with_newline(text: &str, newline: &str) -> String {
+    text.replace("\r\n", "\n").replace(['\n', '\r'], newline)
 }
 
 /// The nearest character boundary at or before `offset`.

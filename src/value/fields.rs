@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Member, Node};
+use super::{Member, Node, Word};
 use crate::diagnostic::{Code, Diagnostic, Error, choices, quoted};
 use crate::syntax::Kind;
 
@@ -18,6 +18,12 @@ impl Faults {
 
     pub(crate) fn take<T>(&mut self, read: Result<T, Diagnostic>) -> Option<T> {
         read.map_err(|found| self.push(found)).ok()
+    }
+
+    /// Gives the last fault a better hint.
+    pub(crate) fn advise(&mut self, hint: &str) {
+        let last = self.0.pop();
+        self.0.extend(last.map(|found| found.with_hint(hint)));
     }
 
     /// What was found, in the order of the text. A fault that two readers met is listed once.
@@ -96,8 +102,12 @@ impl Faults {
         self.take(node.as_bool().ok_or_else(|| wrong_type(node, name, "`true` or `false`")))
     }
 
+    pub(crate) fn word<W: Word>(&mut self, node: Node<'_>, name: &str) -> Option<W> {
+        self.one_of(node, name, W::ALL.iter().map(|it| it.word())).map(|index| W::ALL[index])
+    }
+
     /// The index in `words` of the string at `node`.
-    pub(crate) fn word<'w>(
+    pub(crate) fn one_of<'w>(
         &mut self,
         node: Node<'_>,
         name: &str,

@@ -129,3 +129,13 @@ pub(crate) fn to_value(node: Node<'_>) -> Result<Value, Diagnostic> {
         _ => node.as_bool().into(),
     })
 }
+
+/// Whether it is a position, a colour or the like, which is compared and merged as one value.
+pub(crate) fn is_vector(node: Node<'_>) -> bool {
+    const LONGEST: usize = 4;
+    node.is_array() && node.len() <= LONGEST && is_numbers(node)
+}
+
+pub(crate) fn is_numbers(list: Node<'_>) -> bool {
+    list.items().all(|item| item.kind() == Kind::Number)
+}

@@ -16,7 +16,8 @@ pub(crate) use identity::{Identity, IdentityKeys, Naming};
 pub(crate) use likeness::are_strangers;
 pub(crate) use matching::match_items;
 pub(crate) use meaning::{
-    Members, fingerprint, members_by_key, out_of_range, same, shortest, to_value, validate,
+    Members, fingerprint, is_numbers, is_vector, members_by_key, out_of_range, same, shortest,
+    to_value, validate,
 };
 pub(crate) use node::{Case, Member, Node, NodeId, Slot};
 pub(crate) use source::Source;

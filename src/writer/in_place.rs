@@ -7,7 +7,7 @@ use crate::collider::{
     ZERO, read,
 };
 use crate::diagnostic::{Diagnostic, Error};
-use crate::edit::{Edit, Slots};
+use crate::edit::{Edit, MaterialRename};
 use crate::map::{Map, Owner};
 use crate::value::{Faults, Member, Node, NodeId, Word};
 
@@ -16,7 +16,7 @@ type Target = (NodeId, &'static str);
 
 #[derive(Clone, Copy)]
 pub(super) enum InPlace<'a> {
-    Rename(&'a Slots),
+    Rename(&'a MaterialRename),
     /// The edit may say what the owner was compiled from.
     Tidy(&'a Edit),
 }
@@ -95,7 +95,7 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Targe
     };
     let list = component.get(Field::Shapes.word());
     let shapes = list.into_iter().flat_map(Node::elements);
-    if let InPlace::Rename(Slots { from, to }) = edit {
+    if let InPlace::Rename(MaterialRename { from, to }) = edit {
         for object in std::iter::once(component).chain(shapes).filter(|_| from != to) {
             look(object, Field::Material.word(), &|slot| slot.is_str(from));
         }

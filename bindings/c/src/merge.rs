@@ -17,18 +17,20 @@ fn lock(merge: Option<&DhmapMerge>) -> Outcome<MutexGuard<'_, Merge>> {
 }
 
 /// Merges three texts. A conflict does not make the call fail. An empty `base` means that both
-/// sides added the file. `layout` is optional.
+/// sides added the file. `style` and `layout` are optional.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_merge_new(
     base: DhmapStr,
     ours: DhmapStr,
     theirs: DhmapStr,
+    style: DhmapStr,
     layout: DhmapStr,
     out: Option<&mut MaybeUninit<Option<Box<DhmapMerge>>>>,
 ) -> DhmapReply {
     create(out, || {
         let (base, ours, theirs) = (base.text("base")?, ours.text("ours")?, theirs.text("theirs")?);
-        Ok(DhmapMerge(Lock::new(Merge::with_layout(base, ours, theirs, layout.layout()?))))
+        let (style, layout) = (style.style()?, layout.layout()?);
+        Ok(DhmapMerge(Lock::new(Merge::new_with(base, ours, theirs, style, layout))))
     })
 }
 

@@ -82,7 +82,7 @@ static void a_null_handle_is_an_error(DhmapMap *map, DhmapEditor *editor) {
   IS_NULL("out", dhmap_editor_new(map, NULL));
   IS_NULL("out", dhmap_editor_open(gate, NONE, NONE, NULL));
   IS_NULL("out", dhmap_editor_baseline(editor, NULL));
-  IS_NULL("out", dhmap_merge_new(nothing, nothing, nothing, NONE, NULL));
+  IS_NULL("out", dhmap_merge_new(nothing, nothing, nothing, NONE, NONE, NULL));
 
   dhmap_map_free(NULL);
   dhmap_editor_free(NULL);
@@ -144,8 +144,8 @@ static void edits_count_in_bytes_and_in_utf16(DhmapMap *map) {
 
 static void an_empty_base_is_not_a_null_one(void) {
   DhmapMerge *merge;
-  IS_NULL("base", dhmap_merge_new(NONE, S("1"), S("2"), NONE, &merge));
-  EXPECT(dhmap_merge_new(S(""), S("{ \"a\": 1 }"), S("{ \"a\": 2 }"), NONE, &merge), OK, "");
+  IS_NULL("base", dhmap_merge_new(NONE, S("1"), S("2"), NONE, NONE, &merge));
+  EXPECT(dhmap_merge_new(S(""), S("{ \"a\": 1 }"), S("{ \"a\": 2 }"), NONE, NONE, &merge), OK, "");
   EXPECT(dhmap_merge_state(merge), OK, "\"clean\":false");
   EXPECT(dhmap_merge_settle(merge, 0, S("mine")), BAD_ARGUMENT, "one of: ours, theirs");
   EXPECT(dhmap_merge_settle(merge, 0, S("theirs")), OK, "");

@@ -10,12 +10,13 @@ namespace Dhmap
     {
         readonly MergeHandle handle;
 
-        /// <summary>Merges, with the layout of the settings. An empty base means that both sides added the file.</summary>
+        /// <summary>Merges, with the style and the layout of the settings. An empty base means that both sides added the file.</summary>
         public Merge(string @base, string ours, string theirs, Settings settings = null)
         {
             var merge = IntPtr.Zero;
             Call.Act(call => dhmap_merge_new(
-                call.Lend(@base, "base"), call.Lend(ours, nameof(ours)), call.Lend(theirs, nameof(theirs)), call.Layout(settings), out merge));
+                call.Lend(@base, "base"), call.Lend(ours, nameof(ours)), call.Lend(theirs, nameof(theirs)),
+                call.Style(settings), call.Layout(settings), out merge));
             handle = new MergeHandle(merge);
         }
 
@@ -30,7 +31,7 @@ namespace Dhmap
         /// <summary>Every conflict. One that is settled keeps its index.</summary>
         public IReadOnlyList<MergeConflict> Conflicts() => Ask("conflicts").List(conflict => new MergeConflict(conflict));
 
-        /// <summary>A <c>line-merge</c> that says why, if the texts were merged by lines.</summary>
+        /// <summary>A <c>line-merge</c> that says why, if the texts were merged by lines, or the findings that neither side has.</summary>
         public IReadOnlyList<Diagnostic> Warnings() => Ask("diagnostics").List(Diagnostic.Read);
 
         /// <summary>Lets one side win the conflict with this index. It can be settled anew.</summary>

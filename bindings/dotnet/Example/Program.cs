@@ -71,7 +71,7 @@ static class Program
         }
         foreach (var mark in editor.Marks())
         {
-            Console.WriteLine($"  * {mark.Name}: {mark.Record?.ToString() ?? string.Join(", ", mark.Fields)}");
+            Console.WriteLine($"  * {mark.Name}: {mark.RecordChange?.ToString() ?? string.Join(", ", mark.Fields)}");
         }
     }
 

@@ -14,7 +14,7 @@ static class EditorTests
             var mark = editor.Mark("gate");
             Assert.Items("b-03 Brush gate Trigger Off", new object[] { mark.Address, mark.Kind, mark.Name, mark.Before.State, mark.After.State });
             Assert.Items("State WasTrigger", mark.Fields);
-            Assert.Equal(null, mark.Record);
+            Assert.Equal(null, mark.RecordChange);
             Assert.Equal(mark.After, editor.Collider("gate"));
             Assert.Items("True True False", new[] { editor.IsModified, editor.CanUndo, editor.CanRedo });
             using (var baseline = editor.Baseline()) Assert.Equal(mark.Before, baseline.Collider("gate"));
@@ -43,7 +43,7 @@ static class EditorTests
         {
             editor.Apply(Edit.Duplicate("buoy").WithId("o-04").WithName("buoy2"), Edit.Delete("bollard"), Edit.MoveAfter("pier", "gate"));
             editor.Apply(Edit.Patch("bell", Patch.Add("/gain", 0.3f)));
-            Assert.Items("pier:Moved bollard:Removed buoy2:Added bell:Changed", editor.Marks().Select(mark => $"{mark.Name}:{mark.Record}"));
+            Assert.Items("pier:Moved bollard:Removed buoy2:Added bell:Changed", editor.Marks().Select(mark => $"{mark.Name}:{mark.RecordChange}"));
             Assert.Equal(OwnerKind.Other, editor.Mark("bell").Kind);
             Assert.Items("buoy buoy2", editor.Records(new Filter().WithName("bu*")).Select(record => record.Name));
             Assert.Equal("o-04", editor.Record("buoy2").Id);
@@ -71,7 +71,7 @@ static class EditorTests
             Assert.Items("Trigger Off Solid", new[] { conflicts[0].Base, conflicts[0].Ours, conflicts[0].Theirs }.Select(side => side.State));
             Assert.Items("State WasTrigger", conflicts[0].Fields);
             Assert.Equal("conflict", conflicts[0].Cause.Code);
-            Assert.Items("/objects/6/position", conflicts.SelectMany(conflict => conflict.Pointers));
+            Assert.Items("/objects/6/position", conflicts.SelectMany(conflict => conflict.Values).Select(value => value.Pointer));
             Assert.Refused("conflict", () => editor.Save());
 
             editor.Settle("gate", Side.Theirs);

@@ -19,8 +19,8 @@ pub(crate) struct Merge(Shared<dhmap::merge::Merge>);
 impl Merge {
     #[new]
     fn new(py: Python<'_>, versions: [String; 3], options: Options) -> PyResult<Self> {
-        let ([base, ours, theirs], layout) = (versions, options.layout()?.unwrap_or_default());
-        let merge = py.detach(|| dhmap::merge::Merge::with_layout(base, ours, theirs, layout));
+        let ([base, ours, theirs], (style, layout)) = (versions, options.resolve(None)?);
+        let merge = py.detach(|| dhmap::merge::Merge::new_with(base, ours, theirs, style, layout));
         Ok(Self(Shared::new(merge)))
     }
 

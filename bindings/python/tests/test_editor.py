@@ -10,7 +10,7 @@ def test_edits_are_marked_saved_and_undone(tmp_path, harbor):
     path.write_bytes(harbor.encode())
     editor = dhmap.Editor.open(path)
     editor.apply([DISABLE, {"op": "delete", "owner": "bell"}])
-    assert [(it.name, it.record) for it in editor.marks()] == [("gate", None), ("bell", "removed")]
+    assert [(it.name, it.record_change) for it in editor.marks()] == [("gate", None), ("bell", "removed")]
     assert (editor.mark("gate").fields, editor.mark("pier")) == (["state"], None)
     assert (editor.collider("gate")["state"], editor.baseline().collider("gate")) == ("off", None)
 
@@ -54,3 +54,15 @@ def test_a_conflict_is_settled_before_a_save(harbor, side, state):
     editor.settle(conflict.address, side)
     editor.save()
     assert dhmap.Map(editor.text).collider("gate")["state"] == state
+
+
+def test_a_conflict_outside_the_collider_has_its_three_values():
+    def text(gain):
+        return f'{{ "$type": "sound", "name": "bell", "gain": {gain} }}'
+
+    editor = dhmap.Editor(text(1))
+    louder = {"op": "replace", "path": "/gain", "value": 2}
+    editor.apply({"op": "patch", "owner": "bell", "patch": [louder]})
+    editor.reload(text(3))
+    [[gain]] = [conflict.values for conflict in editor.conflicts()]
+    assert (gain.pointer, gain.base, gain.ours, gain.theirs) == ("/gain", 1, 2, 3)

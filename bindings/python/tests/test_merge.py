@@ -49,3 +49,14 @@ def test_a_version_that_does_not_parse_is_merged_by_lines():
     merged = dhmap.merge("[1,\n2,\n3", "[0,\n2,\n3", "[1,\n2,\n4")
     assert merged.text == "[0,\n2,\n4"
     assert merged.warnings
+
+
+def test_the_style_lays_out_what_neither_side_wrote():
+    def text(more):
+        return f'[\n  "a",     // a\n  "bbb",   // b\n  "cc"{more}\n]\n'
+
+    added = [',    // c\n  "x"      // x', ',    // c\n  "yy"     // y']
+    versions = [text(more) for more in ["     // c", *added]]
+    aligned = text(',    // c\n  "x",     // x\n  "yy"     // y')
+    assert dhmap.merge(*versions, style="aligned").text == aligned
+    assert dhmap.merge(*versions).text != aligned

@@ -4,6 +4,7 @@ mod colliders;
 mod records;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -26,6 +27,9 @@ Examples:
   dhmap diff --all old/maps maps
   git show HEAD:harbor.dh-map | dhmap diff - harbor.dh-map --exit-code
   dhmap diff old/harbor.dh-map harbor.dh-map --json | dhmap apply - winter.dh-map";
+
+/// What git gives a difftool for the version that lacks a file.
+const NO_FILE: &str = "/dev/null";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
@@ -60,6 +64,10 @@ impl Diff {
         };
         if self.old.is_dir() && self.new.is_dir() && !prints_edits {
             report.folders(lookup)?;
+        } else if self.all && self.old == Path::new(NO_FILE) {
+            report.lone(&self.new, Change::Added, "the new version");
+        } else if self.all && self.new == Path::new(NO_FILE) {
+            report.lone(&self.old, Change::Removed, "the old version");
         } else {
             let settings = shared(lookup.settings(&self.old)?, lookup.settings(&self.new)?);
             let maps = [input::open(&self.old, &settings)?, input::open(&self.new, &settings)?];
@@ -104,8 +112,10 @@ impl Report<'_> {
             let open = |found: Found| found.open().map_err(|error| error.in_file(&found.path));
             match pair.map(|found| found.map_or(Ok(None), open)) {
                 [Ok(Some(old)), Ok(Some(new))] => self.maps(Some(&name), [old, new]),
-                [Ok(Some(_)), Ok(None)] => self.lone(&name, Change::Removed, &self.diff.old),
-                [Ok(None), Ok(Some(_))] => self.lone(&name, Change::Added, &self.diff.new),
+                [Ok(Some(_)), Ok(None)] => {
+                    self.lone(&name, Change::Removed, self.diff.old.display())
+                }
+                [Ok(None), Ok(Some(_))] => self.lone(&name, Change::Added, self.diff.new.display()),
                 outcomes => {
                     for error in outcomes.into_iter().filter_map(Result::err) {
                         self.console.diagnostics(error.diagnostics());
@@ -134,8 +144,8 @@ impl Report<'_> {
         }
     }
 
-    fn lone(&mut self, name: &Path, change: Change, folder: &Path) {
-        let line = format!("== {}: only in {}", name.display(), folder.display());
+    fn lone(&mut self, name: &Path, change: Change, place: impl Display) {
+        let line = format!("== {}: only in {place}", name.display());
         self.file(name, change, &[], &format!("{}\n", self.console.paint(BOLD, &printable(&line))));
     }
 

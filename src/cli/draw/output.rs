@@ -10,6 +10,7 @@ use crate::cli::input::is_stdin;
 use crate::cli::{Stop, signals};
 use crate::diagnostic::{Code, Error};
 use crate::file::TextFile;
+use crate::text::BYTE_ORDER_MARK;
 
 pub(super) enum Output {
     Printed,
@@ -90,7 +91,7 @@ fn open_stream(path: &Path, kind: fs::FileType) -> io::Result<File> {
 
 /// Only the first tag counts, so a picture that was cut off can be drawn again.
 fn is_empty_or_svg(text: &str) -> bool {
-    let mut rest = text.trim_start_matches('\u{feff}').trim_start();
+    let mut rest = text.trim_start_matches(BYTE_ORDER_MARK).trim_start();
     if rest.is_empty() {
         return true;
     }

@@ -11,6 +11,7 @@ use saphyr_parser::{Event, Parser};
 
 use crate::diagnostic::{Code, Diagnostic, Error, locate, quoted};
 use crate::import::input::{lfs_pointer, widened};
+use crate::text::BYTE_ORDER_MARK;
 
 /// The documents that are read nest five deep.
 const DEEPEST: usize = 32;
@@ -101,7 +102,7 @@ pub(super) fn documents(text: &str) -> Result<Vec<Document<'_>>, Fault> {
 
 /// Fails for what is no text Unity file at all.
 pub(super) fn check_start(text: &str) -> Result<(), Fault> {
-    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let text = text.trim_start_matches(BYTE_ORDER_MARK).trim_start();
     if text.starts_with("%YAML") {
         return Ok(());
     }

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::gap::{Gap, Token, is_blank};
 use super::view::List;
-use crate::syntax::{Kind, has_rule};
+use crate::syntax::{self, Kind};
 use crate::text::Buffer;
 
 /// Which of the comments beside an item go with it.
@@ -103,7 +103,7 @@ pub(super) fn below_banner(gap: &Gap) -> Option<usize> {
 
 /// Whether a token is a banner, if it has a line of its own.
 pub(super) fn is_banner(token: &Token) -> bool {
-    token.is_comment() && has_rule(token.text())
+    syntax::is_banner(token.kind, token.text())
 }
 
 /// A comment without its `//`, or its `/*` and `*/`.

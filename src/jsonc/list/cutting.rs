@@ -8,7 +8,7 @@ use crate::jsonc::Document;
 use crate::jsonc::bookmark::Carried;
 use crate::jsonc::tickets::Ticket;
 use crate::style::Margin;
-use crate::syntax::{Kind, has_rule, tokens};
+use crate::syntax::{Kind, is_banner, tokens};
 use crate::value::{Node, Slot};
 
 /// What an insertion or a replacement writes.
@@ -31,7 +31,7 @@ pub(in crate::jsonc) struct Passage {
 
 impl Passage {
     pub(super) fn has_banner(&self) -> bool {
-        tokens(&self.text).any(|(kind, range)| kind.is_comment() && has_rule(&self.text[range]))
+        tokens(&self.text).any(|(kind, range)| is_banner(kind, &self.text[range]))
     }
 }
 

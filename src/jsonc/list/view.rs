@@ -9,6 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use super::gap::Gap;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Filler, ListNode};
+use crate::text::BYTE_ORDER_MARK;
 use crate::value::{Node, Source};
 
 /// Stands in for a value of any kind.
@@ -92,7 +93,7 @@ impl List {
     pub(super) fn around_root(source: &Source) -> Result<Self, Diagnostic> {
         let (buffer, span) = (&source.buffer, source.root().span());
         let before = buffer.slice(0..span.start);
-        let before = before.trim_start_matches('\u{feff}');
+        let before = before.trim_start_matches(BYTE_ORDER_MARK);
         let after = buffer.slice(span.end..buffer.len());
         // Neither added line break can join one of the text to a CRLF.
         let folded = format!("[\n{before}{VALUE_STUB}{after}\r]");

@@ -121,7 +121,7 @@ impl<'a> Node<'a> {
 /// By meaning.
 impl PartialEq for Patch {
     fn eq(&self, other: &Self) -> bool {
-        same(self.source.root(), other.source.root())
+        self.keeps_comments == other.keeps_comments && same(self.source.root(), other.source.root())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::collider::{AUTO_FLAG, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::jsonc::{Faults, Member, Node};
+use crate::value::{Faults, Member, Node};
 
 const TIDY: &str = "take it out, as the edit `tidy` does";
 

@@ -15,8 +15,8 @@ use super::owner::{components_of, duplicate_collider, duplicate_override, type_s
 use super::{Layout, Map, Record};
 use crate::collider::{COLLIDER, OwnerKind, TRIGGER, TYPE, read, rules};
 use crate::diagnostic::{Code, Diagnostic, locate, quoted};
-use crate::jsonc::{Case, Faults, Member, Node, key_case, wrong_type};
 use crate::syntax::Kind;
+use crate::value::{Case, Faults, Member, Node, key_case, wrong_type};
 
 const TOUCH_OUTPUT: &str = "onStartTouch";
 

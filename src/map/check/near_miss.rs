@@ -2,8 +2,8 @@
 
 use crate::collider::{COLLIDER, TRIGGER, TYPE};
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::jsonc::{Member, Node};
 use crate::map::{Layout, Owner};
+use crate::value::{Member, Node};
 
 /// Whether `word` is `known` but for letter case and a slip of the fingers. A map has many names
 /// that dhmap does not know, so a short name is allowed less: `game` is no miss of `name`.

@@ -1,9 +1,9 @@
 //! Overrides that name their parts by another key than the layout's, which is only assumed.
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::jsonc::{Member, Node};
 use crate::map::record::is_override;
 use crate::map::{Map, Record};
+use crate::value::{Member, Node};
 
 impl Map {
     /// One warning, if the map has overrides and none has the part key.

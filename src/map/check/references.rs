@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
-use crate::jsonc::Node;
 use crate::map::Map;
+use crate::value::Node;
 
 /// A map can have a fault in every record, and a suggestion is the dear part of a finding. So only
 /// this many unknown names get one, each from at most this many candidates.

@@ -136,7 +136,7 @@ impl Map {
         )
         .with_hint(
             suggestion(wanted, known)
-                .unwrap_or_else(|| "`dhmap show` lists a map's owners".to_owned()),
+                .unwrap_or_else(|| "`dhmap list` prints a map's records".to_owned()),
         )
     }
 

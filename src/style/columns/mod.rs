@@ -12,7 +12,7 @@ use std::ops::Range;
 use self::row::Row;
 use self::table::Table;
 use super::precedents::nearest;
-use crate::text::{TextEdit, line_hunks, splice};
+use crate::text::{BYTE_ORDER_MARK, TextEdit, line_hunks, splice};
 use crate::value::{Node, Source};
 
 /// Neighbours are looked for so many bytes and so many lines from a change.
@@ -113,7 +113,7 @@ impl<'t> Lines<'t> {
     /// The first and the last line are whole only at the text's own two ends.
     fn of(text: &'t str, [is_start, is_end]: [bool; 2]) -> Self {
         let (mut texts, mut starts) = (Vec::new(), Vec::new());
-        let mut start = text.len() - text.trim_start_matches('\u{feff}').len();
+        let mut start = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
         let ends =
             memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain(is_end.then_some(text.len()));
         for (index, end) in ends.enumerate() {

@@ -3,7 +3,7 @@
 use super::Watcher;
 use crate::collider::{Change, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::edit::{Scope, Slots};
+use crate::edit::{MaterialRename, Scope};
 use crate::jsonc::{Items, literal};
 use crate::map::Holder;
 use crate::writer::Writer;
@@ -74,8 +74,12 @@ impl Writer<'_> {
             .ok_or_else(|| Diagnostic::read_back("a name differs from the one given"))?)
     }
 
-    pub(super) fn rename_slot(&mut self, slots: &Slots, watch: Watcher<'_>) -> Result<(), Error> {
-        let (Slots { from, to }, layout) = (slots, self.map.layout.clone());
+    pub(super) fn rename_slot(
+        &mut self,
+        slots: &MaterialRename,
+        watch: Watcher<'_>,
+    ) -> Result<(), Error> {
+        let (MaterialRename { from, to }, layout) = (slots, self.map.layout.clone());
         if from == to {
             return Ok(());
         }

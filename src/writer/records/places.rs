@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Neighbour;
 use crate::jsonc::{Beside, Document, Items};
 use crate::map::Holder;
-use crate::value::Slot;
+use crate::value::{Naming, Slot};
 use crate::writer::Writer;
 
 impl Writer<'_> {
@@ -38,8 +38,9 @@ impl Writer<'_> {
         for holder in is_gone(label).then(|| self.map.referrers_to(label)).into_iter().flatten() {
             let (record, part) = (self.map.record_of(holder.record), self.map.part_of(holder));
             for (_, target) in self.map.targets_of(holder) {
-                let name =
-                    target.as_str().filter(|name| name.to_lowercase() == label.to_lowercase());
+                let name = target
+                    .as_str()
+                    .filter(|name| Naming::Id.identity(&**name) == Naming::Id.identity(label));
                 let Some(name) = name.filter(|name| is_gone(name)) else { continue };
                 let message = format!("a connection's target {} is deleted", quoted(&name));
                 let found = Diagnostic::new(Code::UnknownTarget, message)

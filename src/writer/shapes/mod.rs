@@ -9,8 +9,9 @@ use foldhash::HashMap;
 
 use crate::collider::{AUTO_FLAG, Field, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
-use crate::jsonc::{Beside, Content, Document, Faults, Node, NodeId, Slot, literal};
+use crate::jsonc::{Beside, Content, Document, literal};
 use crate::value::matching::{Origin, origins};
+use crate::value::{Faults, Node, NodeId, Slot};
 
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
 /// outside it is decoded twice or written, so one change in a long list stays cheap.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::{Content, Document, literal};
 use crate::value::{Faults, Node, NodeId, Slot, same};
 
-/// Changes the one-line shape `shape` from `old` to `new`, and takes the compiler's mark off it.
+/// Changes the one-line shape `shape` from `old` to `new`, and takes the compiler's flag off it.
 pub(super) fn update(
     document: &mut Document,
     shape: NodeId,
@@ -15,8 +15,8 @@ pub(super) fn update(
     new: &Shape,
 ) -> Result<(), Error> {
     let (before, after) = (literal(old)?, literal(new)?);
-    if let Some((mark, _)) = document.node(shape).field(AUTO_FLAG)? {
-        document.remove_item(mark)?;
+    if let Some((flag, _)) = document.node(shape).field(AUTO_FLAG)? {
+        document.remove_item(flag)?;
     }
     for key in read::shape_keys(new.kind()) {
         let slot = document.node(shape).find(key)?.map(|(slot, _)| slot);

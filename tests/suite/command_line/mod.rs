@@ -89,3 +89,15 @@ impl Run {
         format!("--- status {}\n--- stdout\n{}--- stderr\n{}", self.status, self.out, self.err)
     }
 }
+
+#[test]
+fn a_script_for_the_other_command_is_named_as_that() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    sandbox.write("a.dh-map", r#"{ "$type": "object", "name": "a" }"#);
+    for (command, script, other) in [
+        ("apply", r#"{ "op": "replace", "path": "/name", "value": "b" }"#, "`dhmap patch`"),
+        ("patch", r#"{ "op": "disable", "owner": "a" }"#, "`dhmap apply`"),
+    ] {
+        sandbox.dhmap(&[command, "-e", script, "a.dh-map"]).exits(1).says(other);
+    }
+}

@@ -12,7 +12,7 @@ pub(super) fn put(record: &str, path: &str, value: impl Into<serde_json::Value>)
 }
 
 pub(super) fn changes(editor: &Editor) -> Vec<(&str, Option<Change>)> {
-    editor.marks().map(|mark| (mark.address().record(), mark.record())).collect()
+    editor.marks().map(|mark| (mark.address().record(), mark.record_change())).collect()
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_patch_sees_a_pending_collider_and_its_change_is_marked_as_one() {
         Patch::parse(r#"{ "op": "replace", "path": "/components/0/state", "value": "trigger" }"#);
     editor.apply([Edit::disable(CRATE), Edit::patch(CRATE, patch.unwrap())]).unwrap();
     let mark = editor.mark(CRATE).unwrap();
-    assert_eq!((mark.after().unwrap().state(), mark.record()), (State::Trigger, None));
+    assert_eq!((mark.after().unwrap().state(), mark.record_change()), (State::Trigger, None));
 }
 
 #[test]

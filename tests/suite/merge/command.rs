@@ -137,3 +137,12 @@ fn the_aligned_style_keeps_a_column_where_an_addition_gains_a_comma() {
     let merged = list(",    // c\n  \"x\",     // x\n  \"yy\"     // y");
     assert_eq!(merge(&sandbox, &["--stdout", "--style", "aligned"]).exits(0).text(), merged);
 }
+
+#[test]
+fn a_side_that_holds_markers_is_not_passed_off_as_settled() {
+    for flag in ["--ours", "--theirs"] {
+        let sandbox = with([weather(1, 1), marked(), weather(3, 2)]);
+        merge(&sandbox, &[flag, "--write"]).exits(1).says("conflict-marker").says("git show :2:");
+        assert_eq!(sandbox.text("ours"), marked());
+    }
+}

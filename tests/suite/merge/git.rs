@@ -137,6 +137,31 @@ fn init_keeps_what_is_there() {
 }
 
 #[test]
+fn init_says_when_git_will_not_use_the_driver() {
+    let Some(Repository(sandbox)) = Repository::new() else { return };
+    let overruled = b"*.dh-map merge=dhmap\n* merge=text\n".to_vec();
+    let wide = Vec::from_iter("\u{feff}*.png binary\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for (attributes, why) in [(overruled, "attribute merge `text`"), (wide, "save it as UTF-8")] {
+        sandbox.write(".gitattributes", &attributes);
+        let run = sandbox.dhmap(&["init"]);
+        assert!(run.text().contains(why) && !run.text().contains("is set up"), "{}", run.text());
+        assert_eq!(std::fs::read(sandbox.root().join(".gitattributes")).unwrap(), attributes);
+    }
+}
+
+#[test]
+fn git_difftool_takes_a_map_that_came_or_went() {
+    let Some(repository) = Repository::forked(&map(2, 1), &map(2, 3)) else { return };
+    repository.0.write("new.dh-map", map(1, 1));
+    repository.commit(&map(2, 1));
+    for (range, side) in [("HEAD~ HEAD", "new"), ("HEAD HEAD~", "old")] {
+        let difftool = repository.git(&format!("difftool --no-prompt --tool dhmap {range}"));
+        let ending = format!("new.dh-map: only in the {side} version\n");
+        assert!(difftool.exits(0).text().ends_with(&ending));
+    }
+}
+
+#[test]
 fn outside_a_repository_init_changes_nothing() {
     let sandbox = Sandbox::new();
     let above = sandbox.root().parent().unwrap();

@@ -1,7 +1,7 @@
 //! Conflicts as data, the form of the file, and real histories.
 
 use dhmap::merge::{ConflictKind, Merge, Side};
-use dhmap::{Code, Document, Layout};
+use dhmap::{Code, Document, Layout, Style};
 use serde_json::{Value, json};
 
 use super::settled;
@@ -110,7 +110,7 @@ fn a_byte_order_mark_comes_and_goes_with_the_side_that_changed_it() {
 fn a_layout_says_what_an_id_is() {
     let layout = Layout::parse(r#"{ "idKey": "guid" }"#).unwrap();
     let [ours, theirs] = [r#"[{ "guid": "g", "x": 1 }]"#, r#"[{ "guid": "g", "y": 2 }]"#];
-    let merge = Merge::with_layout("[]", ours, theirs, layout);
+    let merge = Merge::new_with("[]", ours, theirs, Style::Native, layout);
     assert_eq!(merge.text().unwrap(), r#"[{ "guid": "g", "x": 1, "y": 2 }]"#);
 }
 
@@ -196,4 +196,27 @@ fn other_line_endings_inside_a_comment_are_no_change_of_it() {
     let base = "{ \"a\": [1 /* x\n y */],\n\n \"b\": 1 }";
     let merge = Merge::new(base, base.replacen('\n', "\r\n", 1), "{\n\n \"b\": 1 }");
     assert_eq!(merge.text().unwrap(), "{\n\n \"b\": 1 }");
+}
+
+#[test]
+fn a_warning_of_check_that_neither_side_has_is_given() {
+    let map = |slots: &str, worn: &str| {
+        let brush = |id, slot| json!({ "$type": "boxBrush", "id": id, "material": slot });
+        let brushes = json!([brush("new", worn), brush("faulty", "lead")]);
+        format!("{{ \"materials\": {{ \"oak\": 1{slots} }},\n\n\"objects\": {brushes} }}")
+    };
+    let ice = r#", "ice": 2"#;
+    let merge = Merge::new(map(ice, "oak"), map("", "oak"), map(ice, "ice"));
+    let warnings = Vec::from_iter(merge.warnings().iter().map(|it| (it.code(), it.owner())));
+    assert_eq!(warnings, [(Code::UnknownBrushMaterial, Some("new"))]);
+    assert_eq!(merge.text().unwrap(), map("", "ice"));
+}
+
+#[test]
+fn a_conflict_of_lines_names_its_line_with_any_line_ending() {
+    for newline in ["\n", "\r\n", "\r"] {
+        let text = |word| ["a", "b", "c", word, "e", ""].join(newline);
+        let merge = Merge::new(text("d"), text("x"), text("y"));
+        assert!(merge.conflicts()[0].cause().message().contains("line 4 "), "{newline:?}");
+    }
 }

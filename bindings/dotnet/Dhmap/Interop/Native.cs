@@ -160,7 +160,7 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_editor_settle(EditorHandle editor, Str owner, Str part, Str side);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Reply dhmap_merge_new(Str @base, Str ours, Str theirs, Str layout, out IntPtr merge);
+        internal static extern Reply dhmap_merge_new(Str @base, Str ours, Str theirs, Str style, Str layout, out IntPtr merge);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern void dhmap_merge_free(IntPtr merge);

@@ -22,7 +22,7 @@ namespace Dhmap
         {
             Address = Address.Read(json["address"]);
             Fields = json["fields"].List(Words.Fields.Read);
-            Pointers = (json["pointers"] ?? Value.Array()).List(pointer => pointer.AsString());
+            Values = (json["values"] ?? Value.Array()).List(value => new MergeConflict(value));
             Base = Collider.Read(json["base"]);
             Ours = Collider.Read(json["ours"]);
             Theirs = Collider.Read(json["theirs"]);
@@ -35,8 +35,8 @@ namespace Dhmap
         /// <summary>The collider's fields at stake. Changes to the others have been merged.</summary>
         public IReadOnlyList<Field> Fields { get; }
 
-        /// <summary>The JSON Pointers of the values at stake outside the collider, as they are in the file.</summary>
-        public IReadOnlyList<string> Pointers { get; }
+        /// <summary>The values at stake outside the collider, each with its pointer and its three versions.</summary>
+        public IReadOnlyList<MergeConflict> Values { get; }
 
         /// <summary>The collider that both sides started from.</summary>
         public Collider Base { get; }

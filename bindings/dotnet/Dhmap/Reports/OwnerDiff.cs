@@ -27,7 +27,7 @@ namespace Dhmap
             Fields = json["fields"].List(Words.Fields.Read);
             Before = Collider.Read(json["before"]);
             After = Collider.Read(json["after"]);
-            if (json["record"] != null) Record = Words.Changes.Read(json["record"]);
+            if (json["recordChange"] != null) RecordChange = Words.Changes.Read(json["recordChange"]);
         }
 
         internal static OwnerDiff Read(Value json) => json.Given == null ? null : new OwnerDiff(json);
@@ -51,6 +51,6 @@ namespace Dhmap
         public Collider After { get; }
 
         /// <summary>What else has become of the record, or null if only its collider differs.</summary>
-        public Change? Record { get; }
+        public Change? RecordChange { get; }
     }
 }

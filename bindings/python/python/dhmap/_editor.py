@@ -22,6 +22,7 @@ from ._arguments import (
     to_text,
 )
 from ._document import Map
+from ._merge import MergeConflict
 from ._results import Address, Collider, Diagnostic, OwnerDiff, TextEdit, load, load_list, of
 
 
@@ -29,7 +30,7 @@ from ._results import Address, Collider, Diagnostic, OwnerDiff, TextEdit, load, 
 class Conflict:
     """A pending edit that clashes with a change from outside. Nothing is saved until it is settled.
 
-    At stake are the collider's `fields` and the record's values at `pointers`. `cause` says why.
+    At stake are the collider's `fields` and the record's other `values`. `cause` says why.
     """
 
     address: Address = field(metadata=of(Address))
@@ -38,7 +39,7 @@ class Conflict:
     ours: Collider
     theirs: Collider
     cause: Diagnostic = field(metadata=of(Diagnostic))
-    pointers: list[str] = field(default_factory=list)
+    values: list[MergeConflict] = field(default_factory=list, metadata=of(MergeConflict))
 
 
 @dataclass(frozen=True)

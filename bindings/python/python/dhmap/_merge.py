@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _native
-from ._arguments import Layout, Side, to_options
+from ._arguments import Layout, Side, Style, to_options
 from ._document import Document
 from ._results import Diagnostic, load_list
 
@@ -71,8 +71,9 @@ def merge(
     ours: str | Document,
     theirs: str | Document,
     *,
+    style: Style | None = None,
     layout: Layout | None = None,
 ) -> Merge:
     """Merge by meaning what two sides have made of one map, or of any JSONC."""
     versions = [it.text if isinstance(it, Document) else it for it in (base, ours, theirs)]
-    return Merge(_native.Merge(versions, to_options(None, layout)))
+    return Merge(_native.Merge(versions, to_options(style, layout)))

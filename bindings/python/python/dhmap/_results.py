@@ -148,7 +148,7 @@ class Owner:
 class OwnerDiff:
     """How one owner differs. `before` or `after` is `None` where it states no collider.
 
-    In an editor's mark, `record` says what became of the record, its collider aside.
+    In an editor's mark, `record_change` says what became of the record, its collider aside.
     """
 
     address: Address = dataclasses.field(metadata=of(Address))
@@ -157,7 +157,7 @@ class OwnerDiff:
     fields: list[str]
     before: Collider
     after: Collider
-    record: Change | None = None
+    record_change: Change | None = None
 
 
 @dataclass(frozen=True)

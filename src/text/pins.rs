@@ -1,7 +1,7 @@
-//! Markers that stay with their bytes while the text around them changes.
+//! Pins that stay with their bytes while the text around them changes.
 //!
 //! They have a piece table of their own, so they outlast a buffer that is started afresh. While
-//! there is no marker, a splice costs nothing here.
+//! there is no pin, a splice costs nothing here.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,15 +12,15 @@ use foldhash::HashMap;
 use super::MAX_BYTES;
 use super::pieces::Pieces;
 
-/// The piece table starts afresh once its splices outnumber the markers by this many.
+/// The piece table starts afresh once its splices outnumber the pins by this many.
 const SPLICES_ALLOWED: usize = 4096;
 
-/// No two texts give out the same one, so another's marker finds nothing.
+/// No two texts give out the same one, so another's pin finds nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Marker(u64);
+pub(crate) struct Pin(u64);
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Markers {
+pub(crate) struct Pins {
     table: Option<Box<Table>>,
     /// How to take back what happened since the outermost open transaction began.
     undo: Vec<Undo>,
@@ -31,44 +31,44 @@ pub(crate) struct Markers {
 #[derive(Debug, Clone)]
 enum Undo {
     Splice(Range<usize>, usize),
-    Put(Marker, Option<usize>),
+    Put(Pin, Option<usize>),
 }
 
-impl Markers {
+impl Pins {
     pub(crate) fn is_empty(&self) -> bool {
         self.table.as_ref().is_none_or(|table| table.addresses.is_empty())
     }
 
-    /// The marker on the byte at `offset`, which gets one if it has none.
-    pub(crate) fn mark(&mut self, offset: usize) -> Marker {
+    /// The pin on the byte at `offset`, which gets one if it has none.
+    pub(crate) fn pin(&mut self, offset: usize) -> Pin {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        self.within(offset..offset + 1).pop().map(|(marker, _)| marker).unwrap_or_else(|| {
-            let marker = Marker(NEXT.fetch_add(1, Ordering::Relaxed));
-            self.put(marker, Some(offset));
-            marker
+        self.within(offset..offset + 1).pop().map(|(pin, _)| pin).unwrap_or_else(|| {
+            let pin = Pin(NEXT.fetch_add(1, Ordering::Relaxed));
+            self.put(pin, Some(offset));
+            pin
         })
     }
 
-    /// Where a marker's byte is now, unless it is gone.
-    pub(crate) fn offset_of(&self, marker: Marker) -> Option<usize> {
+    /// Where a pin's byte is now, unless it is gone.
+    pub(crate) fn offset_of(&self, pin: Pin) -> Option<usize> {
         let table = self.table.as_ref()?;
-        Some(table.pieces.offset_of(*table.addresses.get(&marker)?))
+        Some(table.pieces.offset_of(*table.addresses.get(&pin)?))
     }
 
-    /// The markers in a range, in order, each with its offset.
-    pub(crate) fn within(&self, range: Range<usize>) -> Vec<(Marker, usize)> {
+    /// The pins in a range, in order, each with its offset.
+    pub(crate) fn within(&self, range: Range<usize>) -> Vec<(Pin, usize)> {
         self.table.as_ref().map_or(Vec::new(), |table| table.within(range))
     }
 
-    /// Moves a marker to a byte that has none, or takes it away.
-    pub(crate) fn put(&mut self, marker: Marker, offset: Option<usize>) {
-        self.remember(Undo::Put(marker, self.offset_of(marker)));
-        self.table.get_or_insert_with(|| Box::new(Table::new())).put(marker, offset);
+    /// Moves a pin to a byte that has none, or takes it away.
+    pub(crate) fn put(&mut self, pin: Pin, offset: Option<usize>) {
+        self.remember(Undo::Put(pin, self.offset_of(pin)));
+        self.table.get_or_insert_with(|| Box::new(Table::new())).put(pin, offset);
     }
 
-    /// Takes away the markers in a range.
+    /// Takes away the pins in a range.
     pub(crate) fn clear(&mut self, range: Range<usize>) {
-        self.within(range).into_iter().for_each(|(marker, _)| self.put(marker, None));
+        self.within(range).into_iter().for_each(|(pin, _)| self.put(pin, None));
     }
 
     /// Follows a splice that put `len` bytes in the place of `range`.
@@ -84,14 +84,14 @@ impl Markers {
         self.open.push(self.undo.len());
     }
 
-    /// Closes the latest transaction. Unless it is kept, every marker is as it was before it.
+    /// Closes the latest transaction. Unless it is kept, every pin is as it was before it.
     pub(crate) fn end(&mut self, is_kept: bool) {
         let start = self.open.pop().unwrap_or(0);
         if let Some(table) = self.table.as_mut().filter(|_| !is_kept) {
             for step in self.undo.drain(start..).rev() {
                 match step {
                     Undo::Splice(range, len) => table.splice(range, len),
-                    Undo::Put(marker, offset) => table.put(marker, offset),
+                    Undo::Put(pin, offset) => table.put(pin, offset),
                 }
             }
         }
@@ -113,8 +113,8 @@ struct Table {
     pieces: Pieces,
     next_address: u32,
     splices: usize,
-    addresses: HashMap<Marker, u32>,
-    by_address: BTreeMap<u32, Marker>,
+    addresses: HashMap<Pin, u32>,
+    by_address: BTreeMap<u32, Pin>,
 }
 
 impl Table {
@@ -124,7 +124,7 @@ impl Table {
         Self { pieces: Pieces::new(next_address), next_address, splices, addresses, by_address }
     }
 
-    fn within(&self, mut range: Range<usize>) -> Vec<(Marker, usize)> {
+    fn within(&self, mut range: Range<usize>) -> Vec<(Pin, usize)> {
         let mut found = Vec::new();
         while !range.is_empty() {
             let (run, start) = self.pieces.run_at(range.start);
@@ -137,25 +137,25 @@ impl Table {
         found
     }
 
-    fn put(&mut self, marker: Marker, offset: Option<usize>) {
-        if let Some(address) = self.addresses.remove(&marker) {
+    fn put(&mut self, pin: Pin, offset: Option<usize>) {
+        if let Some(address) = self.addresses.remove(&pin) {
             self.by_address.remove(&address);
         }
         if let Some(offset) = offset {
             let (run, start) = self.pieces.run_at(offset);
             let address = run.start + (offset - start) as u32;
-            self.addresses.insert(marker, address);
-            self.by_address.insert(address, marker);
+            self.addresses.insert(pin, address);
+            self.by_address.insert(address, pin);
         }
     }
 
-    /// There is no marker in `range`.
+    /// There is no pin in `range`.
     fn splice(&mut self, range: Range<usize>, len: usize) {
         let is_full = self.next_address.checked_add(len as u32).is_none();
         if is_full || self.splices > SPLICES_ALLOWED + self.addresses.len() {
             let old = std::mem::replace(self, Self::new());
-            for (address, marker) in old.by_address {
-                self.put(marker, Some(old.pieces.offset_of(address)));
+            for (address, pin) in old.by_address {
+                self.put(pin, Some(old.pieces.offset_of(address)));
             }
         }
         let run = self.next_address..self.next_address + len as u32;
@@ -168,43 +168,43 @@ impl Table {
 mod tests {
     use super::*;
 
-    /// The model is the text itself, as the marker on each byte.
+    /// The model is the text itself, as the pin on each byte.
     #[test]
-    fn markers_stay_with_their_bytes_through_splices_and_refusals() {
+    fn pins_stay_with_their_bytes_through_splices_and_refusals() {
         let mut random = fastrand::Rng::with_seed(16);
-        let (mut markers, mut model) = (Markers::default(), vec![None; 60]);
+        let (mut pins, mut model) = (Pins::default(), vec![None; 60]);
         let (mut given, mut open) = (Vec::new(), Vec::new());
         for _ in 0..8 * SPLICES_ALLOWED {
             let at = random.usize(..model.len());
             match random.u8(..10) {
                 0 | 1 => {
-                    let marker = markers.mark(at);
-                    assert_eq!(*model[at].get_or_insert(marker), marker);
-                    given.push(marker);
+                    let pin = pins.pin(at);
+                    assert_eq!(*model[at].get_or_insert(pin), pin);
+                    given.push(pin);
                 }
                 2 if open.len() < 3 => {
-                    markers.begin();
+                    pins.begin();
                     open.push(model.clone());
                 }
                 2 | 3 => {
                     if let Some(before) = open.pop() {
                         let is_kept = random.bool();
-                        markers.end(is_kept);
+                        pins.end(is_kept);
                         model = if is_kept { model } else { before };
                     }
                 }
                 _ => {
                     let range = at..(at + random.usize(..4)).min(model.len());
                     let len = if model.len() < 60 { random.usize(1..6) } else { random.usize(..2) };
-                    markers.splice(range.clone(), len);
+                    pins.splice(range.clone(), len);
                     model.splice(range, vec![None; len]);
                 }
             }
             let marked = model.iter().enumerate().filter_map(|(at, it)| Some(((*it)?, at)));
-            assert_eq!(markers.within(0..model.len()), marked.collect::<Vec<_>>());
-            for &marker in given.iter().rev().take(8) {
-                let wanted = model.iter().position(|it| *it == Some(marker));
-                assert_eq!(markers.offset_of(marker), wanted);
+            assert_eq!(pins.within(0..model.len()), marked.collect::<Vec<_>>());
+            for &pin in given.iter().rev().take(8) {
+                let wanted = model.iter().position(|it| *it == Some(pin));
+                assert_eq!(pins.offset_of(pin), wanted);
             }
         }
     }
