@@ -247,10 +247,11 @@ struct DhmapReply dhmap_map_effective_collider(struct DhmapMap *map,
                                                struct DhmapStr part);
 
 // Merges three texts. A conflict does not make the call fail. An empty `base` means that both
-// sides added the file. `layout` is optional.
+// sides added the file. `style` and `layout` are optional.
 struct DhmapReply dhmap_merge_new(struct DhmapStr base,
                                   struct DhmapStr ours,
                                   struct DhmapStr theirs,
+                                  struct DhmapStr style,
                                   struct DhmapStr layout,
                                   struct DhmapMerge **out);
 
