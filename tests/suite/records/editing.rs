@@ -104,8 +104,7 @@ fn the_command_line_warns_of_a_broken_record() {
     let sandbox = crate::sandbox::Sandbox::new();
     sandbox.write("harbor.dh-map", read("examples/harbor.dh-map"));
     let edit = r#"{ "op": "patch", "owner": "pier", "patch": { "op": "replace", "path": "/size/1", "value": 0 } }"#;
-    let (status, _, stderr) =
-        sandbox.feed("", ["apply", "-e", edit, "harbor.dh-map"]).into_parts();
+    let (status, _, stderr) = sandbox.feed("", ["apply", "-e", edit, "harbor.dh-map"]).into_parts();
     assert_eq!(status, 0);
     crate::support::snapshot("diagnostics", "broken-record", &stderr);
 }
