@@ -10,7 +10,10 @@ def test_edits_are_marked_saved_and_undone(tmp_path, harbor):
     path.write_bytes(harbor.encode())
     editor = dhmap.Editor.open(path)
     editor.apply([DISABLE, {"op": "delete", "owner": "bell"}])
-    assert [(it.name, it.record_change) for it in editor.marks()] == [("gate", None), ("bell", "removed")]
+    assert [(it.name, it.record_change) for it in editor.marks()] == [
+        ("gate", None),
+        ("bell", "removed"),
+    ]
     assert (editor.mark("gate").fields, editor.mark("pier")) == (["state"], None)
     assert (editor.collider("gate")["state"], editor.baseline().collider("gate")) == ("off", None)
 
