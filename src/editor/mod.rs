@@ -161,16 +161,18 @@ impl Editor {
         self.file.as_ref().map(|file| &*file.path)
     }
 
-    /// The collider that an owner states now, as [`Owner::collider`] would give it after a save.
+    /// The collider that an owner states now, as [`Owner::collider`](crate::Owner::collider)
+    /// would give it after a save.
     ///
     /// # Errors
-    /// Those of [`Map::owner`] and [`Owner::collider`].
+    /// Those of [`Map::owner`] and [`Owner::collider`](crate::Owner::collider).
     pub fn collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
         Ok(self.draft.find(&owner.into())?.1.after)
     }
 
-    /// What an owner collides with now: as [`Owner::effective_collider`], and with what the
-    /// compiled map built for a part in place of a missing component or an `auto` shape.
+    /// What an owner collides with now: as
+    /// [`Owner::effective_collider`](crate::Owner::effective_collider), and with what the compiled
+    /// map built for a part in place of a missing component or an `auto` shape.
     ///
     /// # Errors
     /// Those of [`collider`](Self::collider), in either map.
