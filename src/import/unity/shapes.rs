@@ -131,27 +131,23 @@ fn built_in(id: i64, place: &Place) -> Result<Converted, &'static str> {
     let is_uniform = !is_skewed && scale.min_element() >= scale.max_element() * (1.0 - NOISE);
     let (center, axes, radius) = (place.matrix.translation, place.axes, scale.max_element() / 2.0);
     let hull = |points: Vec<DVec3>| {
-        if scale.min_element() < NOISE {
-            return Err("its scale leaves its mesh flat");
-        }
-        Ok(Form::Hull(points.into_iter().map(|at| place.matrix.transform_point3(at)).collect()))
+        Form::Hull(points.into_iter().map(|at| place.matrix.transform_point3(at)).collect())
     };
-    Ok(match id {
-        10202 if is_skewed => {
-            (hull(corners(DVec3::ZERO, DVec3::AXES.map(|axis| axis / 2.0)))?, None)
-        }
+    let (form, how) = match id {
+        10202 if is_skewed => (hull(corners(DVec3::ZERO, DVec3::AXES.map(|it| it / 2.0))), None),
         10202 => (Form::Box { center, axes, half: scale / 2.0 }, None),
-        10206 => (hull(ring(0.5, 1.0).chain(ring(0.5, -1.0)).collect())?, HULL),
+        10206 => (hull(ring(0.5, 1.0).chain(ring(0.5, -1.0)).collect()), HULL),
         10207 if is_uniform => (Form::Sphere { center, radius }, PRIMITIVE),
-        10207 => (hull(rounded(0.0))?, HULL),
+        10207 => (hull(rounded(0.0)), HULL),
         10208 if is_uniform => {
             (Form::Capsule { center, axis: axes.y_axis, radius, half_height: radius }, PRIMITIVE)
         }
-        10208 => (hull(rounded(0.5))?, HULL),
+        10208 => (hull(rounded(0.5)), HULL),
         10209 => sheet(place, 5.0, 1, -1.0)?,
         10210 => sheet(place, 0.5, 2, 1.0)?,
         _ => return Err("its mesh is a built-in one that is not known"),
-    })
+    };
+    if form.is_flat() { Err("its scale leaves its mesh flat") } else { Ok((form, how)) }
 }
 
 /// A slab behind a square that reaches `half_side` from the origin. The square lies across the

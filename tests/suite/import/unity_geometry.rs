@@ -173,6 +173,15 @@ fn planes_and_quads_become_slabs_behind_the_side_that_they_face() {
 }
 
 #[test]
+fn a_built_in_mesh_is_skipped_if_a_scale_of_zero_flattens_it_at_an_angle() {
+    let parent = Transform { scale: Vector::new(0.0, 2.0, 1.0), ..skewed().parent };
+    for id in [10202, 10206, 10207, 10208, 10209] {
+        let map = Case { parent, ..skewed() }.import(MESH, &built_in(id), [0, 0, 1]);
+        assert_eq!(shapes(&map), []);
+    }
+}
+
+#[test]
 fn round_meshes_stay_near_their_smooth_shapes_however_they_are_stretched() {
     type Size = fn(Vector) -> f64;
     let meshes: [(u32, Size); 3] = [
