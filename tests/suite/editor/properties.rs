@@ -51,9 +51,11 @@ fn by_meaning(editor: &Editor, owner: usize, edit: &Edit) -> Edit {
         keeps("shapes", fields)
             && ["state", "wasTrigger", "material"].iter().all(|key| keeps(key, now))
     };
-    if keeps_all(fields) || (is_set && stated.is_null() && !shown.is_null() && keeps_all(&shown)) {
-        // A part that is given shapes gets a component.
-        edit.retain(|key, value| default.get(key).is_none() || owner >= 4 && value.is_array());
+    // A part that is given shapes gets a component, which has to state the material that was shown.
+    let gets_component = owner >= 4 && edit.get("shapes").is_some_and(Value::is_array);
+    let is_implied = is_set && stated.is_null() && !shown.is_null() && !gets_component;
+    if keeps_all(fields) || (is_implied && keeps_all(&shown)) {
+        edit.retain(|key, _| default.get(key).is_none() || gets_component && key == "shapes");
     }
     Edit::parse_list(Value::Object(edit).to_string()).unwrap().remove(0)
 }
