@@ -20,6 +20,9 @@ pub(super) struct Marks {
     /// For each record, the moves of it that lie between the baseline and now. A record that was
     /// only passed by has none, and so no mark.
     moves: HashMap<Address, HashSet<Version>>,
+    /// The marks that went when a version's edge was last crossed, as their keys came to lead to
+    /// other records. The way back has to look for them.
+    hidden: HashMap<Version, HashSet<Address>>,
 }
 
 impl Marks {
@@ -69,7 +72,8 @@ impl Marks {
             let keys = self.by_key.range(Address::from(label)..).map(|(key, _)| key.clone());
             keys.take_while(|key| key.record() == label).collect::<Vec<_>>()
         };
-        let namesakes: HashSet<_> = edge.concerned.labels.iter().flat_map(marked_as).collect();
+        let mut namesakes: HashSet<_> = edge.concerned.labels.iter().flat_map(marked_as).collect();
+        namesakes.extend(self.hidden.remove(&version).unwrap_or_default());
         let (is_deep, mut changed) = (edge.cause.reaches_colliders(), Vec::new());
         for key in edge.concerned.keys.iter().chain(&namesakes) {
             let earlier = self.renew(key, is_deep, baseline, draft);
@@ -78,6 +82,8 @@ impl Marks {
             });
             changed.extend((was != is).then(|| key.clone()));
         }
+        namesakes.retain(|key| self.get(key).is_none());
+        self.hidden.extend((!namesakes.is_empty()).then_some((version, namesakes)));
         changed
     }
 

@@ -193,3 +193,15 @@ fn a_drag_of_several_records_that_comes_back_is_no_step() {
     editor.end_group();
     assert!(!editor.is_modified() && !editor.can_undo());
 }
+
+#[test]
+fn a_mark_comes_back_when_a_record_that_took_its_key_is_undone() {
+    let text = r#"[{ "$type": "instance", "name": "crane" }]"#;
+    let mut editor = Editor::new(super::map(text));
+    editor.apply([Edit::disable(("crane", "hook"))]).unwrap();
+    let namesake = Edit::create(&json!({ "$type": "object", "id": "crane" })).unwrap();
+    editor.apply([namesake.after("crane")]).unwrap();
+    editor.undo().unwrap();
+    let marked: Vec<_> = editor.marks().map(|mark| mark.address().clone()).collect();
+    assert_eq!((marked, editor.is_modified()), (vec![("crane", "hook").into()], true));
+}
