@@ -66,12 +66,16 @@ fn address(list: Node<'_>, index: usize) -> u32 {
     list.entries().nth(index).map_or_else(closer, |entry| entry.start)
 }
 
-/// Whether an item, or the closing bracket, is the first thing on its line.
+/// Whether an item, or the closing bracket, is the first thing on its line, comments aside.
 pub(super) fn starts_line(list: Node<'_>, index: usize) -> bool {
     let (buffer, address) = (&list.source.buffer, address(list, index));
+    let ends_line = |before: &str| {
+        before.ends_with(LINE_END)
+            || before.ends_with('/') && buffer.spans_lines(list.gap(index.min(list.len())))
+    };
     match trimmed(buffer.run_before(address), BLANKS) {
-        "" => trimmed(&buffer.before(address), BLANKS).ends_with(LINE_END),
-        at_hand => at_hand.ends_with(LINE_END),
+        "" => ends_line(trimmed(&buffer.before(address), BLANKS)),
+        at_hand => ends_line(at_hand),
     }
 }
 

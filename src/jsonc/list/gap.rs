@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::style::Style;
 use crate::syntax::{Filler, Kind};
 
 /// A comma, a colon, space or a comment, and its bytes in the document.
@@ -88,18 +89,27 @@ impl Gap {
     }
 
     /// The indexes of the comma and of the space that goes with it. A comma alone on its line
-    /// takes that line.
-    pub(super) fn comma_with_space(&self) -> Option<Range<usize>> {
+    /// takes that line, and but for the plain style a blank one that would be doubled.
+    pub(super) fn comma_with_space(&self, style: Style) -> Option<Range<usize>> {
         let comma = self.find(Kind::Comma)?;
         let is = |index: usize, kind| self.tokens.get(index).is_some_and(|it| it.kind == kind);
         let from = comma - usize::from(comma > 0 && is(comma - 1, Kind::Space));
         let to = self.skip_space(comma + 1);
         let starts_line = from > 0 && is(from - 1, Kind::Newline);
         Some(match (starts_line, is(to, Kind::Newline)) {
-            (true, true) => from..to + 1,
+            (true, true) if style.is_plain() => from..to + 1,
+            (true, true) => from..to + 1 + self.doubled_blank(from..to + 1),
             (true, false) => comma..to,
             (false, _) => from..comma + 1,
         })
+    }
+
+    /// How many tokens the line below `line` has, if it and the one above are blank.
+    fn doubled_blank(&self, line: Range<usize>) -> usize {
+        let above = self.tokens[..line.start].split_inclusive(Token::is_newline).skip(1).last();
+        let below = self.tokens[line.end..].split_inclusive(Token::is_newline).next();
+        let is_whole_blank = |it: &&[Token]| is_blank(it) && it.iter().any(Token::is_newline);
+        above.filter(is_whole_blank).and(below.filter(is_whole_blank)).map_or(0, <[_]>::len)
     }
 
     /// In a gap on one line, the space, which may be empty, that parts what belongs to the

@@ -86,7 +86,7 @@ impl Removal<'_> {
             comma_ends_line.is_none_or(|ends_line| !ends_line && before.is_comma_first());
         let (side, gap) =
             if is_before { (&mut self.left, before) } else { (&mut self.right, after) };
-        side.drain(gap.comma_with_space().unwrap_or_default());
+        side.drain(gap.comma_with_space(self.document.style()).unwrap_or_default());
     }
 
     /// Comments between a key and its value are outside the value's brackets, so they stay.
