@@ -101,3 +101,9 @@ fn a_patch_warns_of_its_values_comments_or_else_keeps_them() {
     assert_eq!((changes.warnings(), changes.dropped_comments()[0].text()), (&[][..], "// old"));
     assert!(document.patch(&patch).unwrap().is_empty());
 }
+
+#[test]
+fn a_comment_that_is_set_again_with_other_space_changes_nothing() {
+    let mut document = Document::parse("[\n    // low\n  1\n]").unwrap();
+    assert!(document.set_comment("/0", CommentPlace::Leading, "low \n").unwrap().is_empty());
+}

@@ -94,13 +94,7 @@ impl Document {
         place: CommentPlace,
         (other, from): (&Self, Option<Slot>),
     ) -> Result<(), Diagnostic> {
-        let wanted = other.spelled_comments(from, place)?;
-        let texts =
-            |comments: &[Passage]| Vec::from_iter(comments.iter().map(|it| it.text.clone()));
-        if texts(&wanted) == texts(&self.spelled_comments(slot, place)?) {
-            return Ok(());
-        }
-        self.put_comments(slot, place, &wanted)
+        self.put_comments(slot, place, &other.spelled_comments(from, place)?)
     }
 
     /// The comments in one place, a line at a time.
@@ -118,12 +112,17 @@ impl Document {
         Ok(above)
     }
 
+    /// Comments that are there already keep their lines as they are.
     fn put_comments(
         &mut self,
         slot: Option<Slot>,
         place: CommentPlace,
         comments: &[Passage],
     ) -> Result<(), Diagnostic> {
+        let present = self.spelled_comments(slot, place)?;
+        if present.iter().map(|it| &it.text).eq(comments.iter().map(|it| &it.text)) {
+            return Ok(());
+        }
         let (list, index) = self.read_around(slot)?;
         let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
         // A new trailing comment starts where the old one did.
