@@ -10,12 +10,12 @@ use super::texts::{Hop, TextId};
 use super::versions::{Cause, Concerned, Version, Versions};
 use crate::collider::decision::Surroundings;
 use crate::collider::{Collider, OwnerKind, Shape};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::jsonc::Changes;
 use crate::map::{Map, Owner};
-use crate::text::splice;
+use crate::text::{TextEdit, splice};
 use crate::writer::Writer;
 
 pub(super) struct Draft {
@@ -156,13 +156,40 @@ impl Draft {
         };
         let shown = keys.iter().filter_map(shown).collect();
 
-        self.map.replay(changes.text_edits())?;
+        let at_stake = if is_merged { self.pending_namesakes(run, &keys) } else { Vec::new() };
+        self.replay_keeping(changes.text_edits(), &at_stake)?;
         self.version = target;
         let arrived = lookup::keys_touched(&self.map, &splice::reverse(edits.unwrap_or_default()));
         keys.extend(arrived.iter().cloned());
         merged.extend(arrived);
         self.restate(&keys, shown);
         Ok(if only_writes { Vec::new() } else { merged })
+    }
+
+    /// The pending colliders, besides the `known`, whose keys are ids or names that these edges bring or take.
+    fn pending_namesakes(&self, run: &[Hop<Version>], known: &[Address]) -> Vec<Address> {
+        let known: HashSet<_> = known.iter().collect();
+        let labels = run.iter().flat_map(|hop| &self.versions.edge(hop.child).concerned.labels);
+        let records = Vec::from_iter(labels.map(Address::from));
+        let keys = records.iter().flat_map(|record| self.pending_of(record));
+        keys.filter(|key| !known.contains(key)).cloned().collect()
+    }
+
+    /// Makes text edits, unless one of `keys` would no longer lead to its owner. A reload can have
+    /// named a record like one that an undo brings back.
+    fn replay_keeping(&mut self, edits: &[TextEdit], keys: &[Address]) -> Result<(), Error> {
+        let owners = |map: &Map| {
+            let id = |key| Some(lookup::owner(map, key).ok()?.0.record.id().map(String::from));
+            Vec::from_iter(keys.iter().map(id))
+        };
+        let before = owners(&self.map);
+        self.map.replay(edits)?;
+        if owners(&self.map) == before {
+            return Ok(());
+        }
+        self.map.replay(&splice::reverse(edits.to_vec()))?;
+        let message = "a collider that is not yet written would lose its owner's name";
+        Err(Diagnostic::new(Code::AmbiguousOwner, message).into())
     }
 
     /// Merges what reloads have brought into the text of a version from before them.

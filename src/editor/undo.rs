@@ -23,8 +23,9 @@ impl Editor {
     /// Takes back the last step, saved or not, and returns the owners and records that this changed.
     /// It ends all groups first.
     ///
-    /// `None` if there is no such step, or if a reload has since left no room for it below the
-    /// limit on a text's size. Nothing has then changed.
+    /// `None` if there is no such step, or if a reload has since ruled it out: by leaving no room
+    /// below the limit on a text's size, or by giving an edited owner a name that the step would
+    /// bring back for another record. Nothing has then changed.
     pub fn undo(&mut self) -> Option<Vec<Address>> {
         self.take_next(Direction::Back)
     }

@@ -230,3 +230,17 @@ fn a_comment_that_a_redo_takes_again_after_a_pull_is_reported_again() {
     editor.redo().unwrap();
     assert_eq!(texts(save(&mut editor)), dropped);
 }
+
+#[test]
+fn an_undo_that_would_take_the_name_of_an_edited_owner_is_refused() {
+    let text = r#"[{ "$type": "object", "id": "o" }, { "$type": "instance", "name": "crane" }]"#;
+    let mut editor = dhmap::Editor::new(super::map(text));
+    editor.apply([Edit::disable(("crane", "hook"))]).unwrap();
+    editor.apply([Edit::delete("o")]).unwrap();
+    save(&mut editor);
+    let theirs = editor.text().replace("crane", "o");
+    editor.reload(&theirs).unwrap();
+    assert_eq!(editor.undo(), None);
+    save(&mut editor);
+    assert_eq!(editor.text(), theirs);
+}
