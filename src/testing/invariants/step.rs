@@ -129,7 +129,9 @@ impl Step<'_> {
             let padding = |rest: &str| (old.len() - rest.len()) * usize::from(self.may_pad());
             let start = edit.range().start + padding(old.trim_start_matches([' ', '\t']));
             let end = edit.range().end - padding(old.trim_end_matches([' ', '\t']));
+            // Where all that goes is padding, the value may stand on either side of it.
             let is_inside = self.is_inside(start.min(end)..end, &forecast.edited)
+                || self.is_inside(start..end.max(start), &forecast.edited)
                 || self.unpadded(edit.old_text()) == self.unpadded(edit.new_text());
             self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
         }

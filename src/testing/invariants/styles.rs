@@ -28,7 +28,7 @@ impl Run<'_> {
             }
         }
         Invariant::Padding
-            .demand(only_pads(before, &native, &aligned.text), || {
+            .demand(only_pads(before, &native, &aligned.text, has_steps(step)), || {
                 format!("{step} changes more than it does as native, which gives\n{}", native.text)
             })
             .map_err(|violation| violation.with_result(&aligned.text))
@@ -91,8 +91,14 @@ fn lists_around<'a>(root: &'a Spot, comment: &Range<usize>) -> Vec<(&'a Spot, Op
     found
 }
 
-/// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote.
-fn only_pads(before: &Reading, native: &Outcome, aligned: &str) -> bool {
+/// Whether an edit is a record's patch of several operations.
+fn has_steps(edit: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(edit).is_ok_and(|it| it["patch"].get(1).is_some())
+}
+
+/// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote. An
+/// edit that `has_steps` can write a number and put it back, which only its decimals then show.
+fn only_pads(before: &Reading, native: &Outcome, aligned: &str, has_steps: bool) -> bool {
     let (mut written, mut copied, mut at) = (Vec::new(), 0, 0);
     for edit in native.report.iter().flat_map(Changes::text_edits) {
         let start = at + edit.range().start - copied;
@@ -110,7 +116,11 @@ fn only_pads(before: &Reading, native: &Outcome, aligned: &str) -> bool {
     let bare = |text: &str| text.replace([' ', '\t', '.', '0'], "");
     let mut pairs = lines(&native.text).zip(lines(aligned));
     bare(&native.text) == bare(aligned)
-        && pairs.all(|(was, is)| native.text[was.clone()] == aligned[is] || is_written(&was))
+        && pairs.all(|(line, is)| {
+            let (was, is) = (&native.text[line.clone()], &aligned[is]);
+            let unpadded = |text: &str| text.replace([' ', '\t'], "");
+            was == is || is_written(&line) || has_steps && unpadded(was) != unpadded(is)
+        })
 }
 
 /// Whether a line is inside a changed element that may stand where another did. The text edits leave

@@ -10,7 +10,7 @@ use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, StyledMap, Violation};
 use crate::merge::{Merge, Side};
-use crate::{Edit, Map, Patch};
+use crate::{Code, Diagnostic, Edit, Map, Patch};
 
 /// The base, ours and theirs.
 type Texts = [String; 3];
@@ -71,14 +71,18 @@ fn check(texts: &Texts, both: Option<&Value>) -> Result<usize, Violation> {
     }
     let (merge, swapped) = (Merge::new(base, ours, theirs), Merge::new(base, theirs, ours));
     let result = text(&merge)?;
-    let outcome = check_halves(&merge, &result).and_then(|()| match merge.warnings() {
-        [] => check_meaning(texts, [&merge, &swapped], both),
-        [warning, ..] => {
+    let outcome = check_halves(&merge, &result).and_then(|()| match why_by_lines(&merge) {
+        None => check_meaning(texts, [&merge, &swapped], both),
+        Some(warning) => {
             let repeats_a_key = warning.message().ends_with("is repeated");
             Invariant::NoReadBack.demand(repeats_a_key, || warning.message())
         }
     });
     outcome.map(|()| merge.conflicts().len()).map_err(|violation| violation.with_result(&result))
+}
+
+fn why_by_lines(merge: &Merge) -> Option<&Diagnostic> {
+    merge.warnings().iter().find(|warning| warning.code() == Code::LineMerge)
 }
 
 fn text(merge: &Merge) -> Result<String, Violation> {
@@ -108,7 +112,7 @@ fn check_halves(merge: &Merge, marked: &str) -> Result<(), Violation> {
         mixed.settle(index, side).map_err(|error| Invariant::Refusal.broken(error.to_string()))?;
     }
     // Lines know nothing of syntax, so a mix of them need not parse.
-    if merge.warnings().is_empty() { read(&text(&mixed)?).map(drop) } else { Ok(()) }
+    if why_by_lines(merge).is_none() { read(&text(&mixed)?).map(drop) } else { Ok(()) }
 }
 
 /// What is left when a person keeps one half of every conflict.
