@@ -3,7 +3,7 @@
 //! Afterwards the three differ only inside values and between them. So comments follow their items
 //! as in any edit, and each stretch between two items can be taken from the side that changed it.
 
-use super::compare::comments_on;
+use super::compare::{after_key, comments_on};
 use super::plan::{Decision, ListPlan, Winners};
 use super::rows::in_order;
 use super::versions::{Side, Versions};
@@ -92,6 +92,12 @@ impl<'a> Draft<'a> {
             index += left.len() + 1;
         }
         leaving.into_iter().rev().try_for_each(|(index, &row)| {
+            if is_deleted(plan, row) && plan.leaves_comments[row] {
+                return self.document.remove_item(slot(index));
+            }
+            if self.takes_comments_after_key(plan, row) {
+                self.document.drop_after_key(slot(index))?;
+            }
             match self.takes_comments(plan, row) {
                 true => self.document.delete_item(slot(index)),
                 false => self.document.remove_item(slot(index)),
@@ -106,13 +112,22 @@ impl<'a> Draft<'a> {
             let slot = slot_of(plan, row, side)?;
             Some(comments_on(version(self.originals, side).document(), slot))
         };
-        let is_deleted =
-            matches!(plan.decisions[row], Decision::Take(side) if plan.rows[row][side].is_none());
         let (own, known) =
             (comments(self.side).unwrap_or_default(), comments(None).unwrap_or_default());
         own.iter().any(Option::is_some)
-            && (!is_deleted
+            && (!is_deleted(plan, row)
                 || own.iter().zip(&known).all(|(own, known)| own.is_none() || own == known))
+    }
+
+    /// A deleted member takes those between its key and its value, if they are still the base's.
+    fn takes_comments_after_key(&self, plan: &ListPlan, row: usize) -> bool {
+        let comments = |side: Option<Side>| {
+            let slot = slot_of(plan, row, side)?;
+            let list = version(self.originals, side).document().node(slot.list);
+            Some(Vec::from_iter(after_key(list, slot.index)))
+        };
+        is_deleted(plan, row)
+            && comments(self.side).is_some_and(|own| !own.is_empty() && Some(own) == comments(None))
     }
 
     /// A row's key and text. It is this version's own, or else the base's, so that what a side has
@@ -134,6 +149,10 @@ impl<'a> Draft<'a> {
             false => Ok((key, from.copy_item(slot)?)),
         }
     }
+}
+
+fn is_deleted(plan: &ListPlan, row: usize) -> bool {
+    matches!(plan.decisions[row], Decision::Take(side) if plan.rows[row][side].is_none())
 }
 
 fn slot_of(plan: &ListPlan, row: usize, side: Option<Side>) -> Option<Slot> {

@@ -1,6 +1,7 @@
 //! Comparisons of values in different versions.
 
 use std::cell::OnceCell;
+use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
@@ -61,7 +62,7 @@ pub(super) fn comments_on(document: &Document, slot: Slot) -> [Option<String>; 2
     [CommentPlace::Leading, CommentPlace::Trailing].map(at)
 }
 
-/// The comments between the items of a list.
+/// The comments between the items of a list, and after its keys.
 pub(super) struct ListComments<'a> {
     maps: &'a Versions<Map>,
     lists: Nodes<'a>,
@@ -81,21 +82,38 @@ impl<'a> ListComments<'a> {
         let known =
             in_base.map(|slot| comments_on(self.maps.base.document(), slot)).unwrap_or_default();
         let comments = comments_on(self.maps[side].document(), list.slot(index));
-        let is_written = |comment: String| {
-            let counts = self.counts.get_or_init(|| self.count())[&comment];
-            counts[side] > counts.base
-        };
+        let is_written = |comment: String| self.change(side, &comment).is_gt();
         let mut gaps = comments.iter().zip(index..);
-        gaps.any(|(comment, gap)| {
-            comment.is_some() && !known.contains(comment) && in_gap(list, gap).any(is_written)
+        after_key(list, index).any(is_written)
+            || gaps.any(|(comment, gap)| {
+                comment.is_some() && !known.contains(comment) && in_gap(list, gap).any(is_written)
+            })
+    }
+
+    /// Whether one side has removed an item and kept all comments around it, as a JSON Patch does.
+    pub(super) fn are_left_by(&self, row: Row) -> bool {
+        let side = match (row.ours, row.theirs) {
+            (None, Some(_)) => Side::Ours,
+            (Some(_), None) => Side::Theirs,
+            _ => return false,
+        };
+        self.lists.base.zip(row.base).is_some_and(|(list, index)| {
+            let mut around = up_to_value(list, index).chain(in_gap(list, index + 1)).peekable();
+            around.peek().is_some() && around.all(|comment| self.change(side, &comment).is_ge())
         })
+    }
+
+    /// Whether a side has more of a comment than the base, or fewer.
+    fn change(&self, side: Side, comment: &str) -> Ordering {
+        let counts = self.counts.get_or_init(|| self.count())[comment];
+        counts[side].cmp(&counts.base)
     }
 
     fn count(&self) -> HashMap<String, Versions<usize>> {
         let mut counts = HashMap::<String, [usize; 3]>::default();
         for (version, list) in self.lists.all().into_iter().enumerate() {
             let gaps = list.into_iter().flat_map(|list| (0..=list.len()).map(move |at| (list, at)));
-            for comment in gaps.flat_map(|(list, gap)| in_gap(list, gap)) {
+            for comment in gaps.flat_map(|(list, index)| up_to_value(list, index)) {
                 counts.entry(comment).or_default()[version] += 1;
             }
         }
@@ -103,6 +121,16 @@ impl<'a> ListComments<'a> {
     }
 }
 
+fn up_to_value(list: Node<'_>, index: usize) -> impl Iterator<Item = String> {
+    in_gap(list, index).chain(after_key(list, index))
+}
+
 fn in_gap(list: Node<'_>, gap: usize) -> impl Iterator<Item = String> {
     gap::comments(&list.source.buffer.slice(list.gap(gap))).into_iter()
+}
+
+/// The comments between a member's key and its value.
+pub(super) fn after_key(list: Node<'_>, index: usize) -> impl Iterator<Item = String> {
+    let gap = list.member_at(index).map_or(0..0, |it| it.key_span().end..it.value.start());
+    gap::comments(&list.source.buffer.slice(gap)).into_iter()
 }

@@ -188,8 +188,19 @@ impl<'a> Decider<'a> {
             .then(|| rows.order(Side::Theirs, &is_below))
             .filter(|theirs| rows.shared(theirs).ne(rows.shared(&order)))
             .map(|theirs| (self.add(Conflict::of(ConflictKind::Order, self.maps, lists)), theirs));
+        let comments = ListComments::of(self.maps, lists);
+        let leaves_comments = rows.rows.iter().map(|row| comments.are_left_by(*row)).collect();
         let (lists, Rows { rows, sequences, .. }) = (lists.map(|list| list.map(Node::id)), rows);
-        let plan = ListPlan { lists, rows, sequences, decisions, is_below, order, their_order };
+        let plan = ListPlan {
+            lists,
+            rows,
+            sequences,
+            decisions,
+            is_below,
+            leaves_comments,
+            order,
+            their_order,
+        };
         Decision::Merge(Box::new(plan))
     }
 

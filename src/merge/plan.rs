@@ -28,6 +28,8 @@ pub(super) struct ListPlan {
     pub(super) decisions: Vec<Decision>,
     /// For each row, whether it belongs with the next item, not with the previous.
     pub(super) is_below: Vec<bool>,
+    /// For each row, whether a side that has deleted it has kept the comments around it.
+    pub(super) leaves_comments: Vec<bool>,
     pub(super) order: Vec<usize>,
     /// A conflict over the order, and the order if they win it.
     pub(super) their_order: Option<(usize, Vec<usize>)>,

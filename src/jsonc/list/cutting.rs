@@ -141,6 +141,16 @@ impl Document {
         self.erase(&attached)
     }
 
+    /// Takes out and reports the comments between a member's key and its value.
+    pub(crate) fn drop_after_key(&mut self, slot: Slot) -> Result<(), Diagnostic> {
+        let list = self.skim(slot.list, slot.index..=slot.index + 1)?;
+        let inner = list.item(slot.index).inner.tokens.iter();
+        inner.rev().filter(|token| token.is_comment()).try_for_each(|comment| {
+            self.drop_comment(comment.start, comment.text());
+            self.splice(comment.range(), "").map(drop)
+        })
+    }
+
     /// The gaps around an item, unless it is plain that they hold no comment.
     pub(super) fn read_if_commented(
         &self,
