@@ -63,7 +63,7 @@ impl<'a> Draft<'a> {
         plan: &ListPlan,
         merged: &[usize],
     ) -> Result<(), Diagnostic> {
-        let own = version(&plan.sequences, self.side);
+        let own = &self.remove_from_among_comments(list, plan)?;
         let stays = in_order(own, merged, plan.rows.len());
         let slot = |index| Slot { list, index };
         let mut leavers = own.split(|row| stays[*row]);
@@ -92,9 +92,6 @@ impl<'a> Draft<'a> {
             index += left.len() + 1;
         }
         leaving.into_iter().rev().try_for_each(|(index, &row)| {
-            if is_deleted(plan, row) && plan.leaves_comments[row] {
-                return self.document.remove_item(slot(index));
-            }
             if self.takes_comments_after_key(plan, row) {
                 self.document.drop_after_key(slot(index))?;
             }
@@ -103,6 +100,21 @@ impl<'a> Draft<'a> {
                 false => self.document.remove_item(slot(index)),
             }
         })
+    }
+
+    /// Removes the items whose comments the deleting side has kept, and returns the other rows. They
+    /// go first, as they did there, so that the same items arrive among the same comments.
+    fn remove_from_among_comments(
+        &mut self,
+        list: NodeId,
+        plan: &ListPlan,
+    ) -> Result<Vec<usize>, Diagnostic> {
+        let own = version(&plan.sequences, self.side);
+        let goes = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
+        for index in (0..own.len()).rev().filter(|index| goes(own[*index])) {
+            self.document.remove_item(Slot { list, index })?;
+        }
+        Ok(own.iter().copied().filter(|row| !goes(*row)).collect())
     }
 
     /// Whether an item leaves with the comments beside it. If the other side has deleted it, those

@@ -70,6 +70,10 @@ impl<'a> Decider<'a> {
     /// A value that is never mixed.
     fn whole(&mut self, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
         let meanings = nodes.map(Meaning);
+        let is_unchanged = Side::BOTH.into_iter().all(|side| meanings[side] == meanings.base);
+        if is_unchanged && nodes.base.is_some_and(Node::is_container) {
+            return self.list(nodes, Role::Any);
+        }
         let Some(side) = meanings.changer() else {
             return Ok(self.dispute(ConflictKind::Value, nodes));
         };
