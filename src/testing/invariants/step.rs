@@ -125,18 +125,23 @@ impl Step<'_> {
 
     fn locality(&self, forecast: &Forecast) -> Result<(), Violation> {
         for edit in self.changes.text_edits() {
-            let old = edit.old_text();
-            let padding = |rest: &str| (old.len() - rest.len()) * usize::from(self.may_pad());
-            let start = edit.range().start + padding(old.trim_start_matches([' ', '\t']));
-            let end = edit.range().end - padding(old.trim_end_matches([' ', '\t']));
-            // Where all that goes is padding, the value may stand on either side of it.
+            let is_padding = |c| self.may_pad() && matches!(c, ' ' | '\t');
+            let text = &self.before.text;
+            let start =
+                text.len() - text[edit.range().start..].trim_start_matches(is_padding).len();
+            let end = text[..edit.range().end].trim_end_matches(is_padding).len();
+            // An edit within padding may be of the value on either side of that.
             let is_inside = self.is_inside(start.min(end)..end, &forecast.edited)
                 || self.is_inside(start..end.max(start), &forecast.edited)
                 || self.unpadded(edit.old_text()) == self.unpadded(edit.new_text());
             self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
         }
         for comment in self.changes.dropped_comments() {
-            let range = comment.offset()..comment.offset() + comment.text().len();
+            let mut range = comment.offset()..comment.offset() + comment.text().len();
+            // A copy that the same edit made is reported where it was put in.
+            if !self.before.comments.contains(&range) {
+                range.end = range.start;
+            }
             self.demand(Invariant::Comments, self.is_inside(range, &forecast.replaced), || {
                 format!("{comment:?} is dropped from outside the values that are replaced")
             })?;
