@@ -88,6 +88,7 @@ impl Subject<'_> {
         let shapes = match &given.shapes {
             Change::Set(shapes) if !is_implied(shapes) => return None,
             Change::Set(_) if !has_default(base) => Change::Set(base.shapes().to_vec()),
+            Change::Set(_) if has_default(now) => Change::Keep,
             Change::Keep => Change::Keep,
             _ => Change::Clear,
         };

@@ -98,7 +98,7 @@ impl Editor {
         let changes = Changes::with_comments_between(&self.draft.map.text(), &text);
         let keys = lookup::replay_merged(&mut self.draft.map, changes.text_edits())?;
         let from = self.draft.version;
-        self.draft.edited(Cause::Records, changes, keys.into());
+        self.draft.edited(Cause::Settlement, changes, keys.into());
         self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
         step.push_text_change(from, self.draft.version);
         Ok(())

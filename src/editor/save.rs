@@ -118,11 +118,7 @@ impl Editor {
     fn unsaved_changes(&self) -> Changes {
         let Draft { versions, version, map, .. } = &self.draft;
         // A merged text knows only the comments that it lost, and the way may lead out of one.
-        if versions
-            .route(self.saved, *version)
-            .iter()
-            .any(|hop| versions.predates_reload(hop.child))
-        {
+        if versions.route(self.saved, *version).iter().any(|hop| versions.is_merged(hop.child)) {
             let [old, new] = [&self.baseline, map].map(|it| it.document().buffer().text());
             return Changes::with_comments_between(&old, &new);
         }

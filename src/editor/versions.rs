@@ -23,6 +23,8 @@ pub(super) enum Cause {
     /// A patch of plain members, such as a position, which left colliders and identities alone.
     Members,
     Move,
+    /// Our side of a conflict over a record has come back.
+    Settlement,
     /// Any other edit of records.
     Records,
 }
@@ -167,6 +169,11 @@ impl Versions {
     /// Whether its text is, or will be, a merge's, which may differ in more than its edge says.
     pub(super) fn predates_reload(&self, version: Version) -> bool {
         self.reloads.last().is_some_and(|reload| version < reload.next_version)
+    }
+
+    /// Whether a merge has made its text, or will.
+    pub(super) fn is_merged(&self, version: Version) -> bool {
+        self.predates_reload(version) || self.edge(version).cause == Cause::Settlement
     }
 
     /// The next merge that it takes to bring a version up to date: whose text that makes, and the

@@ -65,3 +65,15 @@ fn a_move_leaves_no_rounding_noise_and_spares_the_other_axes() {
     assert_eq!(ball(0.3).translated([-0.1_f32, 0.0, 0.0]).translated([-0.2, 0.0, 0.0]), ball(0.0));
     assert_eq!(Shape::mesh(None).translated([1; 3]), Shape::mesh(None));
 }
+
+#[test]
+fn a_box_that_is_handed_back_leaves_a_default_that_the_text_spells() {
+    let text = r#"{ "$type": "boxBrush", "id": "b", "size": [2, 2, 2], "components": [
+        { "$type": "dh.collider", "state": "trigger", "shapes": [{ "type": "auto" }] }] }"#;
+    let mut editor = dhmap::Editor::new(super::map(text));
+    let edit = r#"{ "op": "set", "owner": "b", "state": null,
+        "shapes": [{ "type": "box", "halfExtents": [1, 1, 1] }] }"#;
+    editor.apply(Edit::parse_list(edit).unwrap()).unwrap();
+    super::save(&mut editor);
+    assert_eq!(editor.text(), text.replace(r#" "state": "trigger","#, ""));
+}

@@ -244,3 +244,33 @@ fn an_undo_that_would_take_the_name_of_an_edited_owner_is_refused() {
     save(&mut editor);
     assert_eq!(editor.text(), theirs);
 }
+
+#[test]
+fn undoing_a_settlement_reports_the_comment_that_it_had_brought_back() {
+    let text = "[\n  { \"$type\": \"object\", \"id\": \"o\" }, // kept\n  1\n]";
+    let mut editor = dhmap::Editor::new(super::map(text));
+    editor.apply([put("o", "/tag", 1)]).unwrap();
+    editor.reload("[\n  1\n]").unwrap();
+    editor.settle("o", Side::Ours).unwrap();
+    save(&mut editor);
+    editor.undo().unwrap();
+    let saved = save(&mut editor);
+    assert_eq!(Vec::from_iter(saved.dropped_comments().iter().map(|it| it.text())), ["// kept"]);
+}
+
+#[test]
+fn a_pull_keeps_a_collider_whose_id_the_saved_file_has_twice() {
+    let text = r#"[{ "$type": "boxBrush", "id": "b", "name": "gate" },
+        { "$type": "object", "name": "o" }]"#;
+    let mut editor = dhmap::Editor::new(super::map(text));
+    editor.apply([Edit::disable("b")]).unwrap();
+    editor.begin_group();
+    save(&mut editor);
+    editor.apply([put("o", "/id", "b"), put("gate", "/tag", 1)]).unwrap();
+    save(&mut editor);
+    editor.reload(editor.text() + "// pulled\n").unwrap();
+    editor.undo().unwrap();
+    let before = editor.collider("b").unwrap();
+    editor.reload(editor.text() + "// pulled").unwrap();
+    assert_eq!(editor.collider("b").unwrap(), before);
+}
