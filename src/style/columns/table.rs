@@ -55,8 +55,8 @@ impl<'r, 't> Table<'r, 't> {
             };
             table.tab = TAB_WIDTHS.iter().map(fit).max().map_or(TAB_WIDTHS[0], |(_, tab)| tab);
         }
-        let numbers = || row.cells.iter().filter(|cell| cell.is_number);
-        let mut columns = numbers().filter_map(|cell| table.column(cell, false));
+        let numbers = row.cells.iter().enumerate().filter(|(_, cell)| cell.is_number);
+        let mut columns = numbers.filter_map(|(index, cell)| table.column(cell, index == 0));
         table.pads_numbers = columns.any(|column| column.edge == Edge::End);
         table
     }
