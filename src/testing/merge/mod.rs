@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, StyledMap, Violation};
-use crate::merge::{Merge, Side};
+use crate::merge::{Conflict, ConflictKind, Merge, Side};
 use crate::{Code, Diagnostic, Edit, Map, Patch};
 
 /// The base, ours and theirs.
@@ -140,16 +140,15 @@ fn check_meaning(
     [merge, swapped]: [&Merge; 2],
     both: Option<&Value>,
 ) -> Result<(), Violation> {
-    let is_new_error =
-        |conflict: &crate::merge::Conflict| conflict.kind() == crate::merge::ConflictKind::Check;
+    let is_new_error = |conflict: &Conflict| conflict.kind() == ConflictKind::Check;
     if let Some(conflict) = merge.conflicts().iter().find(|it| both.is_some() && !is_new_error(it))
     {
         return Err(Invariant::Meaning.broken(conflict.cause().message()));
     }
-    let agree = merge.is_clean() == swapped.is_clean();
-    Invariant::Meaning.demand(agree, || "only one way round has a conflict")?;
-    if !merge.is_clean() {
-        return Ok(());
+    if !(merge.is_clean() && swapped.is_clean()) {
+        let agree =
+            merge.is_clean() == swapped.is_clean() || comments_meet_by_order(merge, swapped)?;
+        return Invariant::Meaning.demand(agree, || "only one way round has a conflict");
     }
     let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
     let meaning = result.value.as_ref().map(unordered);
@@ -161,6 +160,18 @@ fn check_meaning(
         Invariant::Meaning.demand(is_both, || format!("one after the other gives {both}"))?;
     }
     comments::check([&read(&texts[0])?, &read(&texts[1])?, &read(&texts[2])?], &result)
+}
+
+/// What both sides add comes in another order if they change places, and other comments then meet.
+fn comments_meet_by_order(merge: &Merge, swapped: &Merge) -> Result<bool, Violation> {
+    let in_order = |merge: &Merge| {
+        let mut settled = merge.clone();
+        settled.settle_all(Side::Ours);
+        Ok(read(&text(&settled)?)?.value.map(|value| value.to_string()))
+    };
+    let mut conflicts = merge.conflicts().iter().chain(swapped.conflicts());
+    Ok(conflicts.all(|it| it.kind() == ConflictKind::Comment)
+        && in_order(merge)? != in_order(swapped)?)
 }
 
 /// A value's meaning, apart from the order of what can be added to.
