@@ -9,7 +9,7 @@ use super::versions::Cause;
 use super::{Editor, lookup};
 use crate::diagnostic::Error;
 use crate::edit::Address;
-use crate::jsonc::Changes;
+use crate::jsonc::{Changes, Document};
 use crate::map::Map;
 use crate::merge;
 
@@ -94,10 +94,18 @@ impl Editor {
     /// Makes what differs between two texts an edit of the draft.
     fn take_difference(&mut self, texts: [String; 2], step: &mut Step) -> Result<(), Error> {
         self.draft.go_to(self.start())?;
-        let (text, _) = merge_texts(texts, &self.draft.map, |_| true)?;
+        let from = self.draft.version;
+        let mut text = merge_texts(texts.clone(), &self.draft.map, |_| true)?.0;
+        // A collider whose key would lead nowhere is written while it still does.
+        let merged = self.draft.map.with_text(Document::parse(&*text)?);
+        let is_lost = |key: &&Address| lookup::owner(&merged, key).is_err();
+        let lost = Vec::from_iter(self.draft.pending().filter(is_lost).cloned());
+        if !lost.is_empty() {
+            self.draft.flush(lost, Cause::Flush)?;
+            text = merge_texts(texts, &self.draft.map, |_| true)?.0;
+        }
         let changes = Changes::with_comments_between(&self.draft.map.text(), &text);
         let keys = lookup::replay_merged(&mut self.draft.map, changes.text_edits())?;
-        let from = self.draft.version;
         self.draft.edited(Cause::Settlement, changes, keys.into());
         self.marks.crossed(self.draft.version, &self.baseline, &self.draft);
         step.push_text_change(from, self.draft.version);

@@ -164,9 +164,9 @@ impl Editor {
     /// collider is merged as text, with its record.
     fn is_lasting_owner(&self, key: &Address) -> bool {
         let found = lookup::stated(&self.baseline, key).ok().zip(self.draft.find(key).ok());
-        // A name of one record may have become the id of another.
-        found.is_some_and(|((was, stated), (now, _))| {
-            stated.address == *key && was.record.id() == now.record.id()
+        // A name of one record may have become the id of another, or given way to its own id.
+        found.is_some_and(|((was, stated), (now, held))| {
+            stated.address == *key && held.address == *key && was.record.id() == now.record.id()
         })
     }
 
