@@ -110,7 +110,9 @@ impl<'r, 't> Table<'r, 't> {
     /// Two lines have the same thing at one place, and some line is padded to reach it.
     fn column_at(&self, cell: &Cell<'_>, edge: Edge, is_first: bool) -> Option<Column> {
         let counterpart = |row: &&'r Row<'t>| {
-            let cells = || row.cells.iter().filter(|it| edge == Edge::Start || it.is_number);
+            // The space before a line's first cell is indentation, which makes no column for others.
+            let cells = row.cells.iter().skip(usize::from(!is_first));
+            let cells = || cells.clone().filter(|it| edge == Edge::Start || it.is_number);
             let in_its_place = || {
                 cells().find(|it| {
                     cell.position.is_some() && it.position == cell.position && it.id.1 == cell.id.1
