@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::{Forecast, items, pointer, same, shapes};
+use crate::testing::model::{Forecast, elements, items, pointer, same, shapes};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside};
 use crate::testing::{Invariant, Violation};
 
@@ -104,6 +104,16 @@ impl<'a> Step<'a> {
         pair.survivors().into_iter().filter(is_kept).try_for_each(|[old, new]| keeps(old, new))
     }
 
+    /// Whether a record's patch removes or moves one of its members, so that another has its key.
+    fn takes_out(&self, member: &Spot) -> bool {
+        let Some(path) = member.key.clone().map(|key| pointer(&[key])) else { return false };
+        elements(&self.edit["patch"]).iter().any(|operation| match operation["op"].as_str() {
+            Some("remove") => operation["path"] == path,
+            Some("move") => operation["from"] == path,
+            _ => false,
+        })
+    }
+
     /// L7.
     fn comment_lines(&self, pair: &Pair<'_>, language: Language) -> Result<(), Violation> {
         // An item that a patch moves may arrive beside a comment (L2). A shape gets a new line.
@@ -118,7 +128,7 @@ impl<'a> Step<'a> {
         let apart = |reading: &Reading, comment: &Range<usize>, item: &Spot| {
             reading.breaks(comment.end.min(item.span.end)..comment.start.max(item.start))
         };
-        for [old, new] in pair.survivors() {
+        for [old, new] in pair.survivors().into_iter().filter(|[old, _]| !self.takes_out(old.0)) {
             // In a vector, a comment belongs to a position and not to the number there.
             let is_coordinate = old.0.key.is_none() && old.1.is_number();
             let [ahead, behind] = gaps_around(pair.old.0, old.0);
