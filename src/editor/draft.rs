@@ -148,13 +148,10 @@ impl Draft {
         let mut keys: Vec<_> =
             deep.clone().flat_map(|edge| &edge.concerned.keys).cloned().collect();
         // What a reload has left pending of such an edit's collider goes with the edit.
-        let replaced: HashSet<_> = deep.flat_map(|edge| &edge.concerned.colliders).collect();
+        let replaced: HashSet<_> = deep.flat_map(|edge| edge.concerned.colliders.clone()).collect();
         keys.extend(merged.iter().cloned());
-        let shown = |key: &Address| match only_writes {
-            true => Some(self.find(key).ok()?.1),
-            false => self.pending.get(key).filter(|_| !replaced.contains(key)).cloned(),
-        };
-        let shown = keys.iter().filter_map(shown).collect();
+        let written = keys.iter().filter(|_| only_writes);
+        let mut shown: Vec<_> = written.filter_map(|key| Some(self.find(key).ok()?.1)).collect();
 
         let at_stake = if is_merged { self.pending_namesakes(run, &keys) } else { Vec::new() };
         self.replay_keeping(changes.text_edits(), &at_stake)?;
@@ -162,6 +159,8 @@ impl Draft {
         let arrived = lookup::keys_touched(&self.map, &splice::reverse(edits.unwrap_or_default()));
         keys.extend(arrived.iter().cloned());
         merged.extend(arrived);
+        let lasting = keys.iter().filter(|key| !replaced.contains(*key));
+        shown.extend(lasting.filter_map(|key| self.pending.get(key).cloned()));
         self.restate(&keys, shown);
         Ok(if only_writes { Vec::new() } else { merged })
     }

@@ -274,3 +274,28 @@ fn a_pull_keeps_a_collider_whose_id_the_saved_file_has_twice() {
     editor.reload(editor.text() + "// pulled").unwrap();
     assert_eq!(editor.collider("b").unwrap(), before);
 }
+
+#[test]
+fn an_undo_after_a_pull_keeps_a_pending_collider_among_lines_that_repeat() {
+    let text = r#"[
+  { "$type": "object", "id": "o" },
+  { "$type": "world", "id": "w", "children": [
+    { "path": "p", "components": [{ "$type": "dh.collider", "state": "off" }] }, // p
+  ] },
+  { "$type": "instance", "name": "v" },
+  { "$type": "boxBrush", "name": "b" },
+  {
+    "$type": "object",
+    "name": "last"
+  }
+]
+"#;
+    let mut editor = dhmap::Editor::new(super::map(text));
+    editor.apply([put("o", "/tag", 1), Edit::duplicate("w").with_id("x")]).unwrap();
+    editor.apply([Edit::enable(("w", "p"))]).unwrap();
+    let enabled = editor.collider(("w", "p")).unwrap();
+    editor.apply([Edit::duplicate("last").with_id("y")]).unwrap();
+    editor.reload(editor.text() + "// pulled").unwrap();
+    editor.undo().unwrap();
+    assert_eq!(editor.collider(("w", "p")).unwrap(), enabled);
+}
