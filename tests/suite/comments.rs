@@ -107,3 +107,10 @@ fn a_comment_that_is_set_again_with_other_space_changes_nothing() {
     let mut document = Document::parse("[\n    // low\n  1\n]").unwrap();
     assert!(document.set_comment("/0", CommentPlace::Leading, "low \n").unwrap().is_empty());
 }
+
+#[test]
+fn a_comment_after_a_key_that_a_value_brings_again_is_not_doubled() {
+    let mut document = Document::parse(r#"{ "a" /* meters */: 1 }"#).unwrap();
+    document.set_jsonc("", r#"{ "a" /* meters */: 2 }"#).unwrap();
+    assert_eq!(document.text(), r#"{ "a" /* meters */: 2 }"#);
+}

@@ -281,3 +281,12 @@ fn a_malformed_patch_lists_each_fault_with_its_operation() {
     let found: Vec<_> = error.diagnostics().iter().map(|d| (d.code(), d.edit_index())).collect();
     assert_eq!(found, [(Code::RepeatedKey, Some(0)), (Code::WrongType, Some(2))]);
 }
+
+#[test]
+fn a_key_goes_last_in_a_large_object_that_is_sorted_only_near_its_place() {
+    let numbers = (0..700).chain((700..1000).rev());
+    let members = Vec::from_iter(numbers.map(|at| format!(r#""k{at:03}": 0"#))).join(", ");
+    let mut document = Document::parse(format!("{{ {members} }}")).unwrap();
+    document.set("/k100x", &1).unwrap();
+    assert_eq!(document.text(), format!(r#"{{ {members}, "k100x": 1 }}"#));
+}

@@ -131,6 +131,7 @@ fn every_use_of_a_deleted_slot_is_one_conflict() {
     let merge = Merge::new(map(r#""ice": "i""#, ""), &ours, &theirs);
     let conflicts = Vec::from_iter(merge.conflicts().iter().map(|it| (it.kind(), it.pointer())));
     assert_eq!(conflicts, [(ConflictKind::Check, "/materials/ice")]);
+    assert_eq!(merge.conflicts()[0].record(), Some("b0"));
     assert_eq!([Side::Ours, Side::Theirs].map(|side| settled(&merge, side)), [ours, theirs]);
 }
 
