@@ -93,7 +93,7 @@ impl<'a> Decider<'a> {
                 let mut rows = Rows::new(in_base, [origins.clone(), origins]);
                 (in_base..taken).for_each(|index| rows.share(index, index));
                 let decisions = vec![Decision::Take(side); rows.rows.len()];
-                Ok(self.plan(nodes, rows, decisions))
+                Ok(self.plan(nodes, rows, decisions, &ListComments::of(self.maps, nodes)))
             }
             _ => Ok(self.dispute(ConflictKind::Value, nodes)),
         }
@@ -144,7 +144,7 @@ impl<'a> Decider<'a> {
                 _ => self.value(nodes, role)?,
             });
         }
-        Ok(self.plan(lists, rows, decisions))
+        Ok(self.plan(lists, rows, decisions, &comments))
     }
 
     /// An item that only `side` has: it was added there, or deleted on the other.
@@ -182,7 +182,13 @@ impl<'a> Decider<'a> {
         Some(self.add(Conflict::of_members(self.maps, colliders, SWITCH.map(Field::word))))
     }
 
-    fn plan(&mut self, lists: Nodes<'a>, rows: Rows, decisions: Vec<Decision>) -> Decision {
+    fn plan(
+        &mut self,
+        lists: Nodes<'a>,
+        rows: Rows,
+        decisions: Vec<Decision>,
+        comments: &ListComments<'_>,
+    ) -> Decision {
         let is_below = line_up::below_dividers(&rows, lists);
         let order = rows.order(Side::Ours, &is_below);
         // The order of an object's members means nothing, so there ours wins.
@@ -192,7 +198,6 @@ impl<'a> Decider<'a> {
             .then(|| rows.order(Side::Theirs, &is_below))
             .filter(|theirs| rows.shared(theirs).ne(rows.shared(&order)))
             .map(|theirs| (self.add(Conflict::of(ConflictKind::Order, self.maps, lists)), theirs));
-        let comments = ListComments::of(self.maps, lists);
         let leaves_comments = rows.rows.iter().map(|row| comments.are_left_by(*row)).collect();
         let (lists, Rows { rows, sequences, .. }) = (lists.map(|list| list.map(Node::id)), rows);
         let plan = ListPlan {
