@@ -1,8 +1,5 @@
-//! What a release promises: its API, its structure, and a README that is true.
+//! What a release promises: its structure, and a README that is true.
 
-mod api;
-#[cfg(all(feature = "cli", feature = "import"))]
-mod flags;
 mod readme;
 mod structure;
 

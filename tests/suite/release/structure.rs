@@ -6,7 +6,7 @@ use super::files;
 use crate::support::{read, root};
 
 /// The folders of `src`, in the page's order.
-pub(super) fn folders() -> Vec<String> {
+fn folders() -> Vec<String> {
     let page = read("docs/architecture.md");
     let table = page.split("\n\n").find(|block| block.starts_with("| Folder |")).unwrap();
     let rows = table.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
