@@ -37,6 +37,20 @@ pub(super) struct Apply {
     /// The edits themselves, in place of an edits file
     #[arg(short, value_name = "TEXT")]
     edits: Option<String>,
+    #[command(flatten)]
+    applying: Applying,
+}
+
+impl Apply {
+    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
+        let (source, maps) = Source::split(self.edits.as_deref(), &self.arguments, "edits")?;
+        self.applying.run(maps, source.path(), || source.parse(Edit::parse_list), common, console)
+    }
+}
+
+/// The options of each command that hands edits to the writer.
+#[derive(Debug, Args)]
+pub(super) struct Applying {
     /// The compiled map, so that no edit needs a `compiled` of its own
     #[arg(long, value_name = "FILE")]
     compiled: Option<PathBuf>,
@@ -44,20 +58,22 @@ pub(super) struct Apply {
     batch: Batch,
 }
 
-impl Apply {
-    pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        let (source, maps) = Source::split(self.edits.as_deref(), &self.arguments, "edits")?;
-        let inputs: Vec<PathBuf> = source
-            .path()
-            .into_iter()
-            .chain(&self.compiled)
-            .chain(&common.layout)
-            .cloned()
-            .collect();
+impl Applying {
+    /// Applies what `read_edits` gives, which may come from `edits_file`.
+    pub(super) fn run(
+        &self,
+        maps: &[PathBuf],
+        edits_file: Option<&PathBuf>,
+        read_edits: impl FnOnce() -> Result<Vec<Edit>, Error>,
+        common: &Common,
+        console: &mut Console,
+    ) -> Result<Verdict, Stop> {
+        let inputs: Vec<PathBuf> =
+            edits_file.into_iter().chain(&self.compiled).chain(&common.layout).cloned().collect();
         input::one_stdin(inputs.iter().chain(maps))?;
         self.batch.mode.accept(maps)?;
 
-        let edits = source.parse(Edit::parse_list)?;
+        let edits = read_edits()?;
         let compiled = self.compiled.as_deref().map(Compiled::read).transpose()?;
         let script = |map: &mut Map, _: &_| {
             if let Some(compiled) = &compiled {

@@ -16,7 +16,8 @@ const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not
 
 Examples:
   dhmap check harbor.dh-map
-  dhmap check maps/ --exclude 'old/**' --json";
+  dhmap check *.dh-map
+  dhmap check maps/ --exclude maps/old --json";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]

@@ -1,8 +1,6 @@
 //! What the commands that edit share: a diff by default, or a save, or the new file.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,9 +10,10 @@ use super::console::Console;
 use super::input::{self, is_stdin};
 use super::json;
 use super::listing::Listing;
-use super::{Common, Stop, Verdict, signals};
+use super::{Common, Stop, Verdict};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::file::{INTERRUPT, defer_interrupts};
 use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
 use crate::style::Style;
 use crate::text::splice;
@@ -37,8 +36,13 @@ pub(super) struct Mode {
 }
 
 pub(super) fn style_parser() -> impl TypedValueParser<Value = Style> {
-    let words = PossibleValuesParser::new(Style::ALL.iter().map(|style| style.word()));
-    words.map(|word| Style::from_word(&word).unwrap_or_default())
+    words()
+}
+
+/// Takes one of a type's words, which the help then lists.
+pub(super) fn words<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W> {
+    let words = PossibleValuesParser::new(W::ALL.iter().map(|value| value.word()));
+    words.try_map(|word| W::from_word(&word).ok_or("it is not one of them"))
 }
 
 /// Where the edits or the patch of a command come from.
@@ -68,9 +72,7 @@ impl<'a> Source<'a> {
         parse: impl FnOnce(String) -> Result<T, Error>,
     ) -> Result<T, Error> {
         match self {
-            Self::Text(text) => {
-                parse((*text).to_owned()).map_err(|error| error.in_file(Path::new("<-e>")))
-            }
+            Self::Text(text) => input::parse_argument("-e", text, parse),
             Self::File(path) if path.extension().is_some_and(|own| own == "dh-map") => {
                 let hint = "this is named like a map: the file of changes comes before the maps";
                 input::parse(path, parse).map_err(|error| error.map(|found| found.with_hint(hint)))
@@ -91,7 +93,7 @@ impl Mode {
             return Err(Stop::Usage("standard input cannot be saved: use `--stdout`".to_owned()));
         }
         if self.stdout && (maps.len() != 1 || maps[0].is_dir()) {
-            return Err(Stop::Usage("`--stdout` prints one file: give exactly one map".to_owned()));
+            return Err(one_map_only());
         }
         Ok(())
     }
@@ -110,7 +112,7 @@ impl Mode {
             return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
         }
         let mut reporter = Reporter::new(self, console);
-        let migration = migration.with_write(self.write).with_interrupt(reporter.interrupt.clone());
+        let migration = migration.with_write(self.write).with_interrupt(INTERRUPT.clone());
         if self.stdout {
             return reporter.print_file(&migration, script);
         }
@@ -122,7 +124,7 @@ impl Mode {
     #[cfg(feature = "import")]
     pub(super) fn create(
         self,
-        path: &Path,
+        path: &std::path::Path,
         text: &str,
         more: &[(&str, Value)],
         console: &mut Console,
@@ -138,23 +140,31 @@ impl Mode {
     }
 }
 
+fn one_map_only() -> Stop {
+    Stop::Usage("`--stdout` prints one file: give exactly one map".to_owned())
+}
+
 struct Reporter<'a> {
     mode: Mode,
     console: &'a mut Console,
     files: Listing,
     /// Why files could not be saved, for the JSON.
     unsaved: Vec<Diagnostic>,
-    interrupt: Arc<AtomicBool>,
 }
 
 impl<'a> Reporter<'a> {
     fn new(mode: Mode, console: &'a mut Console) -> Self {
         let files = Listing::new("files");
-        Self { mode, console, files, unsaved: Vec::new(), interrupt: Arc::default() }
+        Self { mode, console, files, unsaved: Vec::new() }
     }
 
     fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
-        for found in migration.find()? {
+        let files = migration.find()?;
+        // A wildcard may have matched several.
+        if files.len() > 1 {
+            return Err(one_map_only());
+        }
+        for found in files {
             let Some((file, map)) = found.open()? else { continue };
             let report = edit_map(&file, map, script).map_err(|error| error.in_file(&file.path))?;
             self.console.diagnostics(report.diagnostics());
@@ -169,7 +179,7 @@ impl<'a> Reporter<'a> {
             Event::Found(files) => return self.console.start_progress("editing", files),
             Event::Edited(report) => self.edited(report),
             Event::Saving(files) => {
-                signals::defer_interrupts(self.interrupt.clone());
+                defer_interrupts();
                 return self.console.start_progress("saving", files);
             }
             Event::Written(path) => self.console.say(&format!("wrote {}", path.display())),

@@ -11,8 +11,8 @@ use crate::map::Map;
 use crate::value::{Node, to_value};
 
 const EXAMPLES: &str = "Examples:
-  dhmap get harbor.dh-map /materials/wood
-  dhmap get harbor.dh-map /position --owner pier
+  dhmap get harbor.dh-map materials/wood
+  dhmap get harbor.dh-map position --owner pier
   dhmap get harbor.dh-map --owner world --part Dock/Crane --raw
   dhmap get harbor.dh-map | jq '.objects[].name'";
 
@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 pub(super) struct Get {
     /// The map, or any JSONC file; `-` is standard input
     map: PathBuf,
-    /// A JSON Pointer, such as /objects/0/name [default: all of it]
+    /// A JSON Pointer, such as /objects/0/name; its first `/` may be left out [default: all of it]
     pointer: Option<String>,
     /// Start the pointer at the record with this id or name
     #[arg(long, value_name = "NAME")]
@@ -64,6 +64,15 @@ impl Get {
                 })?
             }
         };
-        map.document().find_from(origin, self.pointer.as_deref().unwrap_or(""))
+        let typed = self.pointer.as_deref().unwrap_or("");
+        let slash = if typed.is_empty() || typed.starts_with('/') { "" } else { "/" };
+        map.document().find_from(origin, &format!("{slash}{typed}")).map_err(|found| {
+            match typed.as_bytes() {
+                [b'A'..=b'Z', b':', b'/', ..] => found.with_hint(
+                    "Git Bash makes a path of an argument that starts with `/`: leave that `/` out",
+                ),
+                _ => found,
+            }
+        })
     }
 }

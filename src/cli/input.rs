@@ -8,11 +8,11 @@ use clap::Args;
 use foldhash::HashSet;
 
 use super::{Common, Stop};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::Filter;
 use crate::file::{Lookup, Settings, TextFile};
 use crate::map::{Layout, Map, Owner, Record};
-use crate::migrate::{Migration, glob};
+use crate::migrate::{Migration, Wildcard, glob};
 use crate::style::Style;
 
 pub(super) const STDIN_NAME: &str = "<stdin>";
@@ -47,6 +47,35 @@ pub(super) fn parse<T>(
     parse(file.into_text()).map_err(|error| error.in_file(&name))
 }
 
+/// Parses the JSON that is the value of `option`.
+pub(super) fn parse_argument<T>(
+    option: &str,
+    text: &str,
+    parse: impl FnOnce(String) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let hint = "the shell may have taken the quotes out, as cmd and Windows PowerShell do: \
+                write each `\"` as `\\\"`, or see `dhmap set`, which needs no JSON";
+    let has_lost_quotes = text.contains(':') && !text.contains(['"', '\'']);
+    parse(text.to_owned()).map_err(|error| {
+        let error = match has_lost_quotes {
+            true => Error::from(error.diagnostics()[0].clone().with_hint(hint)),
+            false => error,
+        };
+        error.in_file(Path::new(&format!("<{option}>")))
+    })
+}
+
+/// The one file that `path` names, perhaps by a wildcard.
+fn single(path: &Path) -> Result<PathBuf, Error> {
+    let Some(wildcard) = Wildcard::of(path) else { return Ok(path.to_owned()) };
+    let paths = wildcard.expand()?;
+    let [only] = &paths[..] else {
+        let message = format!("the wildcard matches {} files, and one is needed", paths.len());
+        return Err(Diagnostic::new(Code::Io, message).with_hint("name it").in_file(path).into());
+    };
+    Ok(only.clone())
+}
+
 impl Common {
     /// The settings files, under the flags that win over them.
     pub(super) fn lookup(&self, style: Option<Style>) -> Result<Lookup, Error> {
@@ -56,7 +85,8 @@ impl Common {
 
     /// Opens a map that is only read.
     pub(super) fn open(&self, path: &Path) -> Result<(TextFile, Map), Error> {
-        open(path, &self.lookup(None)?.settings(path)?)
+        let path = single(path)?;
+        open(&path, &self.lookup(None)?.settings(&path)?)
     }
 }
 
@@ -68,8 +98,7 @@ pub(super) fn open(path: &Path, settings: &Settings) -> Result<(TextFile, Map), 
 
 /// What `--where` selects. Without it, that is everything.
 pub(super) fn filter(text: Option<&str>) -> Result<Filter, Error> {
-    let parse = |text| Filter::parse(text).map_err(|error| error.in_file(Path::new("<--where>")));
-    text.map_or(Ok(Filter::new()), parse)
+    text.map_or(Ok(Filter::new()), |text| parse_argument("--where", text, Filter::parse))
 }
 
 /// Narrows a command to some records.

@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod collider;
 mod console;
 mod diff;
 mod draw;
@@ -16,6 +17,7 @@ mod list;
 mod listing;
 mod merge;
 mod patch;
+mod shape_words;
 mod show;
 mod signals;
 mod snippet;
@@ -33,6 +35,7 @@ use crate::diagnostic::{Error, printable};
 const ABOUT: &str = "Edits hand-written game maps, and changes only the bytes that have to change";
 
 const EXAMPLES: &str = r#"Examples:
+  dhmap set harbor.dh-map pier --material ice      Show what changing a collider would do
   dhmap apply edits.jsonc harbor.dh-map            Show what the edits would change
   dhmap apply edits.jsonc maps/ --write            Save them to every map in a folder
   dhmap check maps/                                Find what the engine would refuse
@@ -51,6 +54,14 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Change fields of a collider
+    Set(Box<collider::Set>),
+    /// Switch a collider back on, as the solid or the trigger that it was
+    #[command(after_help = collider::ENABLE_EXAMPLE)]
+    Enable(collider::Target),
+    /// Switch a collider off
+    #[command(after_help = collider::DISABLE_EXAMPLE)]
+    Disable(collider::Target),
     /// Apply edits of colliders and records
     Apply(apply::Apply),
     /// Apply any edit, given as a JSON Patch (RFC 6902)
@@ -150,6 +161,9 @@ pub fn run(arguments: &[OsString]) -> u8 {
     let Cli { command, common } = parse_arguments(arguments);
     let mut console = Console::new(&common);
     let outcome = match command {
+        Command::Set(set) => set.run(&common, &mut console),
+        Command::Enable(target) => target.run("enable", Vec::new(), &common, &mut console),
+        Command::Disable(target) => target.run("disable", Vec::new(), &common, &mut console),
         Command::Apply(apply) => apply.run(&common, &mut console),
         Command::Patch(patch) => patch.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),

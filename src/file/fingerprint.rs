@@ -39,11 +39,6 @@ impl Fingerprint {
         Ok(found)
     }
 
-    /// Fails unless `file`, which is open at its start, has this fingerprint.
-    pub(super) fn verify(self, file: &File, path: &Path) -> Result<(), Error> {
-        self.expect(Self::read(file).map_err(|cause| Error::io("read", path, cause))?, path)
-    }
-
     pub(super) fn expect(self, found: Self, path: &Path) -> Result<(), Error> {
         if found == self { Ok(()) } else { Err(changed_on_disk("changed on disk", path)) }
     }

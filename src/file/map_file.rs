@@ -11,7 +11,8 @@ use crate::style::Style;
 /// A [`Map`] that is read from a file, and saved back in the encoding it had.
 ///
 /// A failed write, a full disk or a kill leaves the old file or the new one, whole. A symbolic link
-/// stays a link, and permissions stay.
+/// stays a link, and permissions stay. If another program is using the file, a read or a save
+/// waits for a few seconds before it fails.
 ///
 /// ```
 /// use dhmap::{Edit, MapFile};

@@ -1,22 +1,20 @@
 //! Replaces a file so that, whatever happens, it holds the old bytes or the new ones, whole.
 //!
 //! The new bytes are written beside it and flushed. Then it is locked, found to be as it was read,
-//! and renamed over. Last, its folder is flushed.
+//! and renamed over. If another program is using it, those three steps are tried again together, so
+//! that what the program writes meanwhile is seen. Last, its folder is flushed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use same_file::Handle;
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
-use super::Fingerprint;
 use super::fingerprint::changed_on_disk;
+use super::system::{self, Lock};
+use super::{Fingerprint, retry};
 use crate::diagnostic::{Code, Diagnostic, Error};
-
-/// Another dhmap holds the lock for one read of the file. Any other program may hold it for good.
-const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
 /// New bytes that are on disk beside their file. Dropping this deletes them.
 #[derive(Debug)]
@@ -48,7 +46,7 @@ pub(crate) fn writable(path: &Path) -> Result<File, Error> {
     if metadata.permissions().readonly() {
         return Err(read_only());
     }
-    File::options().read(true).write(true).open(path).map_err(|cause| match cause.kind() {
+    system::open_to_replace(path).map_err(|cause| match cause.kind() {
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => read_only(),
         _ => Error::io("write", path, cause),
     })
@@ -61,106 +59,111 @@ impl Staged {
         parts: &[impl AsRef<[u8]>],
         expected: Fingerprint,
     ) -> Result<Self, Error> {
-        let old = writable(path)?;
-        let target = fs::canonicalize(path).map_err(|cause| Error::io("write", path, cause))?;
-        let new = tempfile::Builder::new()
-            .prefix(".dhmap-")
-            .suffix(".tmp")
-            .tempfile_in(target.parent().unwrap_or(Path::new(".")))
+        let failed = |cause| Error::io("write", path, cause);
+        let old = retry::while_in_use("write", path, || writable(path))?;
+        let target = resolve(path).map_err(failed)?;
+        let new = temporary_beside(&target, |path| system::create_successor(path, &old))
             // The cause names the new file, which the user has never heard of.
             .map_err(|cause| Error::io("write in the folder of", path, cause.kind().into()))?;
+        system::copy_access(&old, new.as_file(), new.path()).map_err(failed)?;
+        drop(old);
+
         let write = |mut file: &File| {
             let mut buffered = BufWriter::new(file);
             parts.iter().try_for_each(|part| buffered.write_all(part.as_ref()))?;
             buffered.flush()?;
-            copy_access(&old, file)?;
-            file.sync_all()?;
+            system::flush(file)?;
             file.rewind()?;
             Fingerprint::read(file)
         };
-        let fingerprint = write(new.as_file()).map_err(|cause| Error::io("write", path, cause))?;
+        let fingerprint = write(new.as_file()).map_err(failed)?;
         let temporary = new.into_temp_path();
         Ok(Self { path: path.to_owned(), temporary, target, expected, fingerprint })
     }
 
     /// Puts the new bytes in place, and returns the folder that is then to be flushed.
-    pub(crate) fn commit(mut self) -> Result<PathBuf, Error> {
-        let locked = self.lock(LOCK_PATIENCE)?;
-        self.expected.verify(locked.as_file(), &self.path)?;
-        fs::rename(&self.temporary, &self.target)
-            .map_err(|cause| Error::io("write", &self.path, cause))?;
+    pub(crate) fn commit(self) -> Result<PathBuf, Error> {
+        self.commit_unless(&AtomicBool::new(false))
+    }
+
+    /// As [`commit`](Self::commit), but gives up once `interrupt` is set, also while it waits.
+    pub(crate) fn commit_unless(mut self, interrupt: &AtomicBool) -> Result<PathBuf, Error> {
+        retry::while_in_use("write", &self.path, || match interrupt.load(Ordering::Relaxed) {
+            true => Err(interrupted().in_file(&self.path).into()),
+            false => self.replace(),
+        })?;
         self.temporary.disable_cleanup(true);
         self.target.pop();
         Ok(self.target)
     }
 
-    /// Keeps other dhmap processes out between the comparison and the rename.
-    fn lock(&self, patience: Duration) -> Result<Handle, Error> {
-        let start = Instant::now();
-        let failed = |cause| Error::io("lock", &self.path, cause);
-        while start.elapsed() <= patience {
-            let file = writable(&self.path)?;
-            // Any other failure means that the file system has no locks, which each says in its own
-            // way. The comparison alone then has to do.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                std::thread::sleep(Duration::from_millis(2));
-                continue;
-            }
-            let locked = Handle::from_file(file).map_err(failed)?;
-            // Whoever held the lock may have put another file under this name.
-            if locked == Handle::from_path(&self.target).map_err(failed)? {
-                return Ok(locked);
-            }
-            if fs::canonicalize(&self.path).map_err(failed)? != self.target {
-                return Err(changed_on_disk("was linked elsewhere", &self.path));
-            }
+    fn replace(&self) -> Result<(), Error> {
+        let failed = |cause| Error::io("write", &self.path, cause);
+        writable(&self.path)?;
+        if resolve(&self.path).map_err(failed)? != self.target {
+            return Err(changed_on_disk("was linked elsewhere", &self.path));
         }
-        Err(failed(io::Error::new(io::ErrorKind::TimedOut, "another program keeps it locked")))
+        let lock = Lock::take(&self.target).map_err(failed)?;
+        self.expected.expect(lock.fingerprint().map_err(failed)?, &self.path)?;
+        system::rename(&self.temporary, &self.target).map_err(failed)
     }
+}
+
+/// The error of a save that Ctrl-C has stopped in time.
+pub(crate) fn interrupted() -> Diagnostic {
+    Diagnostic::new(Code::Interrupted, "the command stopped before it had changed anything")
+        .with_hint("run it again")
 }
 
 /// Makes a file that is whole or absent, whatever happens. One that is there by now is left alone.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let failed = |cause| Error::io("create", path, cause);
     let write = || {
+        let whole = std::path::absolute(path)?;
+        let (folder, name) =
+            whole.parent().zip(whole.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let target = resolve(folder)?.join(name);
         // Opened as any new file is, and not for its owner alone as a temporary one.
-        let open = |path: &Path| File::create_new(path);
-        let mut new =
-            tempfile::Builder::new().prefix(".dhmap-").suffix(".tmp").make_in(folder, open)?;
+        let mut new = temporary_beside(&target, |path| File::create_new(path))?;
         new.as_file_mut().write_all(bytes)?;
-        new.as_file().sync_all()?;
-        new.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+        system::flush(new.as_file())?;
+        Ok((new.into_temp_path(), target))
     };
-    write().map_err(|cause| Error::io("create", path, cause))?;
-    flush_folder(folder);
+    let (temporary, mut target) = write().map_err(failed)?;
+    let mut waiting = Some(temporary);
+    retry::while_in_use("create", path, || {
+        let Some(temporary) = waiting.take() else { return Ok(()) };
+        temporary.persist_noclobber(&target).map_err(|failure| {
+            waiting = Some(failure.path);
+            failed(failure.error)
+        })
+    })?;
+    target.pop();
+    flush_folder(&target);
     Ok(())
 }
 
-fn copy_access(old: &File, new: &File) -> io::Result<()> {
-    let metadata = old.metadata()?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        use xattr::FileExt;
-        // Only root may give a file away or set every attribute, and the save is good without.
-        fchown(new, Some(metadata.uid()), Some(metadata.gid()))
-            .or_else(|_| fchown(new, None, Some(metadata.gid())))
-            .ok();
-        // Linux keeps access lists in attributes, and a new file starts with its folder's.
-        new.remove_xattr("system.posix_acl_access").ok();
-        for name in old.list_xattr().into_iter().flatten() {
-            if let Ok(Some(value)) = old.get_xattr(&name) {
-                new.set_xattr(&name, &value).ok();
-            }
-        }
-    }
-    new.set_permissions(metadata.permissions())
+/// The file that `path` leads to. On Windows this also gives the name in its own letter case, which
+/// a rename would change, and in the form that may be longer than 260 characters.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|cause| match fs::symlink_metadata(path) {
+        // Windows cannot answer for some RAM disks and virtual drives.
+        Ok(metadata) if !metadata.is_symlink() => std::path::absolute(path),
+        _ => Err(cause),
+    })
+}
+
+fn temporary_beside(
+    target: &Path,
+    create: impl FnMut(&Path) -> io::Result<File>,
+) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    tempfile::Builder::new().prefix(".dhmap-").suffix(".tmp").make_in(folder, create)
 }
 
 /// Makes a rename last through a power cut. Some systems cannot, and the file is in place either way.
 pub(crate) fn flush_folder(folder: &Path) {
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    File::open(folder).and_then(|folder| system::flush(&folder)).ok();
 }
 
 #[cfg(test)]
@@ -168,16 +171,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lock_that_is_never_given_up_is_an_error_and_no_hang() {
+    fn an_interrupt_leaves_the_old_file_and_nothing_beside_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.dh-map");
         fs::write(&path, "1").unwrap();
         let staged = Staged::new(&path, &[b"2"], Fingerprint::of(b"1")).unwrap();
-        let holder = File::open(&path).unwrap();
-        holder.lock().unwrap();
-        let error = staged.lock(Duration::from_millis(20)).unwrap_err();
-        let message = error.diagnostics()[0].message();
-        assert_eq!(message, "cannot lock the file: another program keeps it locked");
+        let error = staged.commit_unless(&AtomicBool::new(true)).unwrap_err();
+        assert_eq!(error.code(), Code::Interrupted);
+        assert_eq!(fs::read_to_string(path).unwrap(), "1");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[cfg(unix)]

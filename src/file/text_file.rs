@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::encoding::Encoding;
 use super::save::create;
-use super::{Fingerprint, Staged, flush_folder, writable};
+use super::{Fingerprint, Staged, flush_folder, retry, writable};
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
 use crate::syntax::{MAX_BYTES, too_large};
@@ -51,9 +51,11 @@ impl TextFile {
     }
 
     pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
-        let (len, file) = opened.map_err(|cause| Error::io("read", path, cause))?;
-        Self::drain(path, file, len)
+        retry::while_in_use("read", path, || {
+            let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+            let (len, file) = opened.map_err(|cause| Error::io("read", path, cause))?;
+            Self::drain(path, file, len)
+        })
     }
 
     /// Reads to the end of a stream that is expected to have `len` bytes.
@@ -111,12 +113,6 @@ impl TextFile {
             return Err(too_large().in_file(&self.path).into());
         }
         Staged::new(&self.path, &bytes, self.fingerprint)
-    }
-
-    /// Saves an unrelated text in this file's place, as UTF-8.
-    #[cfg(feature = "cli")]
-    pub(crate) fn overwrite(self, text: String) -> Result<(), Error> {
-        Self { encoding: Encoding::Utf8, ..self }.save(text).map(drop)
     }
 
     /// Saves `text`, and says whether it differed. If it did not, the file is not touched.

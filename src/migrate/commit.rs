@@ -76,12 +76,13 @@ impl Commit<'_> {
         let mut saved = Vec::new();
         for (new, file) in staged {
             let fingerprint = new.fingerprint;
-            match new.commit() {
+            match new.commit_unless(&self.migration.interrupt) {
                 Ok(folder) => {
                     (self.observer)(Event::Written(&file.path));
                     saved.push(Pending { path: file.path.clone(), fingerprint, ..*file });
                     folders.insert(folder);
                 }
+                Err(error) if error.code() == Code::Interrupted => {}
                 Err(error) => self.fail(&error),
             }
             if !self.migration.may_save(self.summary) {

@@ -2,11 +2,13 @@
 
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::Migration;
 use super::walk::{MAP_EXTENSION, Walker, has_extension};
+use super::wildcard::Wildcard;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{Settings, TextFile};
 use crate::map::Map;
@@ -22,6 +24,8 @@ pub(crate) struct Found {
 #[derive(Debug)]
 enum Source {
     Named,
+    /// Named by a wildcard.
+    Matched,
     Walked,
     /// A folder that could not be walked.
     Unreadable(Diagnostic),
@@ -35,16 +39,17 @@ impl Migration {
         let walker = Walker::new(&self.include, &self.exclude)?;
         let mut files = Vec::new();
         for path in &self.paths {
-            match &self.given {
-                Some(given) if given.path == *path => {
-                    files.push((path.clone(), Source::Given(given.clone())));
+            let given = self.given.as_ref().filter(|given| given.path == *path);
+            match (given, Wildcard::of(path)) {
+                (Some(given), _) => files.push((path.clone(), Source::Given(given.clone()))),
+                (None, None) => files.extend(files_at(path, Source::Named, &walker)),
+                (None, Some(wildcard)) => {
+                    for path in wildcard.expand()? {
+                        if !walker.excludes(&wildcard.folder, &path) {
+                            files.extend(files_at(&path, Source::Matched, &walker));
+                        }
+                    }
                 }
-                _ if path.is_dir() => {
-                    files.extend(walker.walk(path).map(|(path, fault)| {
-                        (path, fault.map_or(Source::Walked, Source::Unreadable))
-                    }))
-                }
-                _ => files.push((path.clone(), Source::Named)),
             }
         }
         // A mistake in a settings file ends the run here, and is not told again for each map.
@@ -75,11 +80,21 @@ impl Migration {
             .collect();
         let mut seen = HashSet::default();
         let unique = files.into_iter().filter(|(real, is_link, file)| {
-            let is_input = matches!(file.source, Source::Walked) && inputs.contains(real);
+            let is_input =
+                matches!(file.source, Source::Walked | Source::Matched) && inputs.contains(real);
             !(is_input || (*is_link && direct.contains(real))) && seen.insert(real.clone())
         });
         unique.map(|(.., file)| file).collect()
     }
+}
+
+/// What a walk finds in a folder, or else the file itself, as `source`.
+fn files_at(path: &Path, source: Source, walker: &Arc<Walker>) -> Vec<(PathBuf, Source)> {
+    if !path.is_dir() {
+        return vec![(path.to_owned(), source)];
+    }
+    let found = walker.walk(path);
+    found.map(|(path, fault)| (path, fault.map_or(Source::Walked, Source::Unreadable))).collect()
 }
 
 impl Found {
@@ -89,7 +104,7 @@ impl Found {
         let (map, file) = match &self.source {
             Source::Unreadable(cause) => return Err(cause.clone().into()),
             Source::Given(file) => parse(file.clone())?,
-            Source::Named => parse(TextFile::read(&self.path)?)?,
+            Source::Named | Source::Matched => parse(TextFile::read(&self.path)?)?,
             Source::Walked => {
                 let is_named_a_map = has_extension(&self.path, &[MAP_EXTENSION]);
                 let bytes = match TextFile::read_bytes(&self.path) {

@@ -26,10 +26,12 @@ mod commit;
 #[cfg(all(feature = "cli", feature = "import"))]
 mod create;
 mod find;
+mod globs;
 mod report;
 mod run;
 mod spool;
 mod walk;
+mod wildcard;
 mod workers;
 
 use std::path::{Path, PathBuf};
@@ -39,11 +41,13 @@ use std::sync::atomic::AtomicBool;
 #[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) use create::create;
 pub(crate) use find::Found;
+#[cfg(feature = "cli")]
+pub(crate) use globs::glob;
 pub use report::{Event, FileReport, Status, Summary};
 #[cfg(feature = "cli")]
 pub(crate) use run::{Script, edit_map, no_maps};
 #[cfg(feature = "cli")]
-pub(crate) use walk::glob;
+pub(crate) use wildcard::Wildcard;
 pub(crate) use workers::Workers;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -77,7 +81,8 @@ impl Migration {
     /// Over these files and folders.
     ///
     /// Folders are walked for `.dh-map`, `.jsonc` and `.json`, less hidden files and those that
-    /// `.gitignore` names. A file found that way is skipped if it holds no record.
+    /// `.gitignore` names. A file found that way is skipped if it holds no record. A path that does
+    /// not exist and has a `*` or a `?` stands for all that it matches, as in a shell.
     ///
     /// One path goes in a list too, as `[path]`. An iterator is not taken, since a bare `&Path` is
     /// one, of its components, and the first of those can be the root of the disk:
@@ -102,7 +107,7 @@ impl Migration {
 
     /// In folders, takes only what matches this glob or another such. A glob is tried on a name,
     /// and on a path with and without the folder's. One that spells the end of a file's name, as
-    /// `*.map` does, takes that file whatever its extension.
+    /// `*.map` does, takes that file whatever its extension. A `\` parts folders as `/` does.
     pub fn with_include(mut self, glob: impl Into<String>) -> Self {
         self.include.push(glob.into());
         self

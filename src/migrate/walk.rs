@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{Glob, GlobBuilder, GlobSet};
 use ignore::WalkBuilder;
 
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use super::globs::Globs;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::file::SETTINGS_FILE;
 
 pub(super) const MAP_EXTENSION: &str = "dh-map";
@@ -14,19 +14,21 @@ const EXTENSIONS: [&str; 3] = [MAP_EXTENSION, "jsonc", "json"];
 
 /// A run's globs.
 pub(super) struct Walker {
-    include: GlobSet,
+    include: Globs,
     /// Those of `include` that spell the end of a name, and so may bring in other extensions.
     /// `levels/**` must not bring in backups and notes.
-    include_by_ending: GlobSet,
-    exclude: GlobSet,
+    include_by_ending: Globs,
+    exclude: Globs,
 }
 
 impl Walker {
     pub(super) fn new(include: &[String], exclude: &[String]) -> Result<Arc<Self>, Diagnostic> {
         Ok(Arc::new(Self {
-            include: globs(include)?,
-            include_by_ending: globs(include.iter().filter(|glob| !glob.ends_with(['*', '/'])))?,
-            exclude: globs(exclude)?,
+            include: Globs::new(include)?,
+            include_by_ending: Globs::new(
+                include.iter().filter(|glob| !glob.ends_with(['*', '/', '\\'])),
+            )?,
+            exclude: Globs::new(exclude)?,
         }))
     }
 
@@ -41,12 +43,20 @@ impl Walker {
             // Without this, a `.gitignore` above the repository would count too.
             .require_git(is_in_repository(folder))
             .sort_by_file_name(Ord::cmp)
-            .filter_entry(move |entry| !matches(&this.exclude, &root, entry.path()))
+            .filter_entry(move |entry| !this.exclude.matches(&root, entry.path()))
             .build();
         entries.filter_map(move |entry| match entry {
             Ok(entry) => self.wants(folder, entry.path()).then(|| (entry.into_path(), None)),
             Err(cause) => unreadable(folder, &cause),
         })
+    }
+
+    /// Whether a walk of `folder` would pass over `path`, or over a folder on the way to it.
+    pub(super) fn excludes(&self, folder: &Path, path: &Path) -> bool {
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let path = path.strip_prefix(".").unwrap_or(path);
+        let mut inside = path.ancestors().take_while(|above| *above != folder);
+        inside.any(|above| self.exclude.matches(folder, above))
     }
 
     fn wants(&self, folder: &Path, path: &Path) -> bool {
@@ -57,8 +67,8 @@ impl Walker {
         let mut inside = path.ancestors().take_while(|above| above.starts_with(folder));
         let is_included = match has_extension(path, &EXTENSIONS) {
             true if self.include.is_empty() => true,
-            true => inside.any(|above| matches(&self.include, folder, above)),
-            false => matches(&self.include_by_ending, folder, path),
+            true => inside.any(|above| self.include.matches(folder, above)),
+            false => self.include_by_ending.matches(folder, path),
         };
         // A link that leads nowhere is taken, so that it is reported. A pipe would never end.
         is_included && path.metadata().map_or(true, |metadata| metadata.is_file())
@@ -80,27 +90,4 @@ fn unreadable(folder: &Path, cause: &ignore::Error) -> Option<(PathBuf, Option<D
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
-
-pub(crate) fn glob(pattern: &str) -> Result<Glob, Diagnostic> {
-    let trimmed = pattern.trim_start_matches("./").trim_end_matches('/');
-    GlobBuilder::new(trimmed).literal_separator(true).build().map_err(malformed)
-}
-
-fn globs<'p>(patterns: impl IntoIterator<Item = &'p String>) -> Result<GlobSet, Diagnostic> {
-    let globs: Result<Vec<_>, _> = patterns.into_iter().map(|pattern| glob(pattern)).collect();
-    GlobSet::new(globs?).map_err(malformed)
-}
-
-fn malformed(cause: globset::Error) -> Diagnostic {
-    let glob = cause.glob().map_or("a pattern".to_owned(), quoted);
-    Diagnostic::new(Code::BadEdit, format!("{glob} is not a glob: {}", cause.kind()))
-        .with_hint("a glob is like `*.dh-map` or `levels/**`")
-}
-
-fn matches(globs: &GlobSet, folder: &Path, path: &Path) -> bool {
-    let whole = path.strip_prefix(".").unwrap_or(path);
-    let spellings = [path.file_name().map(Path::new), path.strip_prefix(folder).ok(), Some(whole)];
-    let mut spellings = spellings.into_iter().flatten().filter(|path| !path.as_os_str().is_empty());
-    spellings.any(|spelling| globs.is_match(spelling))
 }

@@ -3,19 +3,18 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use crate::cli::Stop;
 use crate::cli::console::Console;
 use crate::cli::input::is_stdin;
-use crate::cli::{Stop, signals};
 use crate::diagnostic::{Code, Error};
-use crate::file::TextFile;
+use crate::file::{TextFile, save_bytes};
 use crate::text::BYTE_ORDER_MARK;
 
 pub(super) enum Output {
     Printed,
-    /// A file that is absent, empty or a picture.
-    Saved(TextFile),
+    /// A file that is absent, empty or a picture, and its bytes.
+    Saved(PathBuf, Option<Vec<u8>>),
     /// A pipe or a device such as `/dev/null`, which holds nothing to lose.
     Stream(PathBuf, File),
 }
@@ -34,7 +33,7 @@ impl Output {
             }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
                 Ok(target) => Self::at(&Path::new(".").join(path).with_file_name("").join(target)),
-                Err(_) => Ok(Self::Saved(TextFile::to_be_created(path))),
+                Err(_) => Ok(Self::Saved(path.to_owned(), None)),
             },
             Err(cause) => Err(failed(cause).into()),
         }
@@ -42,7 +41,9 @@ impl Output {
 
     fn in_place_of(path: &Path) -> Result<Self, Stop> {
         match TextFile::read(path) {
-            Ok(file) if is_empty_or_svg(&file.text) => Ok(Self::Saved(file)),
+            Ok(file) if is_empty_or_svg(&file.text) => {
+                Ok(Self::Saved(path.to_owned(), Some(file.encode(&file.text).into())))
+            }
             Err(error) if error.code() == Code::Io => Err(error.into()),
             _ => Err(Stop::Usage(format!(
                 "`-o` would overwrite {}, which is no SVG: give a file such as `map.svg`",
@@ -54,10 +55,8 @@ impl Output {
     pub(super) fn write(self, picture: String, console: &mut Console) -> Result<(), Error> {
         match self {
             Self::Printed => console.text(&picture),
-            Self::Saved(file) => {
-                signals::defer_interrupts(Arc::default());
-                file.overwrite(picture)?;
-            }
+            Self::Saved(_, Some(old)) if old == picture.as_bytes() => {}
+            Self::Saved(path, old) => save_bytes(&path, old.as_deref(), picture.as_bytes())?,
             Self::Stream(path, mut stream) => stream
                 .write_all(picture.as_bytes())
                 .map_err(|cause| Error::io("write", &path, cause))?,
@@ -66,6 +65,7 @@ impl Output {
     }
 }
 
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn open_stream(path: &Path, kind: fs::FileType) -> io::Result<File> {
     let mut options = File::options();
     options.write(true);

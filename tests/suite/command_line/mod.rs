@@ -1,12 +1,15 @@
 //! The binary, run on single maps.
 
+mod colliders;
 mod diagnostics;
 mod diff_all;
 mod editing;
+mod init;
 #[cfg(unix)]
 mod manual;
 mod reading;
 mod records;
+mod shells;
 mod terminal;
 
 use std::process::Command;

@@ -52,7 +52,7 @@ fn get_prints_plain_json_or_the_files_own_spelling() {
 fn get_says_why_there_is_no_value() {
     for (words, status, said) in [
         ("/postion --owner pier", 1, "did you mean `position`?"),
-        ("0 --owner pier", 1, "error[bad-pointer]"),
+        ("a~ --owner pier", 1, "error[bad-pointer]"),
         ("--owner peir", 1, "did you mean `pier`?"),
         ("--owner pier --part a", 1, "has no parts"),
         ("--owner world --part a", 1, "the part `a` has no override"),

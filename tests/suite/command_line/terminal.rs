@@ -13,7 +13,7 @@ fn every_help_has_examples() {
     let folder = Folder::new();
     let overview = folder.run(&["--help"]).out;
     assert!(overview.contains("Examples:\n  dhmap ") && overview.contains("Exit status"));
-    for command in ["apply", "patch", "show", "check", "completions"] {
+    for command in ["set", "enable", "disable", "apply", "patch", "show", "check", "completions"] {
         let run = folder.run(&[command, "--help"]);
         assert!(overview.contains(&format!("\n  {command} ")), "{command}");
         assert!(run.status == 0 && run.out.contains(&format!(":\n  dhmap {command} ")), "{run:?}");

@@ -1,5 +1,7 @@
 //! Saves that lose nothing, and files as people really save them.
 
+#[cfg(feature = "cli")]
+mod in_use;
 mod limits;
 #[cfg(feature = "cli")]
 mod ordinary;

@@ -99,6 +99,20 @@ mod unix {
         }
     }
 
+    /// As a share on macOS, which refuses the full flush that is tried first.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_flush_that_is_not_supported_is_followed_by_a_plain_one() {
+        for error in ["EOPNOTSUPP", "ENOTTY", "EINVAL"] {
+            let Some(sandbox) = traceable(["a"]) else { return };
+            sandbox.sh(&failing(&format!("fsync:error={error}:when=1"), "a")).exits(0);
+            let calls = sandbox.text("calls");
+            let after = calls.lines().skip_while(|call| !call.contains("(INJECTED)")).nth(1);
+            assert!(after.unwrap().starts_with("fsync("), "{calls}");
+            assert_eq!(sandbox.text("a"), GATE_OFF);
+        }
+    }
+
     /// Every call by which a run saves is made to fail in turn.
     #[cfg(target_os = "linux")]
     #[test]

@@ -108,6 +108,54 @@ fn a_name_as_long_as_the_system_allows_is_saved() {
     assert_eq!(sandbox.text(name), GATE_OFF);
 }
 
+#[cfg(windows)]
+mod windows {
+    use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+
+    use windows_permissions::constants::{SeObjectType::SE_FILE_OBJECT, SecurityInformation};
+    use windows_permissions::{LocalBox, SecurityDescriptor, wrappers};
+
+    use super::*;
+
+    #[test]
+    fn attributes_stay_and_none_of_a_temporary_file_is_added() {
+        const HIDDEN: u32 = 2;
+        const SYSTEM: u32 = 4;
+        for attributes in [0, HIDDEN, HIDDEN | SYSTEM] {
+            let sandbox = Sandbox::new();
+            let path = sandbox.path("a");
+            let file =
+                File::options().write(true).create_new(true).attributes(attributes).open(&path);
+            std::io::Write::write_all(&mut file.unwrap(), GATE.as_bytes()).unwrap();
+            let found = || path.metadata().unwrap().file_attributes();
+            let before = found();
+            assert_eq!(before & attributes, attributes);
+            assert!(disabled(&path).save().unwrap());
+            assert_eq!(found(), before);
+        }
+    }
+
+    #[test]
+    fn the_access_list_stays() {
+        let sandbox = Sandbox::with_gates(["a"]);
+        let (path, list) = (sandbox.path("a"), SecurityInformation::Dacl);
+        let found = || {
+            let own = wrappers::GetNamedSecurityInfo(&path, SE_FILE_OBJECT, list).unwrap();
+            wrappers::ConvertSecurityDescriptorToStringSecurityDescriptor(&own, list).unwrap()
+        };
+        let inherited = found();
+        let everyone: LocalBox<SecurityDescriptor> = "D:P(A;;FA;;;WD)".parse().unwrap();
+        let protected = list | SecurityInformation::ProtectedDacl;
+        let entries = everyone.dacl();
+        wrappers::SetNamedSecurityInfo(&path, SE_FILE_OBJECT, protected, None, None, entries, None)
+            .unwrap();
+        let before = found();
+        assert_ne!(before, inherited);
+        assert!(disabled(&path).save().unwrap());
+        assert_eq!(found(), before);
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};

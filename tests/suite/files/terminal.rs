@@ -70,8 +70,8 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
 
 #[test]
 fn nor_does_one_that_is_itself_what_makes_an_argument_wrong() {
-    let shown = Sandbox::new().on_a_terminal(&["check", ".", "--include", "[A-\u{7}]"]);
-    assert!(shown.contains("holds a control character") && !shown.contains('\u{7}'), "{shown:?}");
+    let shown = Sandbox::new().on_a_terminal(&["check", ".", "--include", "[\u{9b}-~]"]);
+    assert!(shown.contains("holds a control character") && !shown.contains('\u{9b}'), "{shown:?}");
 }
 
 #[test]

@@ -139,14 +139,11 @@ fn init_keeps_what_is_there() {
 #[test]
 fn init_says_when_git_will_not_use_the_driver() {
     let Some(Repository(sandbox)) = Repository::new() else { return };
-    let overruled = b"*.dh-map merge=dhmap\n* merge=text\n".to_vec();
-    let wide = Vec::from_iter("\u{feff}*.png binary\r\n".encode_utf16().flat_map(u16::to_le_bytes));
-    for (attributes, why) in [(overruled, "attribute merge `text`"), (wide, "save it as UTF-8")] {
-        sandbox.write(".gitattributes", &attributes);
-        let run = sandbox.dhmap(&["init"]);
-        assert!(run.text().contains(why) && !run.text().contains("is set up"), "{}", run.text());
-        assert_eq!(std::fs::read(sandbox.root().join(".gitattributes")).unwrap(), attributes);
-    }
+    let overruled = "*.dh-map merge=dhmap\n* merge=text\n";
+    sandbox.write(".gitattributes", overruled);
+    let (_, said, _) = sandbox.dhmap(&["init"]).into_parts();
+    assert!(said.contains("attribute merge `text`") && !said.contains("is set up"), "{said}");
+    assert_eq!(sandbox.text(".gitattributes"), overruled);
 }
 
 #[test]

@@ -57,11 +57,15 @@ fn gitignore_is_honoured_as_git_would_and_without_a_repository_too() {
 fn include_and_exclude_match_names_and_paths() {
     let [a, b, c, d] = ["m/a.json", "m/old/b.json", "m/old/c.map", "m/sea/d.dh-map"];
     let sandbox = Sandbox::with_gates([a, b, c, d, "m/old/b.json.orig"]);
-    let cases: [(&[&str], &[&str]); 13] = [
+    let cases: [(&[&str], &[&str]); 17] = [
         (&["--exclude", "old"], &[a, d]),
         (&["--exclude", "old/"], &[a, d]),
         (&["--exclude", "m/old/**"], &[a, d]),
         (&["--exclude", "./m/old"], &[a, d]),
+        (&["--exclude", r".\m\old\"], &[a, d]),
+        (&["--exclude", r"m\old\*.json"], &[a, d]),
+        (&["--exclude", &sandbox.path("m/old").display().to_string()], &[a, d]),
+        (&["--include", r"m\sea\"], &[d]),
         (&["--exclude", "*.json", "--exclude", "d.*"], &[]),
         (&["--exclude", "m/*.json"], &[b, d]),
         (&["--include", "*.dh-map"], &[d]),
@@ -78,6 +82,55 @@ fn include_and_exclude_match_names_and_paths() {
         }
     }
     sandbox.disable(&["m", "--include", "[a"]).exits(2).says("`[a` is not a glob");
+}
+
+#[test]
+fn a_folder_is_excluded_by_its_path_however_the_walk_reaches_it() {
+    let sandbox = Sandbox::with_gates(["m/a.json", "m/[old]/b.json"]);
+    let whole = sandbox.path("m").display().to_string();
+    for folder in ["m", "m/../m", &whole, "m/*"] {
+        assert_eq!(walked(&sandbox, &[folder, "--exclude", r".\m\[old]\"]).len(), 1, "{folder}");
+    }
+}
+
+#[test]
+fn a_wildcard_that_no_shell_has_expanded_is_expanded() {
+    let [a, b, c, d] = ["a.dh-map", "b.map", "m/[v2]/c.dh-map", "m/old/d.dh-map"];
+    let sandbox = Sandbox::with_gates([a, b, c, d, ".e.dh-map", ".git/f.dh-map"]);
+    let cases: [(&[&str], &[&str]); 9] = [
+        (&["*.dh-map"], &[a]),
+        (&["?.*map", a], &[a, b]),
+        (&["./*"], &[a, b, c, d]),
+        (&[".*.dh-map"], &[".e.dh-map"]),
+        (&["**/*.dh-map"], &[a, c, d]),
+        (&["m/[v2]/*"], &[c]),
+        (&["m/*/*.dh-map", "--exclude", r".\m\old\"], &[c]),
+        (&["./m/*/*.dh-map", "--exclude", "old"], &[c]),
+        (&["*map", "--exclude", "a.*"], &[b]),
+    ];
+    for (arguments, taken) in cases {
+        assert_eq!(walked(&sandbox, arguments), taken, "{arguments:?}");
+    }
+    assert_eq!(walked(&sandbox, &[&sandbox.path("*map").display().to_string()]).len(), 2);
+    sandbox
+        .dhmap(&["check", a, "*.dh-mpa"])
+        .exits(1)
+        .says("no file matches the wildcard\n--> *.dh-mpa");
+    sandbox.dhmap(&["check", "a**"]).exits(1).says("the wildcard is malformed");
+}
+
+#[cfg(windows)]
+#[test]
+fn on_windows_wildcards_and_globs_take_backslashes_and_either_letter_case() {
+    let sandbox = Sandbox::with_gates(["m/A.DH-MAP", "m/Old/b.dh-map"]);
+    assert_eq!(walked(&sandbox, &[r".\m\*.dh-map"]), ["m/A.DH-MAP"]);
+    assert_eq!(walked(&sandbox, &[r".\m\", "--exclude", r".\m\old\"]), ["m/A.DH-MAP"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_named_like_a_wildcard_is_itself() {
+    assert_eq!(walked(&Sandbox::with_gates(["a?", "ab"]), &["a?"]), ["a?"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -20,11 +20,16 @@ pub(crate) struct Run {
     pub(crate) err: String,
 }
 
-impl Run {
-    pub(crate) fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
         let err = String::from_utf8(output.stderr).unwrap();
         Self { code: output.status.code(), out: output.stdout, err }
+    }
+}
+
+impl Run {
+    pub(crate) fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
     }
 
     #[track_caller]
@@ -97,22 +102,32 @@ impl Sandbox {
 impl Sandbox {
     /// A shell script, with `dhmap` on its path and [`DISABLE`] in `$DISABLE`.
     pub(crate) fn sh(&self, script: &str) -> Run {
+        Run::of(self.shell("sh").args(["-c", script]).env("DISABLE", DISABLE))
+    }
+
+    /// A shell with `dhmap` on its path.
+    pub(crate) fn shell(&self, program: &str) -> Command {
         let folder = std::path::Path::new(DHMAP).parent().unwrap().display();
-        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
-        Run::of(self.command("sh").args(["-c", script]).env("PATH", path).env("DISABLE", DISABLE))
+        let mut command = self.command(program);
+        command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+        command
     }
 
     /// Runs the commands of a `console` block of the manual, which must print what it shows. A
     /// command goes on over the lines below it that are indented by exactly four.
     pub(crate) fn assert_session(&self, session: &str) {
+        self.assert_session_in(session, |command| self.sh(&format!("exec 2>&1; {command}")));
+    }
+
+    /// The same in any shell, which has to join the two streams.
+    pub(crate) fn assert_session_in(&self, session: &str, shell: impl Fn(&str) -> Run) {
         let goes_on = |line: &str| line.len() - line.trim_start().len() == 4;
         let mut replayed = String::new();
         for exchange in format!("\n{session}").split("\n$ ").skip(1) {
             let lines = exchange.lines().enumerate();
             let command = lines.take_while(|(index, line)| *index == 0 || goes_on(line));
             let command = command.map(|(_, line)| line).collect::<Vec<_>>().join("\n");
-            replayed +=
-                &format!("$ {command}\n{}", self.sh(&format!("exec 2>&1; {command}")).text());
+            replayed += &format!("$ {command}\n{}", shell(&command).text());
         }
         let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
         assert!(trimmed(&replayed) == trimmed(session), "it prints:\n{replayed}");

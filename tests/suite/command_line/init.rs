@@ -1,0 +1,75 @@
+//! `dhmap init` does all of its work or none, whatever `.gitattributes` is saved as.
+
+use crate::sandbox::process::Run;
+use crate::sandbox::{Sandbox, utf16};
+
+const ATTRIBUTES: &str = ".gitattributes";
+
+/// `None` where there is no git.
+fn repository(attributes: &[u8]) -> Option<Sandbox> {
+    let sandbox = Some(Sandbox::new()).filter(Sandbox::has_git)?;
+    Run::of(sandbox.command("git").args(["init", "-q"])).exits(0);
+    sandbox.write(ATTRIBUTES, attributes);
+    Some(sandbox)
+}
+
+fn state(sandbox: &Sandbox) -> (Vec<String>, Vec<u8>, String) {
+    (sandbox.names(), sandbox.bytes(ATTRIBUTES), sandbox.text(".git/config"))
+}
+
+#[test]
+fn attributes_in_any_encoding_get_the_line_in_a_form_that_git_reads() {
+    let both = "# é\r\n*.png binary\r\n*.dh-map merge=dhmap\r\n";
+    let cases: [(&[u8], &[u8]); 4] = [
+        (b"# \xe9\r\n*.png binary", b"# \xe9\r\n*.png binary\r\n*.dh-map merge=dhmap\r\n"),
+        (b"\xef\xbb\xbf*.png binary\n", b"\xef\xbb\xbf*.png binary\n*.dh-map merge=dhmap\n"),
+        (&utf16("# é\r\n*.png binary\r\n", u16::to_le_bytes), both.as_bytes()),
+        (&utf16(both, u16::to_be_bytes), both.as_bytes()),
+    ];
+    for (old, new) in cases {
+        let Some(sandbox) = repository(old) else { return };
+        let report = sandbox.dhmap(&["init"]).exits(0);
+        assert_eq!(report.text().contains("as UTF-8"), old.contains(&0));
+        assert_eq!(sandbox.bytes(ATTRIBUTES), new);
+        let asked = Run::of(sandbox.command("git").args(["check-attr", "merge", "a.dh-map"]));
+        assert_eq!(asked.text(), "a.dh-map: merge: dhmap\n");
+        assert!(sandbox.dhmap(&["init"]).text().starts_with("nothing to change"));
+    }
+}
+
+#[test]
+fn whatever_stops_it_nothing_has_changed() {
+    type Obstacle = fn(&Sandbox);
+    let obstacles: [(Obstacle, &str); 3] = [
+        (|it| it.make_read_only(ATTRIBUTES), "error[read-only]"),
+        (|it| it.write(ATTRIBUTES, b"*.png binary\n*\0.\0a\0\n\0"), "may be UTF-16"),
+        (|it| it.write(".git/config.lock", ""), "git fails"),
+    ];
+    for (obstruct, said) in obstacles {
+        let Some(sandbox) = repository(b"*.png binary\n") else { return };
+        obstruct(&sandbox);
+        let before = state(&sandbox);
+        assert_eq!(sandbox.dhmap(&["init"]).exits(1).says(said).text(), "");
+        assert_eq!(state(&sandbox), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_in_its_last_step_undoes_the_others() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let Some(sandbox) = repository(b"*.png binary\n") else { return };
+    let before = state(&sandbox);
+    let held = std::fs::File::open(sandbox.path(ATTRIBUTES)).unwrap();
+    held.lock().unwrap();
+    let mut command = sandbox.command(super::DHMAP);
+    let mut child = command.arg("init").stderr(std::process::Stdio::piped()).spawn().unwrap();
+    while !sandbox.text(".git/config").contains("difftool") {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Run::from(child.wait_with_output().unwrap()).exits(1).says("error[interrupted]");
+    assert_eq!(state(&sandbox), before);
+}
