@@ -28,14 +28,17 @@ Examples:
 pub(super) const ENABLE_EXAMPLE: &str = "Example:\n  dhmap enable harbor.dh-map gate --write";
 pub(super) const DISABLE_EXAMPLE: &str = "Example:\n  dhmap disable harbor.dh-map gate --write";
 
+/// The parser takes the maps and the owner as one list, so that an option may stand between them.
+pub(super) fn usage(command: &str) -> String {
+    format!("dhmap {command} [OPTIONS] <MAP>... <OWNER>")
+}
+
 /// Whose collider is edited, and in which maps.
 #[derive(Debug, Args)]
 pub(super) struct Target {
-    /// Maps, or folders of maps; `-` is standard input
-    #[arg(required = true, value_name = "MAP")]
-    maps: Vec<PathBuf>,
-    /// The record's id or name
-    owner: String,
+    /// Maps or folders of maps, and then the record's id or name; `-` is standard input
+    #[arg(required = true, value_name = "MAP|OWNER")]
+    arguments: Vec<PathBuf>,
     /// Edit this part of that instance
     #[arg(long, value_name = "PATH")]
     part: Option<String>,
@@ -44,7 +47,7 @@ pub(super) struct Target {
 }
 
 #[derive(Debug, Args)]
-#[command(after_help = SET_EXAMPLES)]
+#[command(after_help = SET_EXAMPLES, override_usage = usage("set"))]
 pub(super) struct Set {
     #[command(flatten)]
     target: Target,
@@ -87,21 +90,24 @@ impl Target {
         common: &Common,
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
-        let mut members = vec![("op", string(op)), ("owner", string(&self.owner))];
+        let Some((owner, maps @ [_, ..])) = self.arguments.split_last() else {
+            return Err(Stop::Usage("give a map, and then the owner's id or name".to_owned()));
+        };
+        let mut members = vec![("op", string(op)), ("owner", string(&owner.to_string_lossy()))];
         members.extend(self.part.map(|part| ("part", string(&part))));
         members.extend(fields);
         let edits = || {
             let parsed = Edit::parse_list(object(members));
             parsed.map_err(|error| error.in_file(Path::new("<arguments>")))
         };
-        self.applying.run(&self.maps, None, edits, common, console)
+        self.applying.run(maps, None, edits, common, console)
     }
 }
 
 impl Set {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         let Self { target, fields } = self;
-        input::one_stdin(target.maps.iter().chain(&fields.shapes))?;
+        input::one_stdin(target.arguments.iter().chain(&fields.shapes))?;
         let given = [
             (Field::State, fields.state.map(|state| string(state.word()))),
             (Field::WasTrigger, fields.was_trigger.map(|flag| flag.to_string())),

@@ -57,10 +57,10 @@ enum Command {
     /// Change fields of a collider
     Set(Box<collider::Set>),
     /// Switch a collider back on, as the solid or the trigger that it was
-    #[command(after_help = collider::ENABLE_EXAMPLE)]
+    #[command(after_help = collider::ENABLE_EXAMPLE, override_usage = collider::usage("enable"))]
     Enable(collider::Target),
     /// Switch a collider off
-    #[command(after_help = collider::DISABLE_EXAMPLE)]
+    #[command(after_help = collider::DISABLE_EXAMPLE, override_usage = collider::usage("disable"))]
     Disable(collider::Target),
     /// Apply edits of colliders and records
     Apply(apply::Apply),

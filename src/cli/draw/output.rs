@@ -25,6 +25,11 @@ impl Output {
             return Ok(Self::Printed);
         }
         let failed = |cause| Error::io("write", path, cause);
+        // Windows has no metadata for its null device.
+        if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul") {
+            let device = File::options().write(true).open(path).map_err(failed)?;
+            return Ok(Self::Stream(path.to_owned(), device));
+        }
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_file() => Self::in_place_of(path),
             Ok(metadata) => {

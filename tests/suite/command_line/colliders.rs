@@ -51,7 +51,7 @@ fn only_write_saves_and_enable_undoes_disable() {
     assert_eq!((run(&folder, "disable a.dh-map gate").status, folder.map()), (0, MAP.into()));
     assert_eq!(run(&folder, "disable -w a.dh-map b.dh-map gate").status, 0);
     assert_eq!([folder.map(), folder.0.text("b.dh-map")], [disabled(), disabled()]);
-    assert_eq!((run(&folder, "enable . b1 --write").status, folder.map()), (0, MAP.into()));
+    assert_eq!((run(&folder, "enable . --write b1").status, folder.map()), (0, MAP.into()));
 }
 
 #[test]
@@ -78,6 +78,7 @@ fn names_stay_text_and_a_shape_may_be_one_argument() {
 fn a_wrong_word_is_named_and_nothing_is_saved() {
     let folder = Folder::new();
     for (words, status, said) in [
+        ("--state off", 2, "and then the owner's id or name"),
         ("gate", 2, "give a field to set"),
         ("gate --state triger", 2, "'trigger'"),
         ("gate --state off --unset state", 2, "`state` is both given and unset"),

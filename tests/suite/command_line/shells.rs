@@ -34,3 +34,10 @@ fn a_pointer_needs_no_first_slash_which_git_bash_would_rewrite() {
     assert_eq!([get("size/1").out, get("/size/1").out], ["4\n", "4\n"]);
     assert!(get("C:/Program Files/Git/size/1").err.contains("leave that `/` out"));
 }
+
+#[test]
+fn a_picture_may_go_to_the_null_device() {
+    let (folder, null) = (Folder::new(), if cfg!(windows) { "NUL" } else { "/dev/null" });
+    assert_eq!(folder.run(&["draw", "a.dh-map", "-o", null]).status, 0);
+    assert_eq!(folder.0.names(), ["a.dh-map"]);
+}
