@@ -67,6 +67,7 @@ mod file;
 pub mod import;
 mod jsonc;
 mod map;
+mod matching;
 pub mod merge;
 pub mod migrate;
 mod style;

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::console::Console;
 use super::editing::style_parser;
 use super::input::{self, STDIN_NAME, is_stdin};
-use super::{Common, Stop, Verdict, json};
+use super::{Common, Stop, Verdict, git, json};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, replace_bytes};
 use crate::merge::{self, Rules, Side};
@@ -54,6 +54,15 @@ pub(super) struct Merge {
     /// Make conflict markers this many characters long
     #[arg(long, value_name = "N", default_value_t = 7)]
     marker_size: usize,
+    /// Name our side so on the markers
+    #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
+    ours_label: Option<String>,
+    /// Name their side so on the markers
+    #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
+    theirs_label: Option<String>,
+    /// Name the base so, and show its lines, if git's merge.conflictStyle is diff3 or zdiff3
+    #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
+    base_label: Option<String>,
     /// The map's own path, for messages and for finding its settings [default: OURS]
     #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
     path: Option<PathBuf>,
@@ -82,7 +91,7 @@ impl Merge {
         // Git takes whatever is left in OURS for the merge, so no fault may keep one from being made.
         let settings = common.lookup(self.style).and_then(|lookup| lookup.settings(path));
         let usable = settings.as_ref().cloned().unwrap_or_default();
-        let rules = Rules::new(usable.style(), usable.layout());
+        let rules = Rules { layout: usable.layout(), style: usable.style() };
         let mut merge = match (&versions, &settings) {
             (Versions::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
                 &rules,
@@ -92,6 +101,7 @@ impl Merge {
             _ => merge::Merge::by(&rules, versions.texts()),
         }
         .with_marker_size(self.marker_size);
+        merge = self.labelled(merge);
         if self.ours_wins || self.theirs_wins {
             versions.refuse_markers()?;
             merge.settle_all(if self.ours_wins { Side::Ours } else { Side::Theirs });
@@ -120,6 +130,26 @@ impl Merge {
             console.say(&self.summary(&merge, path));
         }
         Ok(Verdict::fail_if(!merge.is_clean()))
+    }
+
+    fn labelled(&self, merge: merge::Merge) -> merge::Merge {
+        // Before 2.44, git leaves the placeholders as they are.
+        let label = |given: &Option<String>, placeholder: &str, default: &str| {
+            given.as_deref().filter(|it| *it != placeholder).unwrap_or(default).to_owned()
+        };
+        let style = || git::line(Path::new("."), &["config", "merge.conflictStyle"]).ok()?;
+        let shows_base = self.base_label.is_some()
+            && !merge.is_clean()
+            && style().is_some_and(|it| it.ends_with("diff3"));
+        let merge = merge.with_labels(
+            label(&self.ours_label, "%X", "ours"),
+            label(&self.theirs_label, "%Y", "theirs"),
+        );
+        if shows_base {
+            merge.with_base_shown(label(&self.base_label, "%S", "base"))
+        } else {
+            merge
+        }
     }
 
     fn summary(&self, merge: &merge::Merge, path: &Path) -> String {
@@ -152,6 +182,7 @@ fn name(path: &Path) -> &Path {
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
     match is_stdin(path) {
         true => TextFile::drain(name(path), std::io::stdin().lock(), 0),
+        false if git::is_no_file(path) => Ok(Vec::new()),
         false => TextFile::read_bytes(path),
     }
 }

@@ -8,6 +8,7 @@ mod diff;
 mod draw;
 mod editing;
 mod get;
+mod git;
 #[cfg(feature = "import")]
 mod import;
 mod init;

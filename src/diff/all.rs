@@ -1,17 +1,18 @@
-//! Compares two maps in everything. Records are matched across the whole map, so that one that went
-//! to another list is known again. Then each pair is compared by `fields`.
+//! The one diff: each record of the new map beside the one that it was, and what differs in the two.
 
 use serde_json::Value;
 
 use super::fields::Comparison;
 use super::{Change, FieldDiff, RecordDiff};
 use crate::collider::TYPE;
+use crate::jsonc::Document;
 use crate::map::Map;
-use crate::value::{IdentityKeys, Node, to_value};
+use crate::matching::{RecordPairs, Records};
+use crate::value::{Node, to_value};
 
 impl Map {
-    /// Compares all that this map says with a `new` one, by record and field. Formatting, comments
-    /// and the order of an object's members do not count.
+    /// Compares all that this map says with a `new` one, by record and field. Comments count.
+    /// Formatting and the order of an object's members do not count.
     ///
     /// The root comes first, then the records that are gone, and then the others in the new order.
     ///
@@ -29,41 +30,66 @@ impl Map {
     #[must_use]
     pub fn diff_all(&self, new: &Self) -> Vec<RecordDiff> {
         let (old, new) = (Version::of(self), Version::of(new));
-        let mut comparison = Comparison::new(&old, &new);
-        let mut is_gone = vec![true; old.records.len()];
-        let root = (Some(old.root()), new.root(), comparison.fields(old.root(), new.root()));
-        let mut found = vec![];
-        for (index, &record) in new.records.iter().enumerate() {
-            let origin = comparison.origins[index].inspect(|&origin| is_gone[origin] = false);
-            found.push(match origin.map(|origin| old.records[origin]) {
-                Some(origin) => (Some(origin), record, comparison.fields(origin, record)),
-                None => (None, record, vec![whole(Change::Added, [None, Some(new.value(record))])]),
-            });
-        }
-
-        let gone = old.records.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone);
-        let gone = gone.map(|(&record, _)| {
-            let fields = vec![whole(Change::Removed, [Some(old.value(record)), None])];
-            old.describe(Change::Removed, [Some(record), None], fields)
-        });
-        let told =
-            |((origin, record, fields), stays): ((Option<Node<'_>>, Node<'_>, Vec<_>), bool)| {
-                let change = match (origin, stays) {
-                    (None, _) => Change::Added,
-                    (Some(_), false) => Change::Moved,
-                    (Some(_), true) if fields.is_empty() => return None,
-                    (Some(_), true) => Change::Changed,
-                };
-                Some(new.describe(change, [origin, Some(record)], fields))
+        let describe = |Compared { records, has_moved, fields }| {
+            let (change, fields) = match records {
+                [None, _] => (
+                    Change::Added,
+                    vec![whole(Change::Added, [None, records[1].map(|it| new.value(it))])],
+                ),
+                [_, None] => (
+                    Change::Removed,
+                    vec![whole(Change::Removed, [records[0].map(|it| old.value(it)), None])],
+                ),
+                _ if has_moved => (Change::Moved, fields),
+                _ if fields.is_empty() => return None,
+                _ => (Change::Changed, fields),
             };
-        let others = found.into_iter().zip(comparison.stays).filter_map(told);
-        told((root, true)).into_iter().chain(gone).chain(others).collect()
+            Some(new.describe(change, records, fields))
+        };
+        compare(&old, &new).into_iter().filter_map(describe).collect()
     }
+}
+
+/// A record in each map that has it.
+pub(super) struct Compared<'a> {
+    pub(super) records: [Option<Node<'a>>; 2],
+    has_moved: bool,
+    pub(super) fields: Vec<FieldDiff>,
+}
+
+/// The roots, then the records that are gone, and then the others in the new order.
+pub(super) fn compare<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Compared<'a>> {
+    let records = [old, new].map(|it| Records::of(it.root(), &it.document().identity_keys));
+    let pairs = RecordPairs::of(&records[0], &records[1]);
+    let mut comparison = Comparison::new([old, new], &pairs);
+    let roots = [old.root(), new.root()];
+    let mut all = vec![Compared {
+        records: roots.map(Some),
+        has_moved: false,
+        fields: comparison.fields(roots),
+    }];
+    let mut gone = Vec::from_iter(old.records.iter().copied().map(Some));
+    for (index, &record) in new.records.iter().enumerate() {
+        let origin = comparison.origins[index].and_then(|origin| gone[origin].take());
+        let fields = origin.map_or(Vec::new(), |origin| comparison.fields([origin, record]));
+        all.push(Compared {
+            records: [origin, Some(record)],
+            has_moved: !comparison.stays[index],
+            fields,
+        });
+    }
+    let gone = gone.into_iter().flatten().map(|it| Compared {
+        records: [Some(it), None],
+        has_moved: false,
+        fields: vec![],
+    });
+    all.splice(1..1, gone);
+    all
 }
 
 fn whole(change: Change, values: [Option<Value>; 2]) -> FieldDiff {
     let pointers = values.each_ref().map(|value| value.as_ref().map(|_| String::new()));
-    FieldDiff { change, label: String::new(), pointers, values }
+    FieldDiff { change, label: String::new(), pointers, values, is_comment: false }
 }
 
 /// One of the two maps.
@@ -75,15 +101,15 @@ pub(super) struct Version<'a> {
 }
 
 impl<'a> Version<'a> {
-    fn of(map: &'a Map) -> Self {
+    pub(super) fn of(map: &'a Map) -> Self {
         let root = map.document().root().id();
         let nodes = map.records().map(|record| record.node);
         let records: Vec<_> = nodes.filter(|node| node.id() != root).collect();
         Self { map, starts: records.iter().map(|record| record.start()).collect(), records }
     }
 
-    pub(super) fn keys(&self) -> &IdentityKeys {
-        &self.map.document().identity_keys
+    pub(super) fn document(&self) -> &'a Document {
+        self.map.document()
     }
 
     pub(super) fn root(&self) -> Node<'a> {
@@ -113,7 +139,7 @@ impl<'a> Version<'a> {
         }
     }
 
-    /// `nodes` are the old and the new record, of which the last is this map's.
+    /// `nodes` are the old and the new record.
     fn describe(
         &self,
         change: Change,

@@ -1,181 +1,249 @@
-//! Compares two records value by value, and notes which of the records inside them keep their place.
+//! Compares two records value by value, and notes what became of the records inside them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
 
 use super::all::Version;
 use super::{Change, FieldDiff};
+use crate::matching::{Arrays, Basis, Origin, RecordPairs, match_members};
 use crate::syntax::Kind;
-use crate::text::hunks;
-use crate::value::{Naming, Node, is_numbers, is_vector, match_items, same};
+use crate::text::line_hunks;
+use crate::value::{Naming, Node, is_vector, members_by_key, same};
 
 pub(super) struct Comparison<'a> {
-    old: &'a Version<'a>,
-    new: &'a Version<'a>,
+    versions: [&'a Version<'a>; 2],
+    records: &'a RecordPairs<'a>,
     /// For each new record, the old one that it was.
     pub(super) origins: Vec<Option<usize>>,
     /// For each new record, whether it has been met in the list and the order that it had.
     pub(super) stays: Vec<bool>,
+    /// The comments beside each record of the old map and of the new, as far as they have been met.
+    comments: [HashMap<usize, Vec<String>>; 2],
     /// The two records in hand.
     pair: [Node<'a>; 2],
     /// The way from the two records to the values in hand.
-    trail: Vec<Step<'a>>,
+    trail: Vec<Segment<'a>>,
     found: Vec<FieldDiff>,
 }
 
-enum Step<'a> {
+enum Segment<'a> {
     Member(Cow<'a, str>),
     /// An item and its index, in the new list if it is there.
     Item(usize, Node<'a>),
 }
 
+/// The comments of a list, by the index of their item.
+type Comments = BTreeMap<Option<usize>, Vec<String>>;
+
 impl<'a> Comparison<'a> {
-    pub(super) fn new(old: &'a Version<'a>, new: &'a Version<'a>) -> Self {
-        let mut origins = matched(new, &old.records, &new.records);
-        // A record that took the place of one with another id and another name is no change of it.
-        let keys = new.keys();
-        for (origin, record) in origins.iter_mut().zip(&new.records) {
-            origin.take_if(|origin| {
-                let agree = |naming| keys.agree(old.records[*origin], *record, naming);
-                let [id, name] = [Naming::Id, Naming::Name].map(agree);
-                id == Some(false) && name != Some(true)
-            });
+    pub(super) fn new(
+        versions @ [old, new]: [&'a Version<'a>; 2],
+        records: &'a RecordPairs<'a>,
+    ) -> Self {
+        let origins = new.records.iter().map(|record| old.record(records.partner(1, *record)?));
+        let (origins, stays) = (origins.collect(), vec![false; new.records.len()]);
+        let (comments, trail, found) = Default::default();
+        Self {
+            versions,
+            records,
+            origins,
+            stays,
+            comments,
+            pair: versions.map(Version::root),
+            trail,
+            found,
         }
-        let (stays, pair) = (vec![false; origins.len()], [old.root(), new.root()]);
-        Self { old, new, stays, origins, pair, trail: vec![], found: vec![] }
     }
 
-    pub(super) fn fields(&mut self, old: Node<'a>, new: Node<'a>) -> Vec<FieldDiff> {
-        self.pair = [old, new];
-        self.compare(self.pair.map(Some));
+    /// The records around the two have to be compared first.
+    pub(super) fn fields(&mut self, pair: [Node<'a>; 2]) -> Vec<FieldDiff> {
+        self.pair = pair;
+        let comments = [0, 1].map(|side| {
+            let (version, node) = (self.versions[side], pair[side]);
+            let Some(record) = version.record(node) else {
+                return version.document().comments_around_root();
+            };
+            // One that has moved may lie in a list that the other map lacks, and that is not compared.
+            if !self.comments[side].contains_key(&record) {
+                node.slot_in_parent()
+                    .map(|slot| self.comments_of(side, version.document().node(slot.list)));
+            }
+            self.comments[side].remove(&record).unwrap_or_default()
+        });
+        self.compare_comments(pair, comments);
+        self.compare(pair.map(Some));
         std::mem::take(&mut self.found)
     }
 
     fn compare(&mut self, nodes: [Option<Node<'a>>; 2]) {
         let [Some(old), Some(new)] = nodes else {
-            return self
-                .report(if nodes[0].is_some() { Change::Removed } else { Change::Added }, nodes);
+            let change = if nodes[0].is_some() { Change::Removed } else { Change::Added };
+            return self.report(change, nodes);
         };
-        if old.text() == new.text() && !self.new.has_records_in(new) {
+        if old.text() == new.text() && !self.versions[1].has_records_in(new) {
             return;
         }
         match (old.kind(), new.kind()) {
-            (Kind::Object, Kind::Object) => self.objects(old, new),
+            (Kind::Object, Kind::Object) => self.items([old, new], members(old, new)),
             (Kind::Array, Kind::Array) if !(is_vector(old) && is_vector(new)) => {
-                self.arrays(old, new)
+                self.items([old, new], self.elements(old, new));
             }
-            _ if same(old, new) => {}
-            _ => self.report(Change::Changed, nodes),
+            _ => {
+                if !same(old, new) {
+                    self.report(Change::Changed, nodes);
+                }
+                let comments = [(0, old), (1, new)].map(|(side, it)| self.comments_of(side, it));
+                self.compare_comments(
+                    [old, new],
+                    comments.map(|it| it.into_values().flatten().collect()),
+                );
+            }
         }
     }
 
-    fn objects(&mut self, old: Node<'a>, new: Node<'a>) {
-        // A key that is repeated is compared with its like in turn.
-        let mut members = IndexMap::<_, [Option<Node<'a>>; 2]>::new();
-        for (side, object) in [old, new].into_iter().enumerate() {
-            let mut turns = HashMap::<_, usize>::default();
-            for member in object.members() {
-                let turn = *turns.entry(member.key()).and_modify(|turn| *turn += 1).or_default();
-                members.entry((member.key(), turn)).or_default()[side] = Some(member.value);
-            }
-        }
-        for ((key, _), nodes) in members {
-            self.trail.push(Step::Member(key));
-            self.compare(nodes);
-            self.trail.pop();
-        }
-    }
-
-    fn arrays(&mut self, old: Node<'a>, new: Node<'a>) {
-        // Numbers that stay as many are a row of a grid, and change where they stand.
-        let is_grid = old.len() == new.len() && is_numbers(old) && is_numbers(new);
-        let [old, new] = [old, new].map(|list| list.items().collect::<Vec<_>>());
-        let origins = if is_grid {
-            (0..new.len()).map(Some).collect()
-        } else {
-            self.item_origins(&old, &new)
+    fn elements(&self, old: Node<'a>, new: Node<'a>) -> Vec<Origin> {
+        let items = [old, new].map(|list| Vec::from_iter(list.items()));
+        let key = match self.trail.last() {
+            Some(Segment::Member(key)) => Some(&**key),
+            _ => None,
         };
+        let (keys, basis) =
+            (&self.versions[1].document().identity_keys, Basis::likeliest(old, new));
+        let (items, records) = (items.each_ref().map(Vec::as_slice), Some(self.records));
+        let arrays = Arrays {
+            items,
+            key,
+            keys,
+            basis,
+            records,
+            comments: &|_| vec![],
+            is_reusable: &|_| false,
+        };
+        arrays.matches().origins
+    }
 
-        let mut is_gone: Vec<_> = old.iter().map(|item| self.old.record(*item).is_none()).collect();
-        origins.iter().flatten().for_each(|&origin| is_gone[origin] = false);
-        for index in (0..old.len()).filter(|&index| is_gone[index]) {
-            self.trail.push(Step::Item(index, old[index]));
-            self.compare([Some(old[index]), None]);
+    /// `origins` are those of the new list's items.
+    fn items(&mut self, lists: [Node<'a>; 2], origins: Vec<Origin>) {
+        let [old, new] = lists.map(|list| Vec::from_iter(list.items()));
+        let mut comments = [0, 1].map(|side| self.comments_of(side, lists[side]));
+        let is_like = |from: &usize, to| {
+            self.versions[0].record(old[*from]).is_some() == self.versions[1].record(to).is_some()
+        };
+        let sources = Vec::from_iter(
+            origins.iter().zip(&new).map(|(it, to)| it.old().filter(|from| is_like(from, *to))),
+        );
+        let mut is_gone =
+            Vec::from_iter(old.iter().map(|item| self.versions[0].record(*item).is_none()));
+        sources.iter().flatten().for_each(|from| is_gone[*from] = false);
+        let segment = |list: Node<'a>, index, item| {
+            list.member_at(index).map_or(Segment::Item(index, item), |it| Segment::Member(it.key()))
+        };
+        for from in (0..old.len()).filter(|from| is_gone[*from]) {
+            self.trail.push(segment(lists[0], from, old[from]));
+            self.compare([Some(old[from]), None]);
             self.trail.pop();
         }
-        for (index, (&origin, has_moved)) in origins.iter().zip(moves(&origins)).enumerate() {
-            if let Some(record) = self.new.record(new[index]) {
+        for (to, from) in sources.into_iter().enumerate() {
+            let is_renamed = lists[1].is_object() && matches!(origins[to], Origin::Paired(_));
+            let has_moved = is_renamed || matches!(origins[to], Origin::Moved(_));
+            if let Some(record) = self.versions[1].record(new[to]) {
+                let origin = from.and_then(|from| self.versions[0].record(old[from]));
+                self.origins[record] = origin.or(self.origins[record]);
                 self.stays[record] = origin.is_some() && !has_moved;
                 continue;
             }
-            self.trail.push(Step::Item(index, new[index]));
-            let nodes = [origin.map(|origin| old[origin]), Some(new[index])];
-            if has_moved {
-                self.report(Change::Moved, nodes);
+            self.trail.push(segment(lists[1], to, new[to]));
+            let nodes = [from.map(|from| old[from]), Some(new[to])];
+            if let Some(from) = from {
+                if has_moved {
+                    self.report(Change::Moved, nodes);
+                }
+                let beside =
+                    [(0, from), (1, to)].map(|(side, at)| comments[side].remove(&Some(at)));
+                self.compare_comments([old[from], new[to]], beside.map(Option::unwrap_or_default));
             }
             self.compare(nodes);
             self.trail.pop();
         }
+        self.compare_comments(lists, comments.map(|mut it| it.remove(&None).unwrap_or_default()));
     }
 
-    /// For each new item, its index in the old list. Records have been matched already.
-    fn item_origins(&self, old: &[Node<'a>], new: &[Node<'a>]) -> Vec<Option<usize>> {
-        let (mut records, mut places, mut others) = (HashMap::default(), Vec::new(), Vec::new());
-        for (index, &item) in old.iter().enumerate() {
-            if let Some(record) = self.old.record(item) {
-                records.insert(record, index);
-            } else {
-                places.push(index);
-                others.push(item);
+    /// Those of a list of the old map (0) or the new (1). The records' are kept for their turn.
+    fn comments_of(&mut self, side: usize, list: Node<'_>) -> Comments {
+        let (version, mut comments) = (self.versions[side], Comments::new());
+        for (index, comment) in version.document().comments_in(list) {
+            comments.entry(index).or_default().push(comment);
+        }
+        for (index, item) in list.elements().enumerate() {
+            if let Some(record) = version.record(item) {
+                self.comments[side]
+                    .insert(record, comments.remove(&Some(index)).unwrap_or_default());
             }
         }
-        let fresh: Vec<_> =
-            new.iter().copied().filter(|item| self.new.record(*item).is_none()).collect();
-        let mut of_others = matched(self.new, &others, &fresh).into_iter();
-        let origin = |item: &Node<'_>| match self.new.record(*item) {
-            Some(record) => records.get(&self.origins[record]?).copied(),
-            None => Some(places[of_others.next()??]),
-        };
-        new.iter().map(origin).collect()
+        comments
+    }
+
+    fn compare_comments(&mut self, nodes: [Node<'a>; 2], comments: [Vec<String>; 2]) {
+        if comments[0] == comments[1] {
+            return;
+        }
+        let lines = comments.each_ref().map(|it| Vec::from_iter(it.iter().map(String::as_str)));
+        for hunk in line_hunks(&lines[0], &lines[1]) {
+            let texts = [&lines[0][hunk.old], &lines[1][hunk.new]];
+            let values = texts.map(|lines| (!lines.is_empty()).then(|| lines.join("\n").into()));
+            let change = match values {
+                [None, _] => Change::Added,
+                [_, None] => Change::Removed,
+                _ => Change::Changed,
+            };
+            let (label, pointers) = (self.label(), self.pointers(nodes.map(Some)));
+            self.found.push(FieldDiff { change, label, pointers, values, is_comment: true });
+        }
     }
 
     fn report(&mut self, change: Change, nodes: [Option<Node<'a>>; 2]) {
-        let pointer =
-            |side: usize| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len()));
-        let pointers = [0, 1].map(pointer);
-        let values = [(self.old, nodes[0]), (self.new, nodes[1])]
-            .map(|(side, node)| Some(side.value(node.filter(|_| change != Change::Moved)?)));
-        self.found.push(FieldDiff { change, label: self.label(), pointers, values });
+        let value = |side: usize| {
+            Some(self.versions[side].value(nodes[side].filter(|_| change != Change::Moved)?))
+        };
+        let (label, pointers, values) = (self.label(), self.pointers(nodes), [0, 1].map(value));
+        self.found.push(FieldDiff { change, label, pointers, values, is_comment: false });
+    }
+
+    fn pointers(&self, nodes: [Option<Node<'a>>; 2]) -> [Option<String>; 2] {
+        [0, 1].map(|side| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len())))
     }
 
     fn label(&self) -> String {
-        let keys = self.new.keys();
-        let spell = |(depth, step): (usize, &Step<'_>)| match step {
-            Step::Member(key) => format!("{}{key}", if depth == 0 { "" } else { "." }),
-            Step::Item(index, item) => {
-                let name =
-                    Naming::ALL.into_iter().find_map(|naming| item.get_str(keys.key(naming)));
-                format!("[{}]", name.unwrap_or_else(|| index.to_string().into()))
+        let (keys, mut label, mut key) =
+            (&self.versions[1].document().identity_keys, String::new(), None);
+        for (depth, segment) in self.trail.iter().enumerate() {
+            match segment {
+                Segment::Member(name) => {
+                    label.extend([if depth == 0 { "" } else { "." }, key.insert(&**name)])
+                }
+                Segment::Item(index, item) => {
+                    let keys = keys.in_list(key.take());
+                    let name = Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
+                    label += &format!("[{}]", name.unwrap_or_else(|| index.to_string().into()));
+                }
             }
-        };
-        self.trail.iter().enumerate().map(spell).collect()
+        }
+        label
     }
 }
 
-fn matched(side: &Version<'_>, old: &[Node<'_>], new: &[Node<'_>]) -> Vec<Option<usize>> {
-    match_items(old, new, side.keys()).into_iter().map(|it| it.old()).collect()
-}
-
-/// For each new item, whether it is among the fewest that must have moved to give the new order.
-fn moves(origins: &[Option<usize>]) -> Vec<bool> {
-    let kept = origins.iter().enumerate().filter_map(|(at, origin)| Some((at, (*origin)? as u64)));
-    let (places, order): (Vec<usize>, Vec<u64>) = kept.unzip();
-    let (mut sorted, mut has_moved) = (order.clone(), vec![false; origins.len()]);
-    sorted.sort_unstable();
-    for index in hunks(&sorted, &order).into_iter().flat_map(|hunk| hunk.new) {
-        has_moved[places[index]] = true;
+/// The origin of each member of `new`. A key that is repeated is compared with its like in turn.
+fn members(old: Node<'_>, new: Node<'_>) -> Vec<Origin> {
+    if let (Ok(old), Ok(new)) = (members_by_key(old), members_by_key(new)) {
+        return match_members(&old, &new).origins;
     }
-    has_moved
+    let mut waiting = HashMap::<_, Vec<usize>>::default();
+    for (index, member) in Vec::from_iter(old.members()).into_iter().enumerate().rev() {
+        waiting.entry(member.key()).or_default().push(index);
+    }
+    new.members()
+        .map(|it| waiting.get_mut(&it.key()).and_then(Vec::pop).map_or(Origin::New, Origin::Kept))
+        .collect()
 }

@@ -1,5 +1,5 @@
-//! How two maps differ, whatever their formatting: in their colliders ([`Map::diff`]), or in
-//! everything ([`Map::diff_all`]).
+//! How two maps differ, whatever their formatting: in everything ([`Map::diff_all`]), or as far
+//! as that concerns their colliders ([`Map::diff`]).
 //!
 //! ```
 //! use dhmap::{Field, Map};
@@ -23,21 +23,19 @@ mod all;
 mod fields;
 mod json;
 mod owner;
-mod pairs;
 mod record;
 
 use indexmap::IndexSet;
 
+use all::{Compared, Version};
 pub use owner::OwnerDiff;
-use pairs::Pairs;
-pub(crate) use pairs::sole_name;
 pub use record::{Change, FieldDiff, RecordDiff};
 
 use crate::collider::{Collider, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, locate};
 use crate::edit::{Address, Edit};
 use crate::map::{Map, Record};
-use crate::value::{Node, same};
+use crate::value::{Naming, Node, same};
 
 /// What [`Map::diff`] found.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -60,22 +58,24 @@ pub struct LoneRecord {
 impl Map {
     /// Compares the colliders that this map states with those of a `new` one.
     ///
-    /// Records are matched by id, or by name where one of the two has no id. A record that neither
-    /// tells apart is matched only with one that has the same colliders.
+    /// Records are matched as by [`diff_all`](Self::diff_all). Two that no edit could lead from one to
+    /// the other are listed as gone and new: one that has no id and was renamed, that became an
+    /// owner, or whose colliders differ while it has neither an id nor a name of its own.
     #[must_use]
     pub fn diff(&self, new: &Self) -> MapDiff {
-        let Pairs { shared, only_in_old, only_in_new } = Pairs::of(self, new);
-        let mut diff = MapDiff {
-            only_in_old: only_in_old.into_iter().map(LoneRecord::of).collect(),
-            only_in_new: only_in_new.into_iter().map(LoneRecord::of).collect(),
-            ..MapDiff::default()
-        };
-        for (name, records) in shared {
-            let overrides = records.iter().flat_map(|record| record.overrides());
-            let paths: IndexSet<_> = overrides.map(|(path, _)| path).collect();
-            let itself = records[0].kind().map(|_| None);
-            for part in itself.into_iter().chain(paths.iter().map(|path| Some(&**path))) {
-                diff.compare([self, new], records, &name, part);
+        let (maps, mut diff) = ([self, new], MapDiff::default());
+        let mut compared = all::compare(&Version::of(self), &Version::of(new));
+        compared.sort_by_key(|it| it.records[0].map_or(usize::MAX, Node::start));
+        for Compared { records, fields, .. } in compared {
+            let records = [0, 1].map(|side| {
+                maps[side]
+                    .record_at(records[side]?.start())
+                    .filter(|it| Some(it.node.id()) == records[side].map(Node::id))
+            });
+            if !matches!(records, [Some(old), Some(new)] if fields.is_empty() || diff.compare_records([old, new]))
+            {
+                diff.only_in_old.extend(records[0].map(LoneRecord::of));
+                diff.only_in_new.extend(records[1].map(LoneRecord::of));
             }
         }
         for (found, map) in [(&mut diff.unread_in_old, self), (&mut diff.unread_in_new, new)] {
@@ -124,8 +124,27 @@ impl MapDiff {
         self.owners.iter().flat_map(OwnerDiff::edits).collect()
     }
 
-    fn compare(&mut self, maps: [&Map; 2], pair: [Record<'_>; 2], name: &str, part: Option<&str>) {
-        let sides = [0, 1].map(|side| (maps[side], pair[side]));
+    /// Notes how the colliders of two versions of a record differ. False if edits cannot tell that.
+    fn compare_records(&mut self, pair @ [old, new]: [Record<'_>; 2]) -> bool {
+        let agrees = |naming| old.map.document().identity_keys.agree(old.node, new.node, naming);
+        if agrees(Naming::Id).or(agrees(Naming::Name)) == Some(false)
+            || old.kind().is_some() != new.kind().is_some()
+        {
+            return false;
+        }
+        let (name, mut own) = (old.sole_name(), Self::default());
+        let paths: IndexSet<_> = pair.iter().flat_map(|it| it.overrides()).map(|it| it.0).collect();
+        for part in
+            old.kind().map(|_| None).into_iter().chain(paths.iter().map(|path| Some(&**path)))
+        {
+            let diff = if name.is_some() { &mut *self } else { &mut own };
+            diff.compare(pair, name.as_deref().unwrap_or_default(), part);
+        }
+        own.is_empty()
+    }
+
+    fn compare(&mut self, pair: [Record<'_>; 2], name: &str, part: Option<&str>) {
+        let sides = pair.map(|record| (record.map, record));
         let [old, new] = sides.map(|(map, record)| sources(map, record, part));
         let agree = |alike: fn(Node<'_>, Node<'_>) -> bool| {
             old.len() == new.len() && old.iter().zip(&new).all(|(old, new)| alike(*old, *new))

@@ -15,6 +15,7 @@ words! {
         /// It stands where it stood, and means something else.
         Changed = "changed",
         /// It stands in another list, or in another order among the items that both maps have.
+        /// For a member, it has another key.
         Moved = "moved",
     }
 }
@@ -72,19 +73,26 @@ impl RecordDiff {
 /// One value of a record that differs. A record inside a value has a [`RecordDiff`] of its own, and
 /// is left out of it.
 ///
-/// `Serialize` writes `change`, `label`, `oldPointer`, `newPointer`, `before` and `after`.
+/// `Serialize` writes `change`, `label`, `comment`, `oldPointer`, `newPointer`, `before` and `after`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FieldDiff {
     pub(super) change: Change,
     pub(super) label: String,
     pub(super) pointers: [Option<String>; 2],
     pub(super) values: [Option<Value>; 2],
+    pub(super) is_comment: bool,
 }
 
 impl FieldDiff {
     /// What became of it. What changed inside an item that moved is told apart from the move.
     pub fn change(&self) -> Change {
         self.change
+    }
+
+    /// Whether it is a comment beside or in the value that differs, and not the value. Then
+    /// [`before`](Self::before) and [`after`](Self::after) are the comment's texts.
+    pub fn is_comment(&self) -> bool {
+        self.is_comment
     }
 
     /// What a person would call it, such as `components[dh.collider].state`.
@@ -129,9 +137,10 @@ impl Serialize for RecordDiff {
 
 impl Serialize for FieldDiff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("FieldDiff", 6)?;
+        let mut object = serializer.serialize_struct("FieldDiff", 7)?;
         object.serialize_field("change", &self.change)?;
         object.serialize_field("label", &self.label)?;
+        object.serialize_field("comment", &self.is_comment)?;
         object.serialize_field("oldPointer", &self.old_pointer())?;
         object.serialize_field("newPointer", &self.new_pointer())?;
         object.serialize_field("before", &self.before())?;

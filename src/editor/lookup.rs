@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use crate::collider::{Collider, Compiled, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::diff::{OwnerDiff, sole_name};
+use crate::diff::OwnerDiff;
 use crate::edit::Address;
 use crate::map::{Holder, Map, Owner, Record};
 use crate::text::{TextEdit, splice};
@@ -57,7 +57,7 @@ pub(super) fn key(map: &Map, address: &Address) -> Result<Address, Diagnostic> {
 }
 
 fn key_of(record: Record<'_>, address: &Address) -> Address {
-    Address::new(sole_name(record.map, record).unwrap_or(address.record().into()), address.part())
+    Address::new(record.sole_name().unwrap_or(address.record().into()), address.part())
 }
 
 /// The kind of owner that a key of this record stands for.
@@ -69,7 +69,7 @@ pub(super) fn kind(key: &Address, record: Option<Record<'_>>) -> OwnerKind {
 /// `None` if no id or name tells it apart.
 pub(super) fn key_of_holder(map: &Map, holder: Holder) -> Option<Address> {
     let part = map.part_of(holder);
-    let name = sole_name(map, map.record_of(holder.record))?;
+    let name = map.record_of(holder.record).sole_name()?;
     (holder.is_record() || part.is_some()).then(|| Address::new(name, part))
 }
 

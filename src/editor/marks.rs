@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::lookup;
 use super::versions::{Cause, Version};
 use crate::collider::{COLLIDER, TYPE};
-use crate::diff::{Change, OwnerDiff, sole_name};
+use crate::diff::{Change, OwnerDiff};
 use crate::edit::Address;
 use crate::map::{Layout, Map, Record};
 use crate::value::{Member, Node, same};
@@ -133,7 +133,7 @@ impl Marks {
             let first = with_id
                 .min_by_key(start)
                 .or_else(|| map.records_named(key.record()).min_by_key(start));
-            first.filter(|record| sole_name(map, *record).is_none_or(|own| own == key.record()))
+            first.filter(|record| record.sole_name().is_none_or(|own| own == key.record()))
         };
         let (old, new) = (find(baseline), find(&draft.map));
         let record = new.or(old)?;

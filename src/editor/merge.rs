@@ -138,7 +138,7 @@ fn clash(message: String) -> Diagnostic {
 /// The base, ours and theirs, in the layout and the style of `map`.
 fn merge_of(map: &Map, texts: [Arc<String>; 3]) -> Merge {
     let (layout, style) = (map.layout.clone(), map.document().style());
-    Merge::by(&Rules { layout, style, shapes_are_one_value: true }, texts)
+    Merge::by(&Rules { layout, style }, texts)
 }
 
 /// What our changes make of their text, if their side wins each conflict.

@@ -6,9 +6,9 @@ use super::bookmark::Carried;
 use super::list::Cutting;
 use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
+use crate::matching::{Arrays, Basis, Origin, are_different_things};
 use crate::style::order;
-use crate::value::matching::{Origin, match_or_reuse};
-use crate::value::{Node, NodeId, Slot, are_strangers, members_by_key, same};
+use crate::value::{Node, NodeId, Slot, members_by_key, same};
 
 /// A value to be written.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Document {
         }
         let places = match old.is_object() {
             true => self.assign_members(list, wanted)?,
-            false => self.assign_elements(list, wanted)?,
+            false => self.assign_elements(slot, list, wanted)?,
         };
         let Some(other) = wanted.commented_in else { return Ok(()) };
         for (index, from) in places.into_iter().enumerate() {
@@ -105,15 +105,24 @@ impl Document {
 
     fn assign_elements(
         &mut self,
+        slot: Option<Slot>,
         list: NodeId,
         wanted: Wanted<'_>,
     ) -> Result<Vec<usize>, Diagnostic> {
         let new: Vec<Node<'_>> = wanted.value.items().collect();
         let old: Vec<Node<'_>> = self.node(list).items().collect();
-        // Bytes can pass from one thing to another, but comments must not.
-        let is_reusable = |index| !self.has_own_comments(Slot { list, index });
-        let matched = || match_or_reuse(&old, &new, &self.identity_keys, is_reusable);
-        let origins = order::of_elements(&old, &new, matched, self.style());
+        let key = slot.and_then(|slot| Some(self.node(slot.list).member_at(slot.index)?.key()));
+        let arrays = Arrays {
+            items: [&old, &new],
+            key: key.as_deref(),
+            keys: &self.identity_keys,
+            basis: Basis::likeliest(self.node(list), wanted.value),
+            records: None,
+            comments: &|_| Vec::new(),
+            // Bytes can pass from one thing to another, but comments must not.
+            is_reusable: &|index| !self.has_own_comments(Slot { list, index }),
+        };
+        let origins = arrays.matches().origins;
         self.assign_items(
             list,
             wanted,
@@ -136,7 +145,7 @@ impl Document {
                 self.rename_member(Slot { list, index }, key)?;
                 self.end_bookmarks_if(Some(Slot { list, index }), |_| true)?;
             }
-            let is_another = |old: Node<'_>| are_strangers(old, *value, &self.identity_keys);
+            let is_another = |old: Node<'_>| are_different_things(old, *value, &self.identity_keys);
             self.end_bookmarks_if(Some(Slot { list, index }), is_another)?;
             self.assign_wanted(Some(Slot { list, index }), wanted.inner(*value))?;
         }

@@ -1,12 +1,13 @@
 //! The names by which a map's structure is known.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
-use crate::value::{Faults, Node};
+use crate::value::{Faults, Node, members_by_key};
 
 macro_rules! layout {
     ($($(#[$doc:meta])* $field:ident $key:literal = $default:literal,)*) => {
@@ -29,24 +30,33 @@ macro_rules! layout {
         pub struct Layout {
             /// The `$type`s of an instance: `instance` and `world`.
             pub instance_types: Vec<String>,
+            /// For the key of a list, the key that identifies its items in place of the id. Merges,
+            /// diffs and edits by value go by it. By default there are none.
+            pub item_keys: BTreeMap<String, String>,
             $($(#[$doc])* #[doc = concat!("By default `", $default, "`.")] pub $field: String,)*
         }
 
         impl Default for Layout {
             fn default() -> Self {
                 let instance_types = vec!["instance".to_owned(), "world".to_owned()];
-                Self { instance_types, $($field: $default.to_owned(),)* }
+                Self { instance_types, item_keys: BTreeMap::new(), $($field: $default.to_owned(),)* }
             }
         }
 
         impl Layout {
             pub(crate) fn read(faults: &mut Faults, root: Node<'_>) -> Option<Self> {
-                let (members, keys) = (faults.object(root, "a layout")?.members(), ["instanceTypes", $($key,)*]);
-                let [instance_types, $($field,)*] = faults.members(members, keys, || "a layout".to_owned());
+                let (members, keys) = (faults.object(root, "a layout")?.members(), ["instanceTypes", "itemKeys", $($key,)*]);
+                let [instance_types, item_keys, $($field,)*] = faults.members(members, keys, || "a layout".to_owned());
                 let mut layout = Self::default();
                 if let Some(list) = instance_types.and_then(|member| faults.array(member.value, "`instanceTypes`")) {
                     let names = list.elements().filter_map(|name| faults.string(name, "an instance type"));
                     layout.instance_types = names.map(String::from).collect();
+                }
+                if let Some(lists) = item_keys.and_then(|member| faults.object(member.value, "`itemKeys`")) {
+                    for (list, member) in faults.take(members_by_key(lists)).unwrap_or_default() {
+                        let key = faults.string(member.value, "the key of a list's items");
+                        layout.item_keys.extend(key.map(|key| (list.into_owned(), key.into_owned())));
+                    }
                 }
                 $(if let Some(name) = $field.and_then(|member| faults.string(member.value, concat!("`", $key, "`"))) {
                     layout.$field = name.into_owned();
@@ -59,6 +69,7 @@ macro_rules! layout {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let mut map = serializer.serialize_map(None)?;
                 map.serialize_entry("instanceTypes", &self.instance_types)?;
+                map.serialize_entry("itemKeys", &self.item_keys)?;
                 $(map.serialize_entry($key, &self.$field)?;)*
                 map.end()
             }

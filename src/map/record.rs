@@ -82,6 +82,16 @@ impl<'a> Record<'a> {
         Some(naming.identity(if naming == Naming::Id { self.id() } else { self.name() }?))
     }
 
+    /// The id, or else the name, by which an edit reaches this record and no other.
+    pub(crate) fn sole_name(self) -> Option<Cow<'a, str>> {
+        let id = self.id().filter(|id| self.map.records_with_id(id).nth(1).is_none());
+        id.or_else(|| {
+            let is_no_id = |name: &str| self.map.records_with_id(name).next().is_none();
+            self.name()
+                .filter(|name| is_no_id(name) && self.map.records_named(name).nth(1).is_none())
+        })
+    }
+
     /// What a person would call it.
     pub(crate) fn label(self) -> Option<Cow<'a, str>> {
         self.name().or_else(|| self.id())

@@ -9,7 +9,6 @@ use super::rows::in_order;
 use super::versions::{Side, Versions};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::{Beside, Content, Cutting, Document};
-use crate::map::Map;
 use crate::value::{NodeId, Slot};
 
 /// A copy of one version, on its way to the merged items.
@@ -17,18 +16,19 @@ pub(super) struct Draft<'a> {
     document: Document,
     /// `None` for the base.
     side: Option<Side>,
-    originals: &'a Versions<Map>,
+    originals: Versions<&'a Document>,
     winners: Winners<'a>,
 }
 
 impl<'a> Draft<'a> {
+    /// The root of `document` is the value that `root` decides on.
     pub(super) fn arranged(
+        document: Document,
         side: Option<Side>,
-        originals: &'a Versions<Map>,
+        originals: Versions<&'a Document>,
         root: &Decision,
         winners: Winners<'a>,
     ) -> Result<Document, Diagnostic> {
-        let document = version(originals, side).document().clone();
         let mut draft = Self { document, side, originals, winners };
         if let Decision::Merge(plan) = root {
             let transaction = draft.document.begin();
@@ -41,11 +41,11 @@ impl<'a> Draft<'a> {
     }
 
     fn list(&mut self, list: NodeId, plan: &ListPlan) -> Result<(), Diagnostic> {
-        if version(&plan.lists, self.side).is_none() {
+        if plan.lists.get(self.side).is_none() {
             return Ok(());
         }
         let merged = plan.merged(self.winners);
-        if *version(&plan.sequences, self.side) != merged {
+        if *plan.sequences.get(self.side) != merged {
             self.rearrange(list, plan, &merged)?;
         }
         for (index, row) in merged.into_iter().enumerate() {
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
         list: NodeId,
         plan: &ListPlan,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let own = version(&plan.sequences, self.side);
+        let own = plan.sequences.get(self.side);
         let goes = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
         for index in (0..own.len()).rev().filter(|index| goes(own[*index])) {
             self.document.remove_item(Slot { list, index })?;
@@ -122,7 +122,7 @@ impl<'a> Draft<'a> {
     fn takes_comments(&self, plan: &ListPlan, row: usize) -> bool {
         let comments = |side: Option<Side>| {
             let slot = slot_of(plan, row, side)?;
-            Some(comments_on(version(self.originals, side).document(), slot))
+            Some(comments_on(self.originals.get(side), slot))
         };
         let (own, known) =
             (comments(self.side).unwrap_or_default(), comments(None).unwrap_or_default());
@@ -135,7 +135,7 @@ impl<'a> Draft<'a> {
     fn takes_comments_after_key(&self, plan: &ListPlan, row: usize) -> bool {
         let comments = |side: Option<Side>| {
             let slot = slot_of(plan, row, side)?;
-            let list = version(self.originals, side).document().node(slot.list);
+            let list = self.originals.get(side).node(slot.list);
             Some(Vec::from_iter(after_key(list, slot.index)))
         };
         is_deleted(plan, row)
@@ -146,9 +146,9 @@ impl<'a> Draft<'a> {
     /// changed in it still shows as a change.
     fn copy(&self, plan: &ListPlan, row: usize) -> Result<(Option<String>, Cutting), Diagnostic> {
         let sides = [self.side, None, Some(Side::Ours), Some(Side::Theirs)];
-        let found = sides.into_iter().find_map(|side| {
-            Some((version(self.originals, side).document(), slot_of(plan, row, side)?))
-        });
+        let found = sides
+            .into_iter()
+            .find_map(|side| Some((self.originals.get(side), slot_of(plan, row, side)?)));
         let row = plan.rows[row];
         let (from, slot) =
             found.ok_or_else(|| Diagnostic::read_back("an item is in no version"))?;
@@ -168,9 +168,5 @@ fn is_deleted(plan: &ListPlan, row: usize) -> bool {
 }
 
 fn slot_of(plan: &ListPlan, row: usize, side: Option<Side>) -> Option<Slot> {
-    Some(Slot { list: (*version(&plan.lists, side))?, index: (*version(&plan.rows[row], side))? })
-}
-
-fn version<T>(versions: &Versions<T>, side: Option<Side>) -> &T {
-    side.map_or(&versions.base, |side| &versions[side])
+    Some(Slot { list: (*plan.lists.get(side))?, index: (*plan.rows[row].get(side))? })
 }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::arrange::Draft;
 use super::decide::Nodes;
 use super::gap::{self, Near, Texts};
-use super::plan::{Decision, ListPlan, Winners};
+use super::plan::{Arrival, CommentChoice, Decision, ListPlan, Plan, Winners};
+use super::rows::Row;
 use super::versions::{Side, Versions};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::map::Map;
 use crate::style::Margin;
 use crate::text::newline_in;
 use crate::value::{Node, NodeId};
@@ -53,7 +53,7 @@ pub(super) struct Assembled {
 type Referee<'a> = &'a mut dyn FnMut(CommentSite, Texts<'_>) -> Side;
 
 struct Assembler<'a, 'r> {
-    originals: &'a Versions<Map>,
+    originals: Versions<&'a Document>,
     winners: Winners<'a>,
     referee: Referee<'r>,
     text: String,
@@ -62,22 +62,23 @@ struct Assembler<'a, 'r> {
 
 /// `referee` is told of comments that both sides have changed, and says who wins.
 pub(super) fn assemble(
-    originals: &Versions<Map>,
-    has_base: bool,
-    root: &Decision,
+    documents: Versions<&Document>,
+    plan: &Plan,
     winners: Winners<'_>,
     referee: Referee<'_>,
 ) -> Result<Assembled, Diagnostic> {
-    let sides = Versions::from([None, Some(Side::Ours), Some(Side::Theirs)]);
-    let drafts = sides.map(|side| Draft::arranged(side, originals, root, winners)).transpose()?;
+    let (root, winners) = (&plan.root, &|conflict: usize| winners(plan.reported_as[conflict]));
+    let commented = with_comments(documents, &plan.comments, winners)?;
+    let originals = commented.each().map(|document| &**document);
+    let drafts = arranged(originals.map(Document::clone), originals, root, winners)?;
     let mut roots = drafts.each().map(|draft| Some(draft.root()));
-    roots.base = roots.base.filter(|_| has_base);
+    roots.base = roots.base.filter(|_| plan.has_base);
 
     let text = String::with_capacity(drafts.ours.buffer().len());
     let mut assembler = Assembler { originals, winners, referee, text, pieces: Vec::new() };
     let side = root.side(winners);
-    let source = (side, originals[side].document().root().id());
-    let value = (Side::Ours, originals.ours.document().root().id());
+    let source = (side, originals[side].root().id());
+    let value = (Side::Ours, originals.ours.root().id());
     let site = |stretch| [CommentSite { value, stretch }; 2];
     assembler.gap(roots, |root| 0..root.start(), site(Stretch::Before));
     assembler.value(root, source, roots)?;
@@ -94,6 +95,31 @@ pub(super) fn assemble(
         Some(document) => Ok(Assembled { text, document, pieces }),
         None => Err(Diagnostic::read_back("the merged text lacks the merged values")),
     }
+}
+
+/// Both sides, with the comments that each moved record is to have.
+fn with_comments<'a>(
+    documents: Versions<&'a Document>,
+    choices: &[CommentChoice],
+    winners: Winners<'_>,
+) -> Result<Versions<Cow<'a, Document>>, Diagnostic> {
+    let mut copies = documents.map(Cow::Borrowed);
+    for CommentChoice { slots, place, decision } in choices {
+        let side = decision.side(winners);
+        let other = copies[side.other()].to_mut();
+        other.copy_comments(slots[side.other()], *place, (documents[side], slots[side]))?;
+    }
+    Ok(copies)
+}
+
+fn arranged(
+    copies: Versions<Document>,
+    originals: Versions<&Document>,
+    root: &Decision,
+    winners: Winners<'_>,
+) -> Result<Versions<Document>, Diagnostic> {
+    let copies = copies.zip([None, Some(Side::Ours), Some(Side::Theirs)].into());
+    copies.map(|(copy, side)| Draft::arranged(copy, side, originals, root, winners)).transpose()
 }
 
 /// Whether each value that was written is read where it was written, and no other is.
@@ -168,8 +194,11 @@ impl Assembler<'_, '_> {
             return self.list(plan, source, drafts);
         }
         let (side, id) = source;
-        let value = self.originals[side].document().node(id);
-        let text = value.text();
+        let value = self.originals[side].node(id);
+        let text = match decision {
+            Decision::Receive(_, arrivals) => self.with_arrivals(side, value, arrivals)?.into(),
+            _ => value.text(),
+        };
         let text = if newline_in(&text).is_some() {
             self.indented(side, value, &text)
         } else {
@@ -179,15 +208,60 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
+    /// A side's value, with the merged text of each record that the side has moved there.
+    fn with_arrivals(
+        &mut self,
+        side: Side,
+        value: Node<'_>,
+        arrivals: &[Arrival],
+    ) -> Result<String, Diagnostic> {
+        let (mut text, mut rest) = (String::new(), value.span());
+        for Arrival { records, decision } in arrivals {
+            let lost = || Diagnostic::read_back("a moved record is missing");
+            let records = self.originals.zip(*records).map(|(document, id)| {
+                id.map(|id| (document.node(id), document.line_at(document.node(id).start())))
+                    .ok_or_else(lost)
+            });
+            let records = records.transpose()?;
+            // Each version of the record is a document of its own, on a line that is indented as it was.
+            let copies = records.each().map(|(record, line)| {
+                let copy =
+                    Document::parse(line.line_break() + &record.text()).map_err(|_| lost())?;
+                Ok::<_, Diagnostic>(copy.with_style(self.originals.ours.style()))
+            });
+            let drafts = arranged(copies.transpose()?, self.originals, decision, self.winners)?;
+            let (winner, (record, line)) = (decision.side(self.winners), &records[side]);
+            let (originals, winners, pieces) = (self.originals, self.winners, Vec::new());
+            let mut inner = Assembler {
+                originals,
+                winners,
+                referee: self.referee,
+                text: line.indent.clone(),
+                pieces,
+            };
+            inner.value(
+                decision,
+                (winner, records[winner].0.id()),
+                drafts.each().map(|it| Some(it.root())),
+            )?;
+            text.extend([
+                &value.source.buffer.slice(rest.start..record.start()),
+                &inner.text[line.indent.len()..],
+            ]);
+            rest.start = record.span().end;
+        }
+        Ok(text + &value.source.buffer.slice(rest))
+    }
+
     /// A value's text for the line that it is to start on, which the other side may have indented.
     fn indented<'t>(&self, side: Side, value: Node<'_>, text: &'t str) -> Cow<'t, str> {
         let line = &self.text[self.text.rfind(['\n', '\r']).map_or(0, |at| at + 1)..];
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        let own = self.originals[side].document().line_at(value.start());
+        let own = self.originals[side].line_at(value.start());
         if own.indent == indent {
             return text.into();
         }
-        let other = || self.originals[side.other()].document().line_at(0).indented(indent.into());
+        let other = || self.originals[side.other()].line_at(0).indented(indent.into());
         Margin { indent: own.indent, unit: Some(own.unit) }.shift(text, &other)
     }
 
@@ -200,13 +274,13 @@ impl Assembler<'_, '_> {
         let is_object = drafts.ours.is_some_and(Node::is_object);
         self.text.push(if is_object { '{' } else { '[' });
         let merged = plan.merged(self.winners);
-        let gaps = with_a_layout(plan, self.originals.base.document(), drafts, merged.len());
+        let gaps = with_a_layout(plan, self.originals.base, drafts, merged.len());
         let gaps = |index| without_stray_blanks(plan, gaps, &merged, index);
         let mut previous = CommentSite { value: list, stretch: Stretch::AfterOpener };
         for (index, &row) in merged.iter().enumerate() {
             let (decision, row) = (&plan.decisions[row], plan.rows[row]);
             let original = |side: Side| {
-                let list = self.originals[side].document().node(plan.lists[side]?);
+                let list = self.originals[side].node(plan.lists[side]?);
                 Some((side, list.item(row[side]?)?.id()))
             };
             let lost = || Diagnostic::read_back("an item is missing from its list");
@@ -216,7 +290,8 @@ impl Assembler<'_, '_> {
 
             self.gap(gaps(index), |list| list.gap(index), [previous, site(Stretch::Before)]);
             if is_object {
-                self.key(drafts, row.map(|index| index.is_some()), index, site(Stretch::AfterKey));
+                let winner = matches!(decision, Decision::Disputed(_)).then_some(source.0);
+                self.key(drafts, row, index, winner, site(Stretch::AfterKey));
             }
             self.value(decision, source, drafts.map(|list| list?.item(index)))?;
             previous = site(Stretch::After);
@@ -227,15 +302,27 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    /// A member's key and colon, from the versions that had it. The others hold a copy.
-    fn key(&mut self, objects: Nodes<'_>, had_it: Versions<bool>, index: usize, site: CommentSite) {
-        let mut objects = objects.zip(had_it).map(|(object, had_it)| object.filter(|_| had_it));
+    /// A member's key and colon, from the versions that had it. The others hold a copy. If there
+    /// is a conflict over the member, it has the `winner`'s key.
+    fn key(
+        &mut self,
+        objects: Nodes<'_>,
+        row: Row,
+        index: usize,
+        winner: Option<Side>,
+        site: CommentSite,
+    ) {
+        let mut objects = objects.zip(row).map(|(object, had_it)| had_it.and(object));
         (objects.ours, objects.theirs) =
             (objects.ours.or(objects.theirs), objects.theirs.or(objects.ours));
-        let head = |object: Node<'_>| {
-            object.member_at(index).map_or(0..0, |it| it.key_span().start..it.value.start())
+        let keys = objects.map(|object| Some(object?.member_at(index)?.key_spelling()));
+        let meanings = objects.map(|object| Some(object?.member_at(index)?.key()));
+        let side = winner.or(keys.changer()).or(meanings.changer()).unwrap_or(Side::Ours);
+        self.text.push_str(keys[side].unwrap_or_default());
+        let colon = |object: Node<'_>| {
+            object.member_at(index).map_or(0..0, |it| it.key_span().end..it.value.start())
         };
-        self.gap(objects, head, [site; 2]);
+        self.gap(objects, colon, [site; 2]);
     }
 
     fn gap(

@@ -5,27 +5,28 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::Outcomes;
 use super::assemble::{CommentSite, assemble};
 use super::conflict::Conflict;
 use super::decide::{Decider, Obstacle};
-use super::plan::{Decision, Winners};
-use super::suspects::{REACHES, Suspects, Trail, new_findings};
+use super::errors::{REACHES, Trail, new_findings};
+use super::moves::Moves;
+use super::plan::{Plan, Winners};
+use super::ties::{Cause, Ties};
 use super::versions::{Side, Versions};
-use super::{Outcomes, Rules};
 use crate::diagnostic::Diagnostic;
 use crate::map::Map;
+use crate::matching::{RecordPairs, Records};
 
 #[derive(Debug, Clone)]
 pub(super) struct ByMeaning {
-    maps: Versions<Map>,
-    has_base: bool,
-    root: Decision,
+    pub(super) maps: Versions<Map>,
+    plan: Plan,
     /// The conflict over the comments at each site.
     comments: HashMap<CommentSite, usize>,
 }
 
 pub(super) struct Merged {
-    pub(super) plan: ByMeaning,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) outcomes: Outcomes,
     /// The outcome in which we win.
@@ -35,31 +36,44 @@ pub(super) struct Merged {
 }
 
 impl ByMeaning {
-    /// Merges, and turns each error that only an outcome has into a conflict.
-    pub(super) fn merge(
-        maps: Versions<Map>,
-        has_base: bool,
-        rules: &Rules,
-    ) -> Result<Merged, Obstacle> {
+    /// Merges. Each move that cannot be followed, and each error that only an outcome has, ties some
+    /// values together, and the plan is made again.
+    pub(super) fn merge(maps: Versions<Map>, has_base: bool) -> Result<(Self, Merged), Obstacle> {
+        let documents = maps.each().map(Map::document);
+        let records = documents.map(|it| Records::of(it.root(), &it.identity_keys));
+        let pairs = Side::BOTH.map(|side| RecordPairs::of(&records.base, &records[side]));
+        let mut roots = documents.map(|it| Some(it.root()));
+        roots.base = roots.base.filter(|_| has_base);
+
         let known = LazyCell::new(|| maps.each().map(Map::check));
-        let (mut trails, mut suspects, mut reaches) =
-            (Vec::new(), Suspects::default(), REACHES.into_iter());
+        let (mut moves, mut of_moves) = (Moves::of(pairs.each_ref()), Ties::default());
+        let (mut trails, mut reach) = (Vec::<Trail>::new(), 0);
         loop {
-            let mut roots = maps.each().map(|map| Some(map.document().root()));
-            roots.base = roots.base.filter(|_| has_base);
-            let (root, mut conflicts) = Decider::decide(&maps, roots, rules, &suspects)?;
-            let (mut comments, mut fresh, mut warnings) =
-                (HashMap::default(), Vec::new(), Vec::new());
+            let mut ties = of_moves.clone();
+            trails.iter().for_each(|trail| trail.tie(&mut ties, REACHES[reach]));
+            let (plan, mut conflicts) =
+                Decider::new(&maps, pairs.each_ref(), &ties, &mut moves).decide(roots)?;
+            let failed = moves.take_failed();
+            for &record in &failed {
+                let ends = Side::BOTH.map(|side| Some((side, record[side]?.start())));
+                let cause = Cause::Move(Conflict::of_move(&maps, record).into());
+                of_moves.add(cause, ends.into_iter().flatten());
+            }
+            if !failed.is_empty() {
+                continue;
+            }
+
+            let (mut comments, mut fresh, mut warnings) = (HashMap::default(), vec![], vec![]);
             let mut outcome = |side: Side, conflicts: &mut Vec<Conflict>| {
-                let assembled = assemble(&maps, has_base, &root, &|_| side, &mut |site, texts| {
+                let assembled = assemble(documents, &plan, &|_| side, &mut |site, texts| {
                     comments.entry(site).or_insert_with(|| {
-                        conflicts.push(Conflict::of_comments(&maps, site.value, texts));
+                        conflicts.push(Conflict::of_gap(&maps, site.value, texts));
                         conflicts.len() - 1
                     });
                     side
                 });
                 let assembled = assembled.map_err(|found| ("the result", found))?;
-                let map = Map::from(assembled.document).with_layout(rules.layout.clone());
+                let map = maps.ours.with_text(assembled.document);
                 let found = map.check();
                 if !found.is_empty() {
                     let (errors, new): (Vec<_>, Vec<_>) =
@@ -77,16 +91,15 @@ impl ByMeaning {
                 true => ours.clone(),
                 false => outcome(Side::Theirs, &mut conflicts)?.0,
             };
-            if let Some(reach) = reaches.next().filter(|_| !fresh.is_empty()) {
-                if trails.is_empty() {
-                    trails = fresh;
-                }
-                suspects = Suspects::of(&trails, reach);
-                continue;
+            if fresh.is_empty() || reach + 1 == REACHES.len() {
+                drop(known);
+                let merged = Merged { conflicts, outcomes: [ours, theirs], map, warnings };
+                return Ok((Self { maps, plan, comments }, merged));
             }
-            drop(known);
-            let plan = Self { maps, has_base, root, comments };
-            return Ok(Merged { plan, conflicts, outcomes: [ours, theirs], map, warnings });
+            match trails.is_empty() {
+                true => trails = fresh,
+                false => reach += 1,
+            }
         }
     }
 
@@ -96,7 +109,8 @@ impl ByMeaning {
         winners: Winners<'_>,
         fallback: Side,
     ) -> Result<Arc<String>, Diagnostic> {
-        let assembled = assemble(&self.maps, self.has_base, &self.root, winners, &mut |site, _| {
+        let documents = self.maps.each().map(Map::document);
+        let assembled = assemble(documents, &self.plan, winners, &mut |site, _| {
             self.comments.get(&site).map_or(fallback, |conflict| winners(*conflict))
         });
         assembled.map(|assembled| assembled.text)

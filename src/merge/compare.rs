@@ -7,9 +7,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::decide::Nodes;
 use super::gap;
+use super::plan::PLACES;
 use super::rows::Row;
 use super::versions::{Side, Versions};
-use crate::jsonc::{CommentPlace, Document};
+use crate::jsonc::Document;
 use crate::map::Map;
 use crate::syntax::Kind;
 use crate::value::{Node, Slot, members_by_key, same};
@@ -32,6 +33,39 @@ pub(super) fn alike(a: Node<'_>, b: Node<'_>) -> bool {
             }
             _ => same(a, b),
         }
+}
+
+/// Whether `value` has all that two outcomes of a merge agree on.
+pub(super) fn fits(value: Node<'_>, [ours, theirs]: [Node<'_>; 2]) -> bool {
+    if alike(ours, theirs) {
+        return alike(value, ours);
+    }
+    match [value, ours, theirs].map(|it| (it.kind(), members_by_key(it))) {
+        [(Kind::Object, Ok(own)), (Kind::Object, Ok(ours)), (Kind::Object, Ok(theirs))] => {
+            own.keys().chain(ours.keys()).all(|key| match (ours.get(key), theirs.get(key)) {
+                (Some(a), Some(b)) => {
+                    own.get(key).is_some_and(|it| fits(it.value, [a.value, b.value]))
+                }
+                (a, b) => a.or(b).is_some(),
+            })
+        }
+        [(Kind::Array, _), (Kind::Array, _), (Kind::Array, _)] => {
+            let [own, ours, theirs] = [value, ours, theirs].map(|it| Vec::from_iter(it.items()));
+            if own.len() == ours.len() && own.len() == theirs.len() {
+                return (0..own.len()).all(|at| fits(own[at], [ours[at], theirs[at]]));
+            }
+            // The ends that the two share are the value's too, as far as it can be told which they are.
+            let is_agreed = |(a, b): &(&Node<'_>, &Node<'_>)| alike(**a, **b);
+            let start = ours.iter().zip(&theirs).take_while(is_agreed).count();
+            let end = ours.iter().rev().zip(theirs.iter().rev()).take_while(is_agreed).count();
+            let shorter = ours.len().min(theirs.len());
+            let (start, end) = (start.min(shorter - end), end.min(shorter - start));
+            own.len() >= start + end
+                && own.iter().zip(&ours).take(start).all(|it| is_agreed(&it))
+                && own.iter().rev().zip(ours.iter().rev()).take(end).all(|it| is_agreed(&it))
+        }
+        [(_, own), ..] => own.is_ok(),
+    }
 }
 
 /// A value, or the lack of one, that is equal to those that it is [`alike`].
@@ -59,7 +93,7 @@ pub(super) fn has_own_comment(value: Node<'_>, others: &[Option<Node<'_>>]) -> b
 /// The words of an item's leading comments, and of its trailing ones.
 pub(super) fn comments_on(document: &Document, slot: Slot) -> [Option<String>; 2] {
     let at = |place| document.comment_at(Some(slot), place).ok().flatten();
-    [CommentPlace::Leading, CommentPlace::Trailing].map(at)
+    PLACES.map(at)
 }
 
 /// The comments between the items of a list, and after its keys.
@@ -75,13 +109,23 @@ impl<'a> ListComments<'a> {
         Self { maps, lists, counts: OnceCell::new() }
     }
 
+    /// The comments of each item that has any, in the base or in a side.
+    pub(super) fn by_item(&self, side: Option<Side>) -> Vec<(usize, String)> {
+        let all = self.lists.get(side).map(|list| self.maps.get(side).document().comments_in(list));
+        all.into_iter().flatten().filter_map(|(index, text)| Some((index?, text))).collect()
+    }
+
+    /// The words of the comments beside one item.
+    pub(super) fn on(&self, side: Option<Side>, index: usize) -> [Option<String>; 2] {
+        let slot = self.lists.get(side).map(|list| list.slot(index));
+        slot.map(|slot| comments_on(self.maps.get(side).document(), slot)).unwrap_or_default()
+    }
+
     /// Whether a side has written a comment on an item. One that a neighbour left to it is not new.
     pub(super) fn is_new_on(&self, side: Side, row: Row) -> bool {
         let (Some(list), Some(index)) = (self.lists[side], row[side]) else { return false };
-        let in_base = self.lists.base.zip(row.base).map(|(list, index)| list.slot(index));
-        let known =
-            in_base.map(|slot| comments_on(self.maps.base.document(), slot)).unwrap_or_default();
-        let comments = comments_on(self.maps[side].document(), list.slot(index));
+        let known = row.base.map(|index| self.on(None, index)).unwrap_or_default();
+        let comments = self.on(Some(side), index);
         let is_written = |comment: String| self.change(side, &comment).is_gt();
         let mut gaps = comments.iter().zip(index..);
         after_key(list, index).any(is_written)

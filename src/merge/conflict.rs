@@ -1,11 +1,15 @@
 //! A conflict as data, and its JSON form.
 
+use std::collections::BTreeSet;
+
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
 use super::NAMES;
 use super::decide::Nodes;
 use super::gap::Texts;
+use super::line_up::Doubt;
+use super::rows::Row;
 use super::versions::{Side, Versions};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::map::Map;
@@ -18,6 +22,11 @@ words! {
         Value = "value",
         /// One side has deleted what the other has changed.
         Deletion = "deletion",
+        /// A side has moved a record to another list, and the other has deleted it, has moved it
+        /// elsewhere, or has left it no place to go.
+        Move = "move",
+        /// It is not certain which item is which, and the result would depend on it.
+        Ambiguous = "ambiguous",
         /// Both sides have moved the items of an array, to different places.
         Order = "order",
         /// Both sides have changed one comment, differently. The values are its texts.
@@ -41,6 +50,8 @@ pub struct Conflict {
     values: Versions<Option<Value>>,
     cause: Diagnostic,
     pub(super) settled: Option<Side>,
+    /// Whether a clean merge of lines would be no worse than either side's text.
+    pub(super) yields_to_lines: bool,
 }
 
 /// Where a value is, in a person's words.
@@ -132,18 +143,81 @@ impl Conflict {
         Self::new(ConflictKind::Value, place, message, objects.map(|object| object.map(members)))
     }
 
+    pub(super) fn of_move(maps: &Versions<Map>, records: Nodes<'_>) -> Self {
+        let place = Place::of_any(maps, records);
+        let what = place.describe();
+        let message = match (records.ours, records.theirs) {
+            (None, _) => format!("we deleted {what}, and they moved it to another list"),
+            (_, None) => format!("they deleted {what}, and we moved it to another list"),
+            _ => format!(
+                "the sides leave {what} in different lists, and do not agree on the way there"
+            ),
+        };
+        Self::new(ConflictKind::Move, place, message, records.map(|node| node.map(value)))
+    }
+
+    /// The values of one row are its items. Those of several are arrays of them, at the list's pointer.
+    pub(super) fn of_doubt(
+        doubt: Doubt,
+        maps: &Versions<Map>,
+        lists: Nodes<'_>,
+        rows: &[Row],
+    ) -> Self {
+        let items =
+            lists.zip([None, Some(Side::Ours), Some(Side::Theirs)].into()).map(|(list, side)| {
+                let indexes = BTreeSet::from_iter(rows.iter().filter_map(|row| *row.get(side)));
+                Vec::from_iter(indexes.into_iter().filter_map(|index| list?.item(index)))
+            });
+        let (place, values) = match doubt == Doubt::Keys || rows.len() == 1 {
+            true => {
+                let nodes = items.map(|items| items.first().copied());
+                (Place::of_any(maps, nodes), nodes.map(|node| node.map(value)))
+            }
+            false => (
+                Place::of_any(maps, lists),
+                items.map(|items| Some(items.into_iter().map(value).collect())),
+            ),
+        };
+        let what = place.describe();
+        let (kind, message) = match doubt {
+            Doubt::Replaced => (
+                ConflictKind::Ambiguous,
+                format!(
+                    "one side may have renamed or replaced {what}, and the other changed or deleted it"
+                ),
+            ),
+            Doubt::Unknown => (
+                ConflictKind::Ambiguous,
+                format!("both sides changed {what}, and it is not certain which item is which"),
+            ),
+            Doubt::Overlap => (
+                ConflictKind::Value,
+                format!(
+                    "both sides added items at one place in {what}, and only some are the same"
+                ),
+            ),
+            Doubt::Keys => {
+                (ConflictKind::Value, format!("the sides do not agree on what is called {what}"))
+            }
+        };
+        Self { yields_to_lines: doubt == Doubt::Unknown, ..Self::new(kind, place, message, values) }
+    }
+
+    /// The comments in a gap that lies `near` a side's value.
+    pub(super) fn of_gap(maps: &Versions<Map>, near: (Side, NodeId), texts: Texts<'_>) -> Self {
+        let comments = texts.map(|text| Some(super::gap::comments(text?).join("\n")));
+        Self::of_comments(maps, Some(near), comments.map(|it| it.filter(|it| !it.is_empty())))
+    }
+
     pub(super) fn of_comments(
         maps: &Versions<Map>,
-        (side, near): (Side, NodeId),
-        texts: Texts<'_>,
+        near: Option<(Side, NodeId)>,
+        comments: Versions<Option<String>>,
     ) -> Self {
-        let place = Place::of(&maps[side], maps[side].document().node(near));
+        let place = near.map(|(side, id)| Place::of(&maps[side], maps[side].document().node(id)));
+        let place = place.unwrap_or_default();
         let message = format!("both sides changed a comment at {}", place.describe());
-        let values = texts.map(|text| {
-            let comments = super::gap::comments(text?);
-            (!comments.is_empty()).then(|| comments.join("\n").into())
-        });
-        Self::new(ConflictKind::Comment, place, message, values)
+        Self::new(ConflictKind::Comment, place, message, comments.map(|it| it.map(Value::from)))
     }
 
     /// `nodes` are the first of the values that bring the error about.
@@ -176,7 +250,9 @@ impl Conflict {
     ) -> Self {
         let cause = Diagnostic::new(Code::Conflict, message)
             .of_owner(place.record.as_deref(), place.part.as_deref());
-        Self { kind, id: place.id, pointer: place.pointer, values, cause, settled: None }
+        let (id, pointer, yields_to_lines) =
+            (place.id, place.pointer, kind == ConflictKind::Comment);
+        Self { kind, id, pointer, values, cause, settled: None, yields_to_lines }
     }
 }
 

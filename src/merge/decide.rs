@@ -1,18 +1,23 @@
 //! The rules of the merge: decides on each value by its meaning. No text is written here.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
-use super::compare::{ListComments, Meaning, alike, has_own_comment};
+use super::compare::{ListComments, Meaning, alike, comments_on, has_own_comment};
 use super::conflict::{Conflict, ConflictKind};
-use super::plan::{Decision, ListPlan};
-use super::rows::Rows;
-use super::suspects::Suspects;
+use super::line_up::{self, Doubt, LinedUp, Lists};
+use super::moves::Moves;
+use super::plan::{Arrival, CommentChoice, Decision, ListPlan, PLACES, Plan};
+use super::rows::{Row, Rows};
+use super::ties::{Cause, Conflicts, Ties};
 use super::versions::{Side, Versions};
-use super::{Rules, line_up};
 use crate::collider::{COLLIDER, Field, TYPE};
 use crate::diagnostic::Diagnostic;
 use crate::map::Map;
-use crate::value::{Naming, Node, Word, is_vector};
+use crate::matching::RecordPairs;
+use crate::syntax::MAX_DEPTH;
+use crate::value::{Naming, Node, Word, is_numbers, is_vector};
 
 /// A value in each version that has it.
 pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
@@ -20,50 +25,53 @@ pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
 /// Why there is no merge by meaning: the version at fault, and the fault.
 pub(super) type Obstacle = (&'static str, Diagnostic);
 
-/// What a value is to the map, where that changes how it is merged.
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Any,
-    Components,
-    OneValue,
-}
+/// `wasTrigger` lives only beside `off`, so the two are won or lost together.
+const SWITCH: [Field; 2] = [Field::State, Field::WasTrigger];
 
-pub(super) struct Decider<'a> {
+pub(super) struct Decider<'a, 'd> {
     maps: &'a Versions<Map>,
-    rules: &'a Rules,
-    suspects: &'a Suspects,
-    conflicts: Vec<Conflict>,
-    /// The conflict that stands for each error of `check`.
-    by_error: HashMap<usize, usize>,
+    /// The base's records with ours, and with theirs.
+    records: [&'a RecordPairs<'a>; 2],
+    ties: &'d Ties,
+    moves: &'d mut Moves<'a>,
+    conflicts: Conflicts,
+    comments: Vec<CommentChoice>,
+    /// How many lists lie around the value in hand in the result, at the least.
+    depth: usize,
 }
 
-impl<'a> Decider<'a> {
-    pub(super) fn decide(
+impl<'a, 'd> Decider<'a, 'd> {
+    pub(super) fn new(
         maps: &'a Versions<Map>,
-        roots: Nodes<'a>,
-        rules: &'a Rules,
-        suspects: &'a Suspects,
-    ) -> Result<(Decision, Vec<Conflict>), Obstacle> {
-        let mut decider =
-            Self { maps, rules, suspects, conflicts: Vec::new(), by_error: HashMap::default() };
-        Ok((decider.value(roots, Role::Any)?, decider.conflicts))
+        records: [&'a RecordPairs<'a>; 2],
+        ties: &'d Ties,
+        moves: &'d mut Moves<'a>,
+    ) -> Self {
+        let (conflicts, comments, depth) = Default::default();
+        Self { maps, records, ties, moves, conflicts, comments, depth }
     }
 
-    /// A value that both sides have.
-    fn value(&mut self, nodes: Nodes<'a>, role: Role) -> Result<Decision, Obstacle> {
-        let suspicion = self.suspects.within(nodes);
-        if suspicion.is_none()
-            && let Some(side) = nodes.map(|node| node.map(Node::text)).changer()
-        {
-            return Ok(Decision::Take(side));
+    pub(super) fn decide(mut self, roots: Nodes<'a>) -> Result<(Plan, Vec<Conflict>), Obstacle> {
+        let root = self.value(roots, None)?;
+        let (conflicts, reported_as) = self.conflicts.finish();
+        let has_base = roots.base.is_some();
+        Ok((Plan { root, has_base, comments: self.comments, reported_as }, conflicts))
+    }
+
+    /// A value that both sides have, under `key` if it is a member's.
+    fn value(&mut self, nodes: Nodes<'a>, key: Option<&str>) -> Result<Decision, Obstacle> {
+        let is_tied = self.ties.within(nodes).next().is_some();
+        if !is_tied && let Some(side) = nodes.map(|node| node.map(Node::text)).changer() {
+            return self.take(side, nodes);
         }
         let all_are = |is: fn(Node<'a>) -> bool| nodes.all().into_iter().flatten().all(is);
-        let has_parts = all_are(Node::is_object) || all_are(Node::is_array) && !all_are(is_vector);
-        let is_divisible = has_parts && role != Role::OneValue;
-        match suspicion {
-            Some(it) if it.is_whole || !is_divisible => Ok(self.suspect(it.error, nodes)),
-            _ if is_divisible => self.list(nodes, role),
-            _ => self.whole(nodes),
+        // Two tables that the sides have each made anew are not one table and its continuation.
+        let is_one_value = || all_are(is_vector) || (nodes.base.is_none() && all_are(is_numbers));
+        let has_parts = all_are(Node::is_object) || (all_are(Node::is_array) && !is_one_value());
+        match has_parts {
+            _ if is_tied && (!has_parts || self.ties.holds(nodes)) => Ok(self.tied(nodes)),
+            true => self.list(nodes, key),
+            false => self.whole(nodes),
         }
     }
 
@@ -72,21 +80,18 @@ impl<'a> Decider<'a> {
         let meanings = nodes.map(Meaning);
         let is_unchanged = Side::BOTH.into_iter().all(|side| meanings[side] == meanings.base);
         if is_unchanged && nodes.base.is_some_and(Node::is_container) {
-            return self.list(nodes, Role::Any);
+            return self.list(nodes, None);
         }
         let Some(side) = meanings.changer() else {
             return Ok(self.dispute(ConflictKind::Value, nodes));
         };
         let (taken, other) = (nodes[side], nodes[side.other()]);
         if !other.is_some_and(|other| has_own_comment(other, &[nodes.base, taken])) {
-            return Ok(Decision::Take(side));
+            return self.take(side, nodes);
         }
         // The other side has only commented on it. That survives if each item keeps its place.
         let len = |node: Node<'_>| node.is_array().then(|| node.len());
         match taken.and_then(len) {
-            _ if meanings.ours == meanings.theirs && nodes.base.is_some() => {
-                self.list(Nodes { base: None, ..nodes }, Role::Any)
-            }
             Some(taken) if nodes.all().into_iter().flatten().all(|it| len(it) == Some(taken)) => {
                 let in_base = nodes.base.map_or(0, Node::len);
                 let origins = Vec::from_iter((0..taken).map(|it| nodes.base.and(Some(it))));
@@ -95,91 +100,222 @@ impl<'a> Decider<'a> {
                 let decisions = vec![Decision::Take(side); rows.rows.len()];
                 Ok(self.plan(nodes, rows, decisions, &ListComments::of(self.maps, nodes)))
             }
+            _ if meanings.ours == meanings.theirs && nodes.base.is_some() => {
+                self.list(Nodes { base: None, ..nodes }, None)
+            }
             _ => Ok(self.dispute(ConflictKind::Value, nodes)),
         }
     }
 
-    fn list(&mut self, lists: Nodes<'a>, role: Role) -> Result<Decision, Obstacle> {
+    fn list(&mut self, lists: Nodes<'a>, key: Option<&str>) -> Result<Decision, Obstacle> {
         let items = lists.map(|list| Vec::from_iter(list.into_iter().flat_map(Node::items)));
-        let keys = &self.maps.ours.document().identity_keys;
-        let is_object = lists.ours.is_some_and(Node::is_object);
-        let rows = match is_object {
-            true => line_up::members(lists)?,
-            false => line_up::elements(&items, keys, role == Role::Components),
+        let (comments, keys) =
+            (ListComments::of(self.maps, lists), &self.maps.ours.document().identity_keys);
+        let versions = Lists { lists, items: &items, comments: &comments };
+        let LinedUp { rows, doubts } = match lists.ours.is_some_and(Node::is_object) {
+            true => versions.members()?,
+            false => versions.elements(key, keys, self.records),
         };
-        let is_collider = lists
-            .all()
-            .into_iter()
-            .flatten()
-            .all(|list| list.get(TYPE).is_some_and(|name| name.is_str(COLLIDER)));
-        let switch = is_collider.then(|| self.switch(lists)).flatten();
+        let nodes_of = |row: Row| items.each().zip(row).map(|(items, index)| Some(items[index?]));
+        let disputed = self.disputed_rows(lists, &rows, doubts);
+        let switch = self.switch(lists);
 
-        let comments = ListComments::of(self.maps, lists);
+        self.depth += 1;
         let mut decisions = Vec::with_capacity(rows.rows.len());
-        for row in &rows.rows {
-            let nodes = items.each().zip(*row).map(|(items, index)| Some(items[index?]));
+        for (number, row) in rows.rows.iter().enumerate() {
+            let nodes = nodes_of(*row);
             let member = Side::BOTH.into_iter().find_map(|side| lists[side]?.member_at(row[side]?));
-            let is = |key: &str| member.is_some_and(|member| member.is(key));
-            let role = if is(&self.rules.layout.components_key) {
-                Role::Components
-            } else if is_collider && self.rules.shapes_are_one_value && is(Field::Shapes.word()) {
-                Role::OneValue
-            } else {
-                Role::Any
-            };
-            decisions.push(match (switch, nodes.ours, nodes.theirs) {
-                (Some(conflict), ..) if SWITCH.iter().any(|field| is(field.word())) => {
-                    Decision::Disputed(conflict)
-                }
+            let is_switch =
+                |_: &usize| SWITCH.iter().any(|it| member.is_some_and(|m| m.is(it.word())));
+            if let Some(conflict) = disputed.get(&number).copied().or(switch.filter(is_switch)) {
+                self.moves.at(nodes).into_iter().for_each(|it| self.place_disputed(it, nodes));
+                decisions.push(self.dispute_as(conflict, nodes));
+                continue;
+            }
+            decisions.push(match (self.moved(nodes)?, nodes.ours, nodes.theirs) {
+                (Some(decision), ..) => decision,
                 (_, None, None) => Decision::Take(Side::Ours),
                 (_, Some(_), None) | (_, None, Some(_)) => {
                     let side = if nodes.ours.is_some() { Side::Ours } else { Side::Theirs };
-                    self.lone(side, nodes, || comments.is_new_on(side, *row))
+                    let key = |list: Option<Node<'a>>, at: Option<usize>| {
+                        Some(list?.member_at(at?)?.key())
+                    };
+                    let is_renamed = || key(lists.base, row.base) != key(lists[side], row[side]);
+                    self.lone(side, nodes, || is_renamed() || comments.is_new_on(side, *row))?
                 }
                 (_, Some(ours), Some(theirs))
-                    if row.base.is_none() && keys.agree(ours, theirs, Naming::Id) == Some(true) =>
+                    if row.base.is_none()
+                        && keys.in_list(key).agree(ours, theirs, Naming::Id) == Some(true) =>
                 {
                     self.issued_twice(nodes)?
                 }
-                _ => self.value(nodes, role)?,
+                _ => self.value(nodes, member.map(|it| it.key()).as_deref())?,
             });
         }
+        self.depth -= 1;
         Ok(self.plan(lists, rows, decisions, &comments))
     }
 
+    /// The conflict of each row that is in doubt.
+    fn disputed_rows(
+        &mut self,
+        lists: Nodes<'a>,
+        rows: &Rows,
+        doubts: Vec<(Doubt, Vec<usize>)>,
+    ) -> HashMap<usize, usize> {
+        let mut disputed = HashMap::default();
+        for (doubt, numbers) in doubts {
+            let at_stake = Vec::from_iter(numbers.iter().map(|number| rows.rows[*number]));
+            let conflict =
+                self.conflicts.add(Conflict::of_doubt(doubt, self.maps, lists, &at_stake));
+            for number in numbers {
+                self.conflicts.join(*disputed.entry(number).or_insert(conflict), conflict);
+            }
+        }
+        disputed
+    }
+
     /// An item that only `side` has: it was added there, or deleted on the other.
-    fn lone(&mut self, side: Side, nodes: Nodes<'a>, is_commented: impl Fn() -> bool) -> Decision {
-        if let Some(suspicion) = self.suspects.within(nodes) {
-            return self.suspect(suspicion.error, nodes);
+    fn lone(
+        &mut self,
+        side: Side,
+        nodes: Nodes<'a>,
+        is_changed_outside: impl Fn() -> bool,
+    ) -> Result<Decision, Obstacle> {
+        if self.ties.within(nodes).next().is_some() {
+            return Ok(self.tied(nodes));
         }
         let (Some(base), Some(kept)) = (nodes.base, nodes[side]) else {
-            return Decision::Take(side);
+            return self.take(side, nodes);
         };
-        match !alike(base, kept) || has_own_comment(kept, &[Some(base)]) || is_commented() {
-            true => self.dispute(ConflictKind::Deletion, nodes),
-            false => Decision::Take(side.other()),
+        let is_unchanged = (alike(base, kept) && !has_own_comment(kept, &[Some(base)]))
+            || self.text_left_behind(None, base, side)
+                == self.text_left_behind(Some(side), kept, side);
+        Ok(match is_unchanged && !is_changed_outside() {
+            true => Decision::Take(side.other()),
+            false => self.dispute(ConflictKind::Deletion, nodes),
+        })
+    }
+
+    /// The text of a value that only `keeper` still has, with a number for each record that the other
+    /// side has taken out of it. What became of those is merged where they went.
+    fn text_left_behind(
+        &self,
+        version: Option<Side>,
+        value: Node<'a>,
+        keeper: Side,
+    ) -> Vec<(Cow<'a, str>, Option<usize>)> {
+        let (mut parts, mut rest) = (Vec::new(), value.span());
+        for index in self.moves.inside(version, Some(value)) {
+            let record = self.moves.record(index);
+            let span = record[keeper.other()].and(*record.get(version)).map(Node::span);
+            if let Some(span) = span.filter(|span| span.start >= rest.start) {
+                parts.push((value.source.buffer.slice(rest.start..span.start), Some(index)));
+                rest.start = span.end;
+            }
         }
+        parts.push((value.source.buffer.slice(rest), None));
+        parts
+    }
+
+    /// A side's value, with the other side's changes to the records that were moved into it.
+    fn take(&mut self, side: Side, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
+        let (mut arrivals, mut end) = (Vec::new(), 0);
+        for index in self.moves.inside(Some(side), nodes[side]) {
+            let span = self.moves.record(index)[side].map_or(0..0, Node::span);
+            if span.start >= end && self.moves.stays_within(index, nodes) {
+                self.moves.place(index);
+            } else if span.start >= end {
+                arrivals.extend(self.arrival(index, side)?);
+                end = span.end;
+            }
+        }
+        Ok(if arrivals.is_empty() {
+            Decision::Take(side)
+        } else {
+            Decision::Receive(side, arrivals)
+        })
+    }
+
+    /// The decision on a row that a record has moved into or out of.
+    fn moved(&mut self, nodes: Nodes<'a>) -> Result<Option<Decision>, Obstacle> {
+        let side = if nodes.ours.is_some() { Side::Ours } else { Side::Theirs };
+        let mut decision = None;
+        for index in self.moves.at(nodes) {
+            let record = self.moves.record(index);
+            if self.moves.stays_within(index, nodes) {
+                self.moves.place(index);
+            } else if decision.is_some()
+                || nodes.all().into_iter().zip(record.all()).any(is_another)
+            {
+                self.moves.fail(index);
+            } else if nodes.base.is_none() {
+                decision =
+                    Some(Decision::Receive(side, Vec::from_iter(self.arrival(index, side)?)));
+            } else {
+                decision = Some(Decision::Leave(side.other()));
+            }
+        }
+        Ok(decision)
+    }
+
+    /// Merges a record that `side` has moved, unless that cannot be done.
+    fn arrival(&mut self, index: usize, side: Side) -> Result<Option<Arrival>, Obstacle> {
+        let record = self.moves.record(index);
+        if record[side.other()].is_none() || self.depth > MAX_DEPTH || !self.moves.place(index) {
+            self.moves.fail(index);
+            return Ok(None);
+        }
+        let slots = record.map(|node| node.and_then(Node::slot_in_parent));
+        let comments = self.maps.each().zip(slots).map(|(map, slot)| {
+            slot.map(|slot| comments_on(map.document(), slot)).unwrap_or_default()
+        });
+        for (at, place) in PLACES.into_iter().enumerate() {
+            let texts = comments.each().map(|comments| comments[at].as_deref());
+            let decision = match texts.changer() {
+                _ if texts.ours == texts.theirs => continue,
+                Some(side) => Decision::Take(side),
+                None => {
+                    let near = record[side].map(|node| (side, node.id()));
+                    let conflict = Conflict::of_comments(
+                        self.maps,
+                        near,
+                        texts.map(|it| it.map(String::from)),
+                    );
+                    Decision::Disputed(self.conflicts.add(conflict))
+                }
+            };
+            self.comments.push(CommentChoice { slots, place, decision });
+        }
+        let records = record.map(|node| node.map(Node::id));
+        self.depth += 2;
+        let decision = self.value(record, None)?;
+        self.depth -= 2;
+        Ok(Some(Arrival { records, decision }))
     }
 
     /// Two new records with one id that disagree are two things, and a mix of them is neither.
     fn issued_twice(&mut self, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
-        let (earlier, errors) = (self.conflicts.len(), self.by_error.len());
-        let decision = self.value(nodes, Role::Any)?;
-        if self.conflicts.len() == earlier || self.by_error.len() > errors {
+        let first = self.conflicts.len();
+        let decision = self.value(nodes, None)?;
+        if self.conflicts.len() == first || self.ties.within(nodes).next().is_some() {
             return Ok(decision);
         }
-        self.conflicts.truncate(earlier);
-        Ok(self.dispute(ConflictKind::Value, nodes))
+        self.conflicts.replace_from(first, Conflict::of(ConflictKind::Value, self.maps, nodes));
+        Ok(self.dispute_as(first, nodes))
     }
 
     /// The conflict over a collider's `state` and `wasTrigger`, if they are not the same side's.
     fn switch(&mut self, colliders: Nodes<'a>) -> Option<usize> {
+        let is_collider = |it: Node<'_>| it.get(TYPE).is_some_and(|name| name.is_str(COLLIDER));
+        colliders.all().into_iter().flatten().all(is_collider).then_some(())?;
         let fields = colliders.map(|it| SWITCH.map(|field| it.and_then(|it| it.get(field.word()))));
         let has_both = fields.all().iter().any(|[_, was_trigger]| was_trigger.is_some());
         if !has_both || fields.map(|fields| fields.map(Meaning)).changer().is_some() {
             return None;
         }
-        Some(self.add(Conflict::of_members(self.maps, colliders, SWITCH.map(Field::word))))
+        let conflict = Conflict::of_members(self.maps, colliders, SWITCH.map(Field::word));
+        Some(self.conflicts.add(conflict))
     }
 
     fn plan(
@@ -194,10 +330,11 @@ impl<'a> Decider<'a> {
         // The order of an object's members means nothing, so there ours wins.
         let may_clash = lists.ours.is_some_and(Node::is_array)
             && Side::BOTH.into_iter().all(|side| rows.has_moves(side));
+        let clash = || Conflict::of(ConflictKind::Order, self.maps, lists);
         let their_order = may_clash
             .then(|| rows.order(Side::Theirs, &is_below))
             .filter(|theirs| rows.shared(theirs).ne(rows.shared(&order)))
-            .map(|theirs| (self.add(Conflict::of(ConflictKind::Order, self.maps, lists)), theirs));
+            .map(|theirs| (self.conflicts.add(clash()), theirs));
         let leaves_comments = rows.rows.iter().map(|row| comments.are_left_by(*row)).collect();
         let (lists, Rows { rows, sequences, .. }) = (lists.map(|list| list.map(Node::id)), rows);
         let plan = ListPlan {
@@ -213,24 +350,42 @@ impl<'a> Decider<'a> {
         Decision::Merge(Box::new(plan))
     }
 
-    /// All the values that have a part in one error are one conflict.
-    fn suspect(&mut self, error: usize, nodes: Nodes<'a>) -> Decision {
-        let conflict = *self.by_error.entry(error).or_insert(self.conflicts.len());
-        if conflict == self.conflicts.len() {
-            self.add(Conflict::of_error(self.suspects.error(error), self.maps, nodes));
-        }
-        Decision::Disputed(conflict)
+    /// A value that is tied, or holds one that is.
+    fn tied(&mut self, nodes: Nodes<'a>) -> Decision {
+        let tie = self.ties.within(nodes).next().unwrap_or_default();
+        let conflict = self.conflicts.of_tie(tie).unwrap_or_else(|| {
+            self.conflicts.add(match &self.ties.causes[tie] {
+                Cause::Error(error) => Conflict::of_error(error, self.maps, nodes),
+                Cause::Move(conflict) => (**conflict).clone(),
+            })
+        });
+        self.dispute_as(conflict, nodes)
     }
 
     fn dispute(&mut self, kind: ConflictKind, nodes: Nodes<'a>) -> Decision {
-        Decision::Disputed(self.add(Conflict::of(kind, self.maps, nodes)))
+        let conflict = self.conflicts.add(Conflict::of(kind, self.maps, nodes));
+        self.dispute_as(conflict, nodes)
     }
 
-    fn add(&mut self, conflict: Conflict) -> usize {
-        self.conflicts.push(conflict);
-        self.conflicts.len() - 1
+    /// The value goes whole to the side that wins `conflict`, and with it all that it is tied to.
+    fn dispute_as(&mut self, conflict: usize, nodes: Nodes<'a>) -> Decision {
+        self.ties.within(nodes).for_each(|tie| self.conflicts.tie(tie, conflict));
+        let mut inside = Side::BOTH.map(|side| self.moves.inside(Some(side), nodes[side])).concat();
+        inside.sort_unstable();
+        inside.dedup();
+        inside.into_iter().for_each(|index| self.place_disputed(index, nodes));
+        Decision::Disputed(conflict)
+    }
+
+    fn place_disputed(&mut self, index: usize, nodes: Nodes<'a>) {
+        match self.moves.stays_within(index, nodes) {
+            true => _ = self.moves.place(index),
+            false => self.moves.fail(index),
+        }
     }
 }
 
-/// `wasTrigger` lives only beside `off`, so the two are won or lost together.
-const SWITCH: [Field; 2] = [Field::State, Field::WasTrigger];
+/// Whether a row has an item where a record's version is another.
+fn is_another((item, record): (Option<Node<'_>>, Option<Node<'_>>)) -> bool {
+    item.is_some() && item.map(Node::id) != record.map(Node::id)
+}

@@ -24,11 +24,20 @@ impl Form {
         let base = (!texts.base.is_empty()).then_some(has_mark.base);
         let side = Side::that_changed(base, has_mark.ours, has_mark.theirs).unwrap_or(Side::Ours);
 
+        // A side that has only changed line endings may have made mixed ones all alike.
+        let is_only_endings = |side: Side| {
+            let bytes = |text| str::bytes(text).filter(|byte| !matches!(byte, b'\r' | b'\n'));
+            texts[side] != texts.base
+                && bytes(&texts[side]).eq(bytes(&texts.base))
+                && with_newline(&texts[side], "\n") == with_newline(&texts.base, "\n")
+        };
+        let unifies = texts.changer().is_none() && Side::BOTH.into_iter().any(is_only_endings);
+
         for (text, own) in texts.each_mut().zip(endings).all() {
             if let Some(rest) = text.strip_prefix(BYTE_ORDER_MARK) {
                 *text = Arc::new(rest.to_owned());
             }
-            if own.is_some_and(|own| own != newline) {
+            if unifies || own.is_some_and(|own| own != newline) {
                 *text = Arc::new(with_newline(text, newline));
             }
         }

@@ -7,11 +7,10 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::line_up::share_equals;
 use super::rows::Rows;
 use super::versions::{Side, Versions};
+use crate::matching::origins;
 use crate::syntax::{Kind, tokens};
-use crate::value::matching::origins;
 
 /// The text in each version that has it.
 pub(super) type Texts<'a> = Versions<Option<&'a str>>;
@@ -142,7 +141,7 @@ pub(super) fn merge<'a>(texts: Texts<'a>, referee: Referee<'_>) -> Cow<'a, str> 
 fn line_up(lines: &Versions<Vec<String>>) -> Vec<Texts<'_>> {
     let key = |line: &String| FixedState::default().hash_one(line.trim());
     let keys = lines.each().map(|lines| Vec::from_iter(lines.iter().map(key)));
-    let origins = Side::BOTH.map(|side| {
+    let matched = Side::BOTH.map(|side| {
         let origins = origins(&keys.base, &keys[side], |gone, fresh| {
             let gone = gone.iter().copied().filter(|at| !lines.base[*at].trim().is_empty());
             gone.zip(fresh.iter().copied().filter(|at| !lines[side][*at].trim().is_empty()))
@@ -150,8 +149,15 @@ fn line_up(lines: &Versions<Vec<String>>) -> Vec<Texts<'_>> {
         });
         origins.into_iter().map(|origin| origin.old()).collect()
     });
-    let mut rows = Rows::new(lines.base.len(), origins);
-    share_equals(&mut rows, |side, index| Some(keys[side][index]));
+    let mut rows = Rows::new(lines.base.len(), matched);
+    for added in rows.additions_by_place() {
+        let [ours, theirs] =
+            Side::BOTH.map(|side| Vec::from_iter(added[side].iter().map(|at| keys[side][*at])));
+        for (origin, theirs) in origins(&ours, &theirs, |_, _| vec![]).into_iter().zip(added.theirs)
+        {
+            origin.old().inspect(|ours| rows.share(added.ours[*ours], theirs));
+        }
+    }
     let order = rows.order(Side::Ours, &vec![false; rows.rows.len()]);
     let texts = |row: usize| lines.each().zip(rows.rows[row]).map(|(lines, at)| Some(&*lines[at?]));
     order.into_iter().map(texts).collect()

@@ -1,116 +1,284 @@
-//! Which items of three versions of a list are one and the same.
+//! Sets the items of three versions of a list side by side, as the matcher pairs each side with the
+//! base. It finds what both sides have added, and the rows that cannot be merged with certainty.
 
 use foldhash::{HashMap, HashSet};
 
-use super::compare::alike;
+use super::compare::{ListComments, alike};
+use super::decide::{Nodes, Obstacle};
 use super::gap;
 use super::rows::{Addition, Rows};
 use super::versions::{Side, Versions};
-use crate::diagnostic::Diagnostic;
-use crate::value::matching::{Origin, origins};
-use crate::value::{
-    Identity, IdentityKeys, Naming, Node, fingerprint, match_items, members_by_key,
-};
+use crate::matching::{Arrays, Basis, Matches, Origin, RecordPairs, match_members};
+use crate::value::{Identity, IdentityKeys, Members, Naming, Node, fingerprint, members_by_key};
 
-/// Members are the same if their keys are. Fails on a repeated key.
-pub(super) fn members(
-    objects: Versions<Option<Node<'_>>>,
-) -> Result<Rows, (&'static str, Diagnostic)> {
-    let members = objects.zip(super::NAMES.into()).map(|(object, name)| {
-        object.map_or(Ok(Default::default()), members_by_key).map_err(|found| (name, found))
-    });
-    let members = members.transpose()?;
-    let origins = Side::BOTH
-        .map(|side| members[side].keys().map(|key| members.base.get_index_of(key)).collect());
-    let mut rows = Rows::new(members.base.len(), origins);
-    for Addition { index, .. } in rows.additions(Side::Ours) {
-        let key = members.ours.get_index(index).map(|(key, _)| key);
-        if let Some(theirs) = key.and_then(|key| members.theirs.get_index_of(key)) {
-            rows.share(index, theirs);
+/// Why some rows have to come from one side together.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Doubt {
+    /// One side has changed or else replaced an item, and the other has changed it.
+    Replaced,
+    /// The items can be matched in more than one way, and the way matters.
+    Unknown,
+    /// Both sides have added items at one place, and only some are the same.
+    Overlap,
+    /// The sides give one member two keys, or two members one key.
+    Keys,
+}
+
+pub(super) struct LinedUp {
+    pub(super) rows: Rows,
+    pub(super) doubts: Vec<(Doubt, Vec<usize>)>,
+}
+
+/// Three versions of a list.
+pub(super) struct Lists<'a, 'l> {
+    pub(super) lists: Nodes<'a>,
+    pub(super) items: &'l Versions<Vec<Node<'a>>>,
+    pub(super) comments: &'l ListComments<'a>,
+}
+
+impl Lists<'_, '_> {
+    /// Fails on a repeated key.
+    pub(super) fn members(&self) -> Result<LinedUp, Obstacle> {
+        let members = self.lists.zip(super::NAMES.into()).map(|(object, name)| {
+            object.map_or(Ok(Members::default()), members_by_key).map_err(|found| (name, found))
+        });
+        let members = members.transpose()?;
+        let matches = Side::BOTH.map(|side| match_members(&members.base, &members[side]));
+        let mut rows = Rows::new(members.base.len(), matches.each_ref().map(old_indexes));
+        let mut doubts = self.guesses(&rows, &matches, Doubt::Unknown);
+        for (ours, key) in members.ours.keys().enumerate() {
+            let (row, theirs) = (rows.sequences.ours[ours], members.theirs.get_index_of(key));
+            let their_row = theirs.map(|theirs| rows.sequences.theirs[theirs]);
+            let key_in =
+                |members: &Members<'_>, at: Option<usize>| Some(members[at?].key().into_owned());
+            match theirs.zip(their_row.filter(|other| *other != row)) {
+                Some((theirs, other)) if row.min(other) >= members.base.len() => {
+                    rows.share(ours, theirs)
+                }
+                Some((_, other)) => doubts.push((Doubt::Keys, vec![row, other])),
+                None if matches!(matches[0].origins[ours], Origin::Paired(_))
+                    && rows.rows[row].theirs.is_some() =>
+                {
+                    let keys = members.each().zip(rows.rows[row]).map(|(all, at)| key_in(all, at));
+                    doubts.extend(keys.changer().is_none().then(|| (Doubt::Keys, vec![row])));
+                }
+                None => {}
+            }
+        }
+        Ok(LinedUp { rows, doubts })
+    }
+
+    /// `key` is the one that the array stands under.
+    pub(super) fn elements(
+        &self,
+        key: Option<&str>,
+        keys: &IdentityKeys,
+        records: [&RecordPairs<'_>; 2],
+    ) -> LinedUp {
+        let items = self.items.each().map(Vec::as_slice);
+        let basis = Basis::certain(&items.all());
+        let mut matches =
+            [(Side::Ours, records[0]), (Side::Theirs, records[1])].map(|(side, records)| {
+                let comments = |version| self.comments.by_item([None, Some(side)][version]);
+                let (items, records) = ([items.base, items[side]], Some(records));
+                Arrays {
+                    items,
+                    key,
+                    keys,
+                    basis,
+                    records,
+                    comments: &comments,
+                    is_reusable: &|_| false,
+                }
+                .matches()
+            });
+        if basis != Basis::Index {
+            self.part_false_pairs(&mut matches, basis);
+        }
+        let mut rows = Rows::new(items.base.len(), matches.each_ref().map(old_indexes));
+
+        // Two sides that each add a nameless sound mean two sounds, but two colliders are one.
+        let by_type = key.is_some_and(|key| keys.holds_components(key));
+        let namings =
+            Vec::from_iter(Naming::ALL.into_iter().filter(|it| by_type || *it != Naming::Type));
+        let keys = keys.in_list(key);
+        namings.iter().for_each(|naming| self.share_by_identity(&mut rows, &keys, *naming));
+        let is_named = |item| namings.iter().any(|naming| keys.read(item, *naming).is_some());
+        let overlaps = self.share_runs(&mut rows, is_named);
+
+        let mut doubts = self.unknown_stretches(&rows, &matches);
+        doubts.extend(self.guesses(&rows, &matches, Doubt::Replaced).into_iter().chain(overlaps));
+        LinedUp { rows, doubts }
+    }
+
+    /// An item that took a deleted one's place looks like a change of it. It is an addition if the
+    /// other side has added that very item. A name is known by its text alone, so it is one too
+    /// unless the other side has left the old name alone, or has put yet another in its place.
+    fn part_false_pairs(&self, matches: &mut [Matches; 2], basis: Basis) {
+        let parted = [(0, Side::Ours), (1, Side::Theirs)].map(|(own, side)| {
+            let others = self.items[side.other()].iter().zip(&matches[1 - own].origins).enumerate();
+            let (mut added, mut fates) = (HashSet::default(), HashMap::default());
+            for (index, (item, origin)) in others {
+                match origin.old() {
+                    None => _ = added.insert(fingerprint(*item)),
+                    Some(old) if basis == Basis::Value => _ = fates.insert(old, (index, *origin)),
+                    Some(_) => {}
+                }
+            }
+            let is_false = |to: usize, from: usize| {
+                let item = self.items[side][to];
+                let stands = || match fates.get(&from) {
+                    Some(&(at, Origin::Kept(_))) => !self.is_touched(side.other(), from, at),
+                    Some(&(at, Origin::Paired(_))) => !alike(item, self.items[side.other()][at]),
+                    _ => false,
+                };
+                (basis == Basis::Value && !stands())
+                    || (!added.is_empty() && added.contains(&fingerprint(item)))
+            };
+            let guessed = HashSet::from_iter(&matches[own].guessed);
+            let pairs = matches[own]
+                .origins
+                .iter()
+                .enumerate()
+                .filter_map(|(to, it)| Some((to, it.old()?)));
+            let changed = pairs.filter(|(to, from)| match basis {
+                Basis::Value => guessed.contains(from),
+                _ => !added.is_empty() && !alike(self.items.base[*from], self.items[side][*to]),
+            });
+            Vec::from_iter(changed.filter(|(to, from)| is_false(*to, *from)).map(|(to, _)| to))
+        });
+        for (matches, parted) in matches.iter_mut().zip(parted) {
+            parted.into_iter().for_each(|to| matches.origins[to] = Origin::New);
+            matches.guessed.retain(|_| basis != Basis::Value);
         }
     }
-    Ok(rows)
-}
 
-/// Elements are matched with the base's, and then our additions with theirs. Only components are
-/// `known_by_type` when they are new: two sides that each add a nameless sound mean two sounds.
-pub(super) fn elements(
-    items: &Versions<Vec<Node<'_>>>,
-    keys: &IdentityKeys,
-    known_by_type: bool,
-) -> Rows {
-    let matched = |side: Side| match_items(&items.base, &items[side], keys);
-    let ours = matched(Side::Ours);
-    let are_alike = items.ours.len() == items.theirs.len()
-        && items.ours.iter().zip(&items.theirs).all(|(ours, theirs)| alike(*ours, *theirs));
-    let theirs = if are_alike { ours.clone() } else { matched(Side::Theirs) };
-    let origins = [
-        without_false_pairs((&items.ours, &ours), (&items.theirs, &theirs)),
-        without_false_pairs((&items.theirs, &theirs), (&items.ours, &ours)),
-    ];
-    let mut rows = Rows::new(items.base.len(), origins);
-    let namings = Naming::ALL.into_iter().filter(|it| known_by_type || *it != Naming::Type);
-    namings.for_each(|naming| share_by_identity(&mut rows, items, keys, naming));
-    share_equals(&mut rows, |side, index| Some(fingerprint(items[side][index])));
-    rows
-}
-
-/// An item that took a deleted one's place looks like a change of it. If the other side has added
-/// that very item, it is an addition.
-fn without_false_pairs(
-    (items, origins): (&[Node<'_>], &[Origin]),
-    (others, other_origins): (&[Node<'_>], &[Origin]),
-) -> Vec<Option<usize>> {
-    let added = others.iter().zip(other_origins).filter(|(_, origin)| **origin == Origin::New);
-    let added: HashSet<u64> = added.map(|(item, _)| fingerprint(*item)).collect();
-    let old = |(item, origin): (&Node<'_>, &Origin)| match origin {
-        Origin::Paired(_) if !added.is_empty() && added.contains(&fingerprint(*item)) => None,
-        origin => origin.old(),
-    };
-    items.iter().zip(origins).map(old).collect()
-}
-
-/// Additions are the same wherever they stand, if no other has their identity.
-fn share_by_identity(
-    rows: &mut Rows,
-    items: &Versions<Vec<Node<'_>>>,
-    keys: &IdentityKeys,
-    naming: Naming,
-) {
-    let mut holders = HashMap::<Identity<'_>, Versions<Vec<usize>>>::default();
-    for side in Side::BOTH {
-        for Addition { index, .. } in rows.additions(side) {
-            if let Some(identity) = keys.telling(items[side][index], naming) {
-                holders.entry(identity).or_default()[side].push(index);
+    /// Additions are the same wherever they stand, if no other has their identity.
+    fn share_by_identity(&self, rows: &mut Rows, keys: &IdentityKeys, naming: Naming) {
+        let mut holders = HashMap::<Identity<'_>, Versions<Vec<usize>>>::default();
+        for side in Side::BOTH {
+            for Addition { index, .. } in rows.additions(side) {
+                if let Some(identity) = keys.telling(self.items[side][index], naming) {
+                    holders.entry(identity).or_default()[side].push(index);
+                }
+            }
+        }
+        for holders in holders.into_values() {
+            if let (&[ours], &[theirs]) = (&holders.ours[..], &holders.theirs[..])
+                && keys.agree(self.items.ours[ours], self.items.theirs[theirs], Naming::Id)
+                    != Some(false)
+            {
+                rows.share(ours, theirs);
             }
         }
     }
-    for holders in holders.into_values() {
-        if let (&[ours], &[theirs]) = (&holders.ours[..], &holders.theirs[..])
-            && keys.agree(items.ours[ours], items.theirs[theirs], Naming::Id) != Some(false)
-        {
-            rows.share(ours, theirs);
+
+    /// Equal runs that both sides have added at one place are one. Returns those that have only some
+    /// items in common.
+    fn share_runs<'n>(
+        &'n self,
+        rows: &mut Rows,
+        is_named: impl Fn(Node<'n>) -> bool,
+    ) -> Vec<(Doubt, Vec<usize>)> {
+        let mut overlaps = Vec::new();
+        for runs in rows.additions_by_place() {
+            let mut runs = runs.zip(self.items.each()).map(|(run, items)| {
+                Vec::from_iter(run.into_iter().map(|index| (index, fingerprint(items[index]))))
+            });
+            let prints = runs.each().map(|run| HashSet::from_iter(run.iter().map(|it| it.1)));
+            for side in Side::BOTH {
+                let is_common = |print| prints[side.other()].contains(&print);
+                runs[side]
+                    .retain(|&(at, print)| is_common(print) || !is_named(self.items[side][at]));
+            }
+            if runs.ours.iter().map(|it| it.1).eq(runs.theirs.iter().map(|it| it.1)) {
+                runs.ours.iter().zip(&runs.theirs).for_each(|(a, b)| rows.share(a.0, b.0));
+            } else if !prints.ours.is_disjoint(&prints.theirs) {
+                let both = runs.zip(rows.sequences.each()).all().into_iter();
+                let both = both.flat_map(|(run, rows)| run.into_iter().map(|it| rows[it.0]));
+                overlaps.push((Doubt::Overlap, both.collect()));
+            }
         }
+        overlaps
+    }
+
+    /// The rows that the matcher has guessed at for one side, and that the other has not left alone.
+    fn guesses(
+        &self,
+        rows: &Rows,
+        matches: &[Matches; 2],
+        doubt: Doubt,
+    ) -> Vec<(Doubt, Vec<usize>)> {
+        let [ours, theirs] =
+            matches.each_ref().map(|it| HashSet::from_iter(it.guessed.iter().copied()));
+        let matters = |row: &usize| {
+            let (side, at) =
+                (if ours.contains(row) { Side::Ours } else { Side::Theirs }, rows.rows[*row]);
+            match (at[side], at[side.other()]) {
+                (None, None) => false,
+                (Some(_), None) => true,
+                (_, Some(other)) => self.is_touched(side.other(), *row, other),
+            }
+        };
+        let mut found = Vec::from_iter(ours.symmetric_difference(&theirs).copied().filter(matters));
+        found.sort_unstable();
+        found.into_iter().map(|row| (doubt, vec![row])).collect()
+    }
+
+    /// Each stretch between two certain items in which one side's items are not known, and the other
+    /// side has changed one of them or added any.
+    fn unknown_stretches(&self, rows: &Rows, matches: &[Matches; 2]) -> Vec<(Doubt, Vec<usize>)> {
+        let unknown = [(0, Side::Ours), (1, Side::Theirs)].map(|(own, side)| {
+            let [old, new] = &matches[own].unknown;
+            HashSet::from_iter(new.iter().map(|at| rows.sequences[side][*at]).chain(old.clone()))
+        });
+        if unknown.iter().all(HashSet::is_empty) {
+            return Vec::new();
+        }
+        let is_bound = |row: &usize| rows.stays(*row) && unknown.iter().all(|it| !it.contains(row));
+        let [base, ours, theirs] = rows.sequences.each().map(|it| it.split(is_bound)).all();
+        let stretches = base.zip(ours).zip(theirs).map(|((base, ours), theirs)| Versions {
+            base,
+            ours,
+            theirs,
+        });
+        let is_disputed = |stretch: &Versions<&[usize]>| {
+            let clashes = |(unknown, other): (&HashSet<usize>, Side)| {
+                let mut at_stake =
+                    stretch.base.iter().filter(|row| unknown.contains(row)).peekable();
+                let is_changed = |row: &usize| {
+                    rows.rows[*row][other].is_none_or(|at| self.is_touched(other, *row, at))
+                        || rows.has_arrived(other, *row)
+                };
+                at_stake.peek().is_some()
+                    && (at_stake.any(is_changed)
+                        || stretch[other].iter().any(|row| rows.has_arrived(other, *row)))
+            };
+            let is_agreed = |row: &usize| {
+                let at = rows.rows[*row];
+                at.ours
+                    .zip(at.theirs)
+                    .is_some_and(|(a, b)| alike(self.items.ours[a], self.items.theirs[b]))
+            };
+            unknown.iter().zip([Side::Theirs, Side::Ours]).any(clashes)
+                && !(stretch.ours == stretch.theirs && stretch.ours.iter().all(is_agreed))
+        };
+        stretches.filter(is_disputed).map(|it| (Doubt::Unknown, it.all().concat())).collect()
+    }
+
+    /// Whether a side has changed what an item of the base means, its key, or a comment of it.
+    fn is_touched(&self, side: Side, in_base: usize, index: usize) -> bool {
+        let (was, is) = (self.items.base[in_base], self.items[side][index]);
+        let key = |list: Option<Node<'_>>, at| Some(list?.member_at(at)?.key().into_owned());
+        !alike(was, is)
+            || gap::comments(&was.text()) != gap::comments(&is.text())
+            || key(self.lists.base, in_base) != key(self.lists[side], index)
+            || self.comments.on(None, in_base) != self.comments.on(Some(side), index)
     }
 }
 
-/// Additions at one place are the same if they have the same `key`.
-pub(super) fn share_equals(rows: &mut Rows, key: impl Fn(Side, usize) -> Option<u64>) {
-    let mut places = HashMap::<usize, Versions<(Vec<usize>, Vec<u64>)>>::default();
-    for side in Side::BOTH {
-        for Addition { index, place } in rows.additions(side) {
-            let keyed = key(side, index).map(|key| (index, key));
-            places.entry(place).or_default()[side].extend(keyed);
-        }
-    }
-    for Versions { ours, theirs, .. } in places.into_values() {
-        for (origin, theirs) in origins(&ours.1, &theirs.1, |_, _| vec![]).into_iter().zip(theirs.0)
-        {
-            if let Some(index) = origin.old() {
-                rows.share(ours.0[index], theirs);
-            }
-        }
-    }
+fn old_indexes(matches: &Matches) -> Vec<Option<usize>> {
+    matches.origins.iter().map(|origin| origin.old()).collect()
 }
 
 /// For each row, whether a side has put it below what stood between its neighbours in the base,

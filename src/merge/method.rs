@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::by_lines::ByLines;
 use super::by_meaning::{ByMeaning, Merged};
-use super::compare::alike;
+use super::compare::fits;
 use super::conflict::{Conflict, ConflictKind};
 use super::decide::Obstacle;
+use super::errors::{errors, new_findings};
 use super::plan::Winners;
-use super::suspects::{errors, new_findings};
 use super::versions::{Side, Versions};
 use super::{NAMES, Outcomes, Rules};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -61,17 +61,41 @@ impl Finding {
         if let Some(side) = texts.changer() {
             return Ok(Self::clean(texts[side].clone()));
         }
-        let Merged { plan, conflicts, outcomes, map, warnings } =
-            ByMeaning::merge(maps, has_base, rules)?;
+        let (plan, Merged { conflicts, outcomes, map, warnings }) =
+            ByMeaning::merge(maps, has_base)?;
 
-        // Where git's own merge is right, nothing is to change by merging with dhmap.
-        if conflicts.iter().all(|conflict| conflict.kind() == ConflictKind::Comment)
+        // Where git's own merge is clean and nothing can be said against it, it is the result.
+        if conflicts.iter().all(|conflict| conflict.yields_to_lines)
             && let Some(lines) = ByLines::merge(strs(texts)).into_clean().map(Arc::new)
-            && (lines == outcomes[0]
-                || Document::share(lines.clone())
-                    .is_ok_and(|it| alike(it.root(), map.document().root())))
         {
-            return Ok(Self { warnings, ..Self::clean(lines) });
+            let doubt = conflicts.iter().find(|it| it.kind() == ConflictKind::Ambiguous);
+            let is_sound = |by_lines: Map| {
+                let theirs = doubt.and_then(|_| open(&outcomes[1], rules).ok());
+                let outcomes =
+                    [&map, theirs.as_ref().unwrap_or(&map)].map(|it| it.document().root());
+                let known = || plan.maps.each().map(errors);
+                fits(by_lines.document().root(), outcomes)
+                    && doubt.is_none_or(|_| new_findings(errors(&by_lines), &known()).is_empty())
+            };
+            if lines == outcomes[0] && doubt.is_none() || open(&lines, rules).is_ok_and(is_sound) {
+                let why = doubt.map(|doubt| line_merge(doubt.cause().message()));
+                return Ok(Self {
+                    warnings: why.into_iter().chain(warnings).collect(),
+                    ..Self::clean(lines)
+                });
+            }
+        }
+        // Comments may meet only because our additions come first. Who is who must not decide that.
+        if outcomes[0] != outcomes[1]
+            && conflicts.iter().all(|it| it.kind() == ConflictKind::Comment)
+        {
+            let Versions { base, ours, theirs } = plan.maps.clone();
+            let (_, swapped) = ByMeaning::merge([base, theirs, ours].into(), has_base)?;
+            if let [text, other] = &swapped.outcomes
+                && text == other
+            {
+                return Ok(Self { warnings: swapped.warnings, ..Self::clean(text.clone()) });
+            }
         }
         Ok(match outcomes {
             [ours, theirs] if ours == theirs => Self { warnings, ..Self::clean(ours) },
@@ -95,10 +119,7 @@ impl Finding {
                 finding = Self::of_lines(ByLines::disputing(strs(texts)));
             }
         }
-        let warning =
-            Diagnostic::new(Code::LineMerge, format!("merged by lines, not by meaning: {why}"))
-                .with_hint("look over the result");
-        Self { warnings: vec![warning], ..finding }
+        Self { warnings: vec![line_merge(why)], ..finding }
     }
 
     /// The text if each conflict is won as `winners` say. `fallback` wins what is not listed.
@@ -135,6 +156,11 @@ impl Finding {
             method: Method::Clean,
         }
     }
+}
+
+fn line_merge(why: &str) -> Diagnostic {
+    Diagnostic::new(Code::LineMerge, format!("merged by lines, not by meaning: {why}"))
+        .with_hint("look over the result")
 }
 
 fn open(text: &Arc<String>, rules: &Rules) -> Result<Map, Error> {

@@ -27,14 +27,16 @@ mod by_meaning;
 mod compare;
 mod conflict;
 mod decide;
+mod errors;
 mod form;
 mod gap;
 mod line_up;
 mod markers;
 mod method;
+mod moves;
 mod plan;
 mod rows;
-mod suspects;
+mod ties;
 mod versions;
 
 use std::fmt;
@@ -44,6 +46,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use self::conflict::{Conflict, ConflictKind};
 use self::form::Form;
+use self::markers::Markers;
 use self::method::Finding;
 pub use self::versions::Side;
 use self::versions::Versions;
@@ -62,14 +65,6 @@ pub(crate) struct Rules {
     pub(crate) layout: Arc<Layout>,
     /// How the gaps are laid out that neither side wrote, as between two additions.
     pub(crate) style: Style,
-    /// Whether a collider's list of shapes is never mixed.
-    pub(crate) shapes_are_one_value: bool,
-}
-
-impl Rules {
-    pub(crate) fn new(style: Style, layout: Arc<Layout>) -> Self {
-        Self { layout, style, shapes_are_one_value: false }
-    }
 }
 
 /// Our changes and theirs, made to the version that both started from.
@@ -79,8 +74,9 @@ impl Rules {
 #[derive(Clone)]
 pub struct Merge {
     finding: Finding,
+    base: Arc<String>,
     form: Form,
-    marker_size: usize,
+    markers: Markers,
 }
 
 impl Merge {
@@ -104,16 +100,30 @@ impl Merge {
         layout: impl Into<Arc<Layout>>,
     ) -> Self {
         Self::by(
-            &Rules::new(style, layout.into()),
+            &Rules { layout: layout.into(), style },
             [base.into(), ours.into(), theirs.into()].map(Arc::new),
         )
     }
 
     /// Makes each marker this many characters long, up to 1,000. As in git, 0 stands for the usual 7.
     #[must_use]
-    pub fn with_marker_size(self, size: usize) -> Self {
-        let size = if size == 0 { markers::DEFAULT_SIZE } else { size };
-        Self { marker_size: size.min(markers::LARGEST_SIZE), ..self }
+    pub fn with_marker_size(mut self, size: usize) -> Self {
+        self.markers.size = size;
+        self
+    }
+
+    /// Names the sides on the markers, in place of `ours` and `theirs`.
+    #[must_use]
+    pub fn with_labels(mut self, ours: impl Into<String>, theirs: impl Into<String>) -> Self {
+        self.markers.labels = [ours.into(), theirs.into()];
+        self
+    }
+
+    /// Shows the base's lines in each conflict too, under this label, as git's style `diff3` does.
+    #[must_use]
+    pub fn with_base_shown(mut self, label: impl Into<String>) -> Self {
+        self.markers.base_label = Some(label.into());
+        self
     }
 
     /// The merged text. Each conflict that is not settled stands between git's markers.
@@ -130,12 +140,7 @@ impl Merge {
         if self.is_clean() {
             return Ok(ours);
         }
-        Ok(markers::with_markers(
-            &ours,
-            &outcome(Side::Theirs)?,
-            self.marker_size,
-            self.form.newline,
-        ))
+        Ok(self.markers.around([&self.base, &ours, &outcome(Side::Theirs)?], self.form.newline))
     }
 
     /// Whether every conflict, if there is any, has been settled.
@@ -191,7 +196,7 @@ impl Merge {
     ) -> Self {
         let mut texts = texts.into();
         let form = Form::impose(&mut texts);
-        Self { finding: merge(&texts), form, marker_size: markers::DEFAULT_SIZE }
+        Self { finding: merge(&texts), base: texts.base, form, markers: Markers::default() }
     }
 }
 

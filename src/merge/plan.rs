@@ -2,15 +2,46 @@
 
 use super::rows::Row;
 use super::versions::{Side, Versions};
-use crate::value::NodeId;
+use crate::jsonc::CommentPlace;
+use crate::value::{NodeId, Slot};
+
+pub(super) const PLACES: [CommentPlace; 2] = [CommentPlace::Leading, CommentPlace::Trailing];
 
 /// Says who wins the conflict with an index.
 pub(super) type Winners<'a> = &'a dyn Fn(usize) -> Side;
+
+#[derive(Debug, Clone)]
+pub(super) struct Plan {
+    pub(super) root: Decision,
+    pub(super) has_base: bool,
+    pub(super) comments: Vec<CommentChoice>,
+    /// For each conflict that a decision names, the index of the reported one that it is a part of.
+    pub(super) reported_as: Vec<usize>,
+}
+
+/// Whose comments stand in one place beside a record that has moved to another list.
+#[derive(Debug, Clone)]
+pub(super) struct CommentChoice {
+    pub(super) slots: Versions<Option<Slot>>,
+    pub(super) place: CommentPlace,
+    pub(super) decision: Decision,
+}
+
+/// A record that has moved to another list, and the merge of its three versions.
+#[derive(Debug, Clone)]
+pub(super) struct Arrival {
+    pub(super) records: Versions<Option<NodeId>>,
+    pub(super) decision: Decision,
+}
 
 /// What becomes of an item. If it is taken from a side that lacks it, it goes.
 #[derive(Debug, Clone)]
 pub(super) enum Decision {
     Take(Side),
+    /// It is taken from a side that has moved these records into it, or that has moved it here.
+    Receive(Side, Vec<Arrival>),
+    /// It goes with its comments, since a side has moved it to another list.
+    Leave(Side),
     /// It is taken from the side that wins this conflict.
     Disputed(usize),
     Merge(Box<ListPlan>),
@@ -39,7 +70,7 @@ impl Decision {
     /// The side that gives the item, or at least its place in a list that is merged.
     pub(super) fn side(&self, winners: Winners<'_>) -> Side {
         match self {
-            Self::Take(side) => *side,
+            Self::Take(side) | Self::Receive(side, _) | Self::Leave(side) => *side,
             Self::Disputed(conflict) => winners(*conflict),
             Self::Merge(_) => Side::Ours,
         }

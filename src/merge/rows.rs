@@ -1,5 +1,7 @@
 //! Three lists side by side, and the order of the merged one. Nothing here knows what an item is.
 
+use std::collections::BTreeMap;
+
 use super::versions::{Side, Versions};
 use crate::text::hunks;
 
@@ -58,9 +60,28 @@ impl Rows {
 
     /// A side's additions, less those that it shares with the other.
     pub(super) fn additions(&self, side: Side) -> Vec<Addition> {
+        if self.rows.len() == self.sequences.base.len() {
+            return Vec::new();
+        }
         let is_own = |row: &Row| row.base.is_none() && row[side.other()].is_none();
         let placed = self.places(side).enumerate().filter(|(_, (row, _))| is_own(&self.rows[*row]));
         placed.map(|(index, (_, place))| Addition { index, place }).collect()
+    }
+
+    /// The indexes of both sides' additions, at each place where both have any.
+    pub(super) fn additions_by_place(&self) -> Vec<Versions<Vec<usize>>> {
+        let mut places = BTreeMap::<usize, Versions<Vec<usize>>>::new();
+        for side in Side::BOTH {
+            for Addition { index, place } in self.additions(side) {
+                places.entry(place).or_default()[side].push(index);
+            }
+        }
+        places.into_values().filter(|it| !it.ours.is_empty() && !it.theirs.is_empty()).collect()
+    }
+
+    /// Whether both sides have a row where the base has it.
+    pub(super) fn stays(&self, row: usize) -> bool {
+        self.stays.ours[row] && self.stays.theirs[row]
     }
 
     /// Makes one row of an addition of ours and one of theirs.
@@ -105,7 +126,7 @@ impl Rows {
     fn places(&self, side: Side) -> impl Iterator<Item = (usize, usize)> {
         self.sequences[side].iter().scan(0, |passed, &row| {
             let place = *passed;
-            *passed += usize::from(self.stays.ours[row] && self.stays.theirs[row]);
+            *passed += usize::from(self.stays(row));
             Some((row, place))
         })
     }

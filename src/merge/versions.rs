@@ -58,6 +58,11 @@ impl<T> Versions<T> {
         [&mut self.base, &mut self.ours, &mut self.theirs].into()
     }
 
+    /// A side's, or with none the base's.
+    pub(super) fn get(&self, side: Option<Side>) -> &T {
+        side.map_or(&self.base, |side| &self[side])
+    }
+
     pub(super) fn all(self) -> [T; 3] {
         [self.base, self.ours, self.theirs]
     }

@@ -1,5 +1,6 @@
-//! The habits of order: where a new key stands, when a key is renamed, and numbers that stay put.
+//! The habits of order: where a new key stands, and when a key is renamed where it stands.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
@@ -7,7 +8,7 @@ use foldhash::HashMap;
 use super::Style;
 use super::place::Place;
 use super::precedents::{Precedents, habit, nearest};
-use crate::value::matching::{Origin, origins};
+use crate::matching::{Origin, match_members, origins};
 use crate::value::{Members, Node, fingerprint, same};
 
 /// Fewer keys than this may be sorted by chance.
@@ -81,7 +82,8 @@ pub(crate) fn of_members(
         let old_keys: Vec<u64> = (0..old.len() as u64).collect();
         let fresh = |(at, kept): (usize, &Option<usize>)| kept.unwrap_or(old.len() + at) as u64;
         let new_keys: Vec<u64> = kept.iter().enumerate().map(fresh).collect();
-        let renamed = |gone: &[usize], fresh: &[usize]| renames([old, new], gone, fresh);
+        let matched = LazyCell::new(|| match_members(old, new).origins);
+        let renamed = |gone: &[usize], fresh: &[usize]| renames([old, new], &matched, gone, fresh);
         return origins(&old_keys, &new_keys, renamed).into_iter().enumerate().collect();
     }
     let placed = kept.into_iter().enumerate().map(|(at, kept)| match kept {
@@ -93,45 +95,29 @@ pub(crate) fn of_members(
     placed.into_iter().map(|(_, member)| member).collect()
 }
 
-/// A key that goes and one that comes in its place with the same value are a rename.
-fn renames([old, new]: [&Members<'_>; 2], gone: &[usize], fresh: &[usize]) -> Vec<(usize, usize)> {
+/// The members that are renamed where they stand: those that have been `matched`, and those whose
+/// value comes again under a new key, which saves writing it anew.
+fn renames(
+    [old, new]: [&Members<'_>; 2],
+    matched: &[Origin],
+    gone: &[usize],
+    fresh: &[usize],
+) -> Vec<(usize, usize)> {
     let mut by_value = HashMap::<u64, VecDeque<usize>>::default();
     for &index in gone {
         by_value.entry(fingerprint(old[index].value)).or_default().push_back(index);
     }
     let mut next = 0;
     let rename = |&to: &usize| {
-        let waiting = by_value.get_mut(&fingerprint(new[to].value))?;
-        let from = std::iter::from_fn(|| waiting.pop_front()).find(|from| *from >= next)?;
-        same(old[from].value, new[to].value).then(|| {
-            next = from + 1;
-            (from, to)
-        })
+        let equal = || {
+            let waiting = by_value.get_mut(&fingerprint(new[to].value))?;
+            let from = std::iter::from_fn(|| waiting.pop_front()).find(|from| *from >= next)?;
+            same(old[from].value, new[to].value).then_some(from)
+        };
+        let is_near = |from: &usize| *from >= next && gone.binary_search(from).is_ok();
+        let from = matched[to].old().filter(is_near).or_else(equal)?;
+        next = from + 1;
+        Some((from, to))
     };
     fresh.iter().filter_map(rename).collect()
-}
-
-/// A list of numbers that keeps its length is a vector or a row of a grid, whose items change where
-/// they stand. The plain style shifts them where that is less work. Other lists are `matched`.
-pub(crate) fn of_elements(
-    old: &[Node<'_>],
-    new: &[Node<'_>],
-    matched: impl FnOnce() -> Vec<Origin>,
-    style: Style,
-) -> Vec<Origin> {
-    let in_place = || (0..old.len()).map(Origin::Paired).collect();
-    if old.len() != new.len() || !old.iter().chain(new).all(|node| node.as_f64().is_some()) {
-        return matched();
-    }
-    if !style.is_plain() {
-        return in_place();
-    }
-    let matched = matched();
-    let changed = old.iter().zip(new).filter(|(old, new)| !same(**old, **new)).count();
-    let shifted = matched.iter().map(|origin| match origin {
-        Origin::Kept(_) => 0,
-        Origin::Paired(_) => 1,
-        Origin::Moved(_) | Origin::New => 2,
-    });
-    if changed <= shifted.sum() { in_place() } else { matched }
 }

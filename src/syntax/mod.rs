@@ -43,4 +43,4 @@ pub use tree::{Element, Tree};
 pub(crate) use crate::text::MAX_BYTES;
 
 /// The deepest nesting. It bounds every recursion over values, the parser's included.
-const MAX_DEPTH: usize = 128;
+pub(crate) const MAX_DEPTH: usize = 128;

@@ -4,6 +4,7 @@
 //! its path, and a component by its `$type`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::Node;
 use crate::syntax::Kind;
@@ -42,23 +43,43 @@ pub(crate) struct Identity<'a> {
 
 /// The key of each [`Naming`]. A map's layout can replace all but `$type`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct IdentityKeys([Cow<'static, str>; 4]);
+pub(crate) struct IdentityKeys {
+    keys: [Cow<'static, str>; 4],
+    components: Cow<'static, str>,
+    /// The lists whose items have their id under another key, each with that key.
+    by_list: BTreeMap<String, String>,
+}
 
 impl Default for IdentityKeys {
     fn default() -> Self {
-        Self(["id", "name", "path", "$type"].map(Cow::Borrowed))
+        let keys = ["id", "name", "path", "$type"].map(Cow::Borrowed);
+        Self { keys, components: "components".into(), by_list: BTreeMap::new() }
     }
 }
 
 impl IdentityKeys {
-    pub(crate) fn new(id: &str, name: &str, path: &str) -> Self {
-        let [.., type_name] = Self::default().0;
-        let [id, name, path] = [id, name, path].map(|key| Cow::Owned(key.to_owned()));
-        Self([id, name, path, type_name])
+    pub(crate) fn new(keys: [&str; 4], by_list: &BTreeMap<String, String>) -> Self {
+        let [.., type_name] = Self::default().keys;
+        let [id, name, path, components] = keys.map(|key| Cow::Owned(key.to_owned()));
+        Self { keys: [id, name, path, type_name], components, by_list: by_list.clone() }
+    }
+
+    /// The keys for the items of a list that stands under `key`.
+    pub(crate) fn in_list(&self, key: Option<&str>) -> Cow<'_, Self> {
+        let mut keys = Cow::Borrowed(self);
+        if let Some(id) = key.and_then(|key| self.by_list.get(key)) {
+            keys.to_mut().keys[Naming::Id as usize] = id.clone().into();
+        }
+        keys
+    }
+
+    /// Whether the list under this key is one of components.
+    pub(crate) fn holds_components(&self, key: &str) -> bool {
+        self.components == key
     }
 
     pub(crate) fn key(&self, naming: Naming) -> &str {
-        &self.0[naming as usize]
+        &self.keys[naming as usize]
     }
 
     /// What one member says that `object` is. Outside maps an id is often a number, so that counts.

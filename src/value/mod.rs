@@ -3,8 +3,6 @@
 mod ahead;
 mod fields;
 mod identity;
-mod likeness;
-pub(crate) mod matching;
 mod meaning;
 mod node;
 mod source;
@@ -13,8 +11,6 @@ mod word;
 pub(crate) use ahead::fetched_ahead;
 pub(crate) use fields::{Faults, key_case, wrong_type};
 pub(crate) use identity::{Identity, IdentityKeys, Naming};
-pub(crate) use likeness::are_strangers;
-pub(crate) use matching::match_items;
 pub(crate) use meaning::{
     Members, fingerprint, is_numbers, is_vector, members_by_key, out_of_range, same, shortest,
     to_value, validate,

@@ -34,12 +34,13 @@ fn a_renamed_map_behaves_the_same_under_its_layout_and_otherwise_not() {
     let Ok(serde_json::Value::Object(defaults)) = serde_json::to_value(Layout::default()) else {
         panic!("a layout is an object")
     };
-    // Only importing and drawing use these.
-    let is_for_imports = |field: &str| {
-        ["targetKey", "objectsKey", "positionKey", "rotationKey", "scaleKey"].contains(&field)
+    // Only importing, drawing and comparing use these.
+    let is_used_elsewhere = |field: &str| {
+        ["itemKeys", "targetKey", "objectsKey", "positionKey", "rotationKey", "scaleKey"]
+            .contains(&field)
     };
 
-    for (field, default) in defaults.into_iter().filter(|(field, _)| !is_for_imports(field)) {
+    for (field, default) in defaults.into_iter().filter(|(field, _)| !is_used_elsewhere(field)) {
         let map = if field == "inheritsKey" { &inheriting } else { MAP };
         let (old, new, value) = match field.as_str() {
             "instanceTypes" => (r#""instance""#.into(), r#""other""#, json!(["other"])),

@@ -2,6 +2,7 @@
 
 mod colliders;
 mod records;
+mod revision;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -10,37 +11,43 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
+use self::revision::Revision;
 use super::console::{BOLD, Console};
 use super::listing::Listing;
-use super::{Common, Stop, Verdict, input, json};
+use super::{Common, Stop, Verdict, git, input, json};
 use crate::diagnostic::{Diagnostic, Error, printable};
 use crate::diff::{Change, RecordDiff};
 use crate::file::{Lookup, Settings, TextFile};
 use crate::map::Map;
 use crate::migrate::{Found, Migration};
 
-const EXAMPLES: &str = "With --json and no --all, standard output is an edits file that gives OLD the colliders of NEW. All
-else goes to standard error.
+const EXAMPLES: &str = "With --colliders and --json, standard output is an edits file that gives OLD the colliders of NEW.
+All else goes to standard error.
 
 Examples:
   dhmap diff old/harbor.dh-map harbor.dh-map
-  dhmap diff --all old/maps maps
-  git show HEAD:harbor.dh-map | dhmap diff - harbor.dh-map --exit-code
-  dhmap diff old/harbor.dh-map harbor.dh-map --json | dhmap apply - winter.dh-map";
-
-/// What git gives a difftool for the version that lacks a file.
-const NO_FILE: &str = "/dev/null";
+  dhmap diff old/maps maps
+  dhmap diff --rev HEAD maps --exit-code
+  dhmap diff old/harbor.dh-map harbor.dh-map --colliders --json | dhmap apply - winter.dh-map";
 
 #[derive(Debug, Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = "dhmap diff [OPTIONS] <OLD> <NEW>\n       dhmap diff [OPTIONS] --rev <REV> <PATH>...")]
 pub(super) struct Diff {
-    /// The map as it was, or a folder of maps; `-` is standard input
-    old: PathBuf,
-    /// The map as it is, or a folder of maps; `-` is standard input
-    new: PathBuf,
-    /// Compare every field of every record, and not only colliders
+    /// Two maps or two folders, where `-` is standard input; with --rev, any number of either
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Compare each path with what this git revision has there
     #[arg(long)]
+    rev: Option<String>,
+    /// Tell every change: of any field of any record, and of any comment [default]
+    #[arg(long, conflicts_with = "colliders")]
     all: bool,
+    /// Tell only how colliders differ
+    #[arg(long)]
+    colliders: bool,
+    /// The map's own path, for the heading and for finding its settings, where both are temporary files
+    #[arg(long, value_name = "PATH", allow_hyphen_values = true, conflicts_with = "rev")]
+    path: Option<PathBuf>,
     /// Exit with 1 if the maps differ
     #[arg(long)]
     exit_code: bool,
@@ -51,27 +58,25 @@ type Opened = (TextFile, Map);
 impl Diff {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         // An edits file has no room for anything else, so remarks and refusals are for a person.
-        let prints_edits = !self.all && std::mem::take(&mut console.is_json);
-        input::one_stdin(common.layout.iter().chain([&self.old, &self.new]))?;
+        let prints_edits = self.colliders && std::mem::take(&mut console.is_json);
+        input::one_stdin(common.layout.iter().chain(&self.paths))?;
         let lookup = common.lookup(None)?;
-        let mut report = Report {
-            diff: &self,
-            prints_edits,
-            console,
-            files: Listing::new("files"),
-            faults: Vec::new(),
-            differs: false,
-        };
-        if self.old.is_dir() && self.new.is_dir() && !prints_edits {
-            report.folders(lookup)?;
-        } else if self.all && self.old == Path::new(NO_FILE) {
-            report.lone(&self.new, Change::Added, "the new version");
-        } else if self.all && self.new == Path::new(NO_FILE) {
-            report.lone(&self.old, Change::Removed, "the old version");
-        } else {
-            let settings = shared(lookup.settings(&self.old)?, lookup.settings(&self.new)?);
-            let maps = [input::open(&self.old, &settings)?, input::open(&self.new, &settings)?];
-            report.maps(None, maps);
+        let (files, faults) = (Listing::new("files"), Vec::new());
+        let mut report =
+            Report { diff: &self, prints_edits, console, files, faults, differs: false };
+        let usage = |message: &str| Err(Stop::Usage(message.to_owned()));
+        match (&self.rev, &self.paths[..]) {
+            (Some(_), paths) if prints_edits && (paths.len() > 1 || paths[0].is_dir()) => {
+                return usage("an edits file is for one map: give one, or leave out `--colliders`");
+            }
+            (Some(rev), paths) => {
+                paths.iter().try_for_each(|path| report.since(rev, path, &lookup))?
+            }
+            (None, [old, new]) if old.is_dir() && new.is_dir() && !prints_edits => {
+                report.folders([old, new], lookup)?;
+            }
+            (None, [old, new]) => report.files([old, new], &lookup)?,
+            (None, _) => return usage("give two maps or two folders, or a revision with `--rev`"),
         }
         Ok(report.finish())
     }
@@ -93,10 +98,56 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn files(&mut self, [old, new]: [&Path; 2], lookup: &Lookup) -> Result<(), Error> {
+        let name = self.diff.path.as_deref();
+        if git::is_no_file(old) {
+            self.lone(name.unwrap_or(new), Change::Added, "the new version");
+        } else if git::is_no_file(new) {
+            self.lone(name.unwrap_or(old), Change::Removed, "the old version");
+        } else {
+            let settings = shared(
+                lookup.settings(name.unwrap_or(old))?,
+                lookup.settings(name.unwrap_or(new))?,
+            );
+            self.maps(name, [input::open(old, &settings)?, input::open(new, &settings)?]);
+        }
+        Ok(())
+    }
+
+    /// A file in a folder counts if it is a map in either version.
+    fn since(&mut self, rev: &str, path: &Path, lookup: &Lookup) -> Result<(), Error> {
+        let revision = Revision::find(rev, path)?;
+        let files = revision.changed_files()?;
+        if files.is_empty() {
+            return path.metadata().map(drop).map_err(|cause| Error::io("read", path, cause));
+        }
+        for (name, is_in_revision) in files {
+            let has =
+                |extension| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+            let is_map = name == path || has("dh-map");
+            if !(is_map || has("json") || has("jsonc")) {
+                continue;
+            }
+            let settings = lookup.settings(&name)?;
+            let files = [
+                is_in_revision.then(|| revision.read(&name)),
+                name.exists().then(|| TextFile::read(&name)),
+            ];
+            let opened = files.map(|file| {
+                file.map(|file| file.and_then(|it| Ok((it.clone(), settings.open(&it)?))))
+                    .transpose()
+            });
+            if is_map || opened.iter().flatten().flatten().any(|(_, map)| map.records().len() > 0) {
+                self.pair(&name, opened, [&rev, &"the working tree"]);
+            }
+        }
+        Ok(())
+    }
+
     /// Maps are paired by their paths inside the folders.
-    fn folders(&mut self, lookup: Lookup) -> Result<(), Error> {
+    fn folders(&mut self, folders: [&Path; 2], lookup: Lookup) -> Result<(), Error> {
         let mut pairs = BTreeMap::<PathBuf, [Option<Found>; 2]>::new();
-        for (side, folder) in [&self.diff.old, &self.diff.new].into_iter().enumerate() {
+        for (side, folder) in folders.into_iter().enumerate() {
             let mut migration = Migration::new([folder]);
             migration.lookup = lookup.clone();
             for found in migration.find()? {
@@ -110,30 +161,39 @@ impl Report<'_> {
                 old.settings = new.settings.clone();
             }
             let open = |found: Found| found.open().map_err(|error| error.in_file(&found.path));
-            match pair.map(|found| found.map_or(Ok(None), open)) {
-                [Ok(Some(old)), Ok(Some(new))] => self.maps(Some(&name), [old, new]),
-                [Ok(Some(_)), Ok(None)] => {
-                    self.lone(&name, Change::Removed, self.diff.old.display())
-                }
-                [Ok(None), Ok(Some(_))] => self.lone(&name, Change::Added, self.diff.new.display()),
-                outcomes => {
-                    for error in outcomes.into_iter().filter_map(Result::err) {
-                        self.console.diagnostics(error.diagnostics());
-                        self.faults
-                            .extend(self.console.capped(error.diagnostics()).into_iter().cloned());
-                    }
-                }
-            }
+            let opened = pair.map(|found| found.map_or(Ok(None), open));
+            self.pair(&name, opened, [&folders[0].display(), &folders[1].display()]);
         }
         Ok(())
     }
 
-    /// `name` is the maps' path inside two folders.
+    /// One of many maps, as it was found in each of two `places`.
+    fn pair(
+        &mut self,
+        name: &Path,
+        opened: [Result<Option<Opened>, Error>; 2],
+        places: [&dyn Display; 2],
+    ) {
+        match opened {
+            [Ok(Some(old)), Ok(Some(new))] => self.maps(Some(name), [old, new]),
+            [Ok(Some(_)), Ok(None)] => self.lone(name, Change::Removed, places[0]),
+            [Ok(None), Ok(Some(_))] => self.lone(name, Change::Added, places[1]),
+            outcomes => {
+                for error in outcomes.into_iter().filter_map(Result::err) {
+                    self.console.diagnostics(error.diagnostics());
+                    self.faults
+                        .extend(self.console.capped(error.diagnostics()).into_iter().cloned());
+                }
+            }
+        }
+    }
+
+    /// With a `name`, they get a heading.
     fn maps(&mut self, name: Option<&Path>, maps: [Opened; 2]) {
-        let heading = name.map_or(String::new(), |name| {
+        let heading = name.filter(|_| !self.prints_edits).map_or(String::new(), |name| {
             format!("{}\n", self.console.paint(BOLD, &printable(&format!("== {}", name.display()))))
         });
-        if !self.diff.all {
+        if self.diff.colliders {
             return self.differs |=
                 colliders::tell(maps, &heading, self.prints_edits, self.console);
         }
@@ -155,6 +215,8 @@ impl Report<'_> {
             let file =
                 json!({ "path": name.to_string_lossy(), "change": change, "records": records });
             self.files.push(self.console, &file);
+        } else if self.prints_edits {
+            self.console.say(heading.trim_end());
         } else {
             self.console.text(heading);
             for record in records {
@@ -167,7 +229,11 @@ impl Report<'_> {
         if self.console.is_json {
             self.files.close(self.console, &[("diagnostics", json::diagnostics(&self.faults))]);
         } else if !self.differs && !self.prints_edits && self.faults.is_empty() {
-            self.console.say(if self.diff.all { "nothing differs" } else { "no collider differs" });
+            self.console.say(if self.diff.colliders {
+                "no collider differs"
+            } else {
+                "nothing differs"
+            });
         }
         Verdict::fail_if(!self.faults.is_empty() || (self.diff.exit_code && self.differs))
     }

@@ -27,9 +27,11 @@ pub(super) fn describe(record: &RecordDiff, console: &Console) -> String {
 }
 
 fn describe_field(field: &FieldDiff, console: &Console) -> String {
-    let label = match field.label() {
-        "" => String::new(),
-        label => format!("{}: ", printable(label)),
+    let label = match (field.label(), field.is_comment()) {
+        ("", false) => String::new(),
+        ("", true) => "comment: ".to_owned(),
+        (label, false) => format!("{}: ", printable(label)),
+        (label, true) => format!("comment at {}: ", printable(label)),
     };
     let [old, new] = [(REMOVED, field.before()), (ADDED, field.after())].map(|(style, value)| {
         value
@@ -42,7 +44,7 @@ fn describe_field(field: &FieldDiff, console: &Console) -> String {
         Change::Moved => {
             let [from, to] = [field.old_pointer(), field.new_pointer()]
                 .map(|pointer| pointer.and_then(|it| it.rsplit('/').next()).unwrap_or_default());
-            format!("  {label}moved: {from} -> {to}\n")
+            format!("  {label}moved: {} -> {}\n", printable(from), printable(to))
         }
     }
 }

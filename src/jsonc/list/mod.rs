@@ -10,6 +10,7 @@ mod cutting;
 mod gap;
 mod insert;
 mod lines;
+mod owners;
 mod rearrange;
 mod remove;
 mod replay;

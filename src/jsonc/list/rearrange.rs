@@ -7,7 +7,7 @@ use super::insert::Anchor;
 use super::{Content, Cutting};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::value::matching::Origin;
+use crate::matching::Origin;
 use crate::value::{NodeId, Slot};
 
 /// What becomes of an old item.

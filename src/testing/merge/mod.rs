@@ -2,10 +2,12 @@
 
 mod apart;
 mod comments;
+mod known;
 
 use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
 
+use self::known::{Answer, Level};
 use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, StyledMap, Violation};
@@ -18,27 +20,68 @@ type Texts = [String; 3];
 /// Makes two sides of a map from any bytes, merges them, and holds the result to the invariants.
 /// It returns how many conflicts there were.
 ///
-/// If the first byte is even the sides edit different records or fields, and have to merge cleanly
-/// to what one after the other gives. If it is odd they edit anything.
+/// The first byte, modulo 3, chooses the kind. With 0 the sides edit different records or fields,
+/// and have to merge cleanly to what one after the other gives. With 1 they edit anything. With 2
+/// they move, rename, paint and add, and the edits say what the result is or that it is a conflict.
 ///
 /// # Errors
 /// The first invariant that is broken. Its input is the three texts.
 pub fn check_merge(bytes: &[u8]) -> Result<usize, Violation> {
     let data = &mut Unstructured::new(bytes);
-    let is_apart = !bool::arbitrary(data).unwrap_or_default();
+    let kind = u8::arbitrary(data).unwrap_or_default() % 3;
+    if kind == 2 {
+        let has_rows = bool::arbitrary(data).unwrap_or_default();
+        let Ok(levels) = known::levels(data) else { return Ok(0) };
+        let texts = levels.each_ref().map(|level| level.text(has_rows));
+        return judged(&texts, || check_answer(&levels, &texts).and_then(|()| check(&texts, None)));
+    }
     // The map would use up a short input.
     let data_of_edits = &mut Unstructured::new(data.bytes(data.len() / 3).unwrap_or_default());
     let base = StyledMap::arbitrary(data).map(String::from).unwrap_or_default();
-    let (sides, both) = match is_apart.then(|| apart::edit(&base, data_of_edits)).flatten() {
+    let (sides, both) = match (kind == 0).then(|| apart::edit(&base, data_of_edits)).flatten() {
         Some((sides, both)) => (sides, Some(both)),
         None => (["ours", "theirs"].map(|name| edited(&base, name, data_of_edits)), None),
     };
     let [ours, theirs] = sides;
     let texts = [base, ours, theirs];
-    guarded(|| check(&texts, both.as_ref())).map_err(|violation| {
-        let [base, ours, theirs] = &texts;
+    judged(&texts, || check(&texts, both.as_ref()))
+}
+
+fn judged(
+    texts: &Texts,
+    check: impl FnOnce() -> Result<usize, Violation>,
+) -> Result<usize, Violation> {
+    guarded(check).map_err(|violation| {
+        let [base, ours, theirs] = texts;
         violation.with_input(format!("--- base\n{base}\n--- ours\n{ours}\n--- theirs\n{theirs}"))
     })
+}
+
+fn check_answer(levels: &[Level; 3], [base, ours, theirs]: &Texts) -> Result<(), Violation> {
+    let mut merge = Merge::new(base, ours, theirs);
+    let Answer::Clean { level, may_clash } = known::answer(levels) else {
+        Invariant::Meaning.demand(!merge.is_clean(), || "a conflict is merged")?;
+        return [Side::Ours, Side::Theirs].into_iter().try_for_each(|side| {
+            (0..merge.conflicts().len()).for_each(|index| drop(merge.settle(index, side)));
+            let result = text(&merge)?;
+            let found = Invariant::Meaning.demand(Level::read(&result).is_some(), || {
+                format!("if {side} wins, something is doubled or astray")
+            });
+            found.map_err(|violation| violation.with_result(&result))
+        });
+    };
+    if let Some(conflict) =
+        merge.conflicts().iter().find(|it| !(may_clash && it.kind() == ConflictKind::Order))
+    {
+        return Err(Invariant::Meaning.broken(conflict.cause().message()));
+    }
+    merge.settle_all(Side::Ours);
+    let result = text(&merge)?;
+    let is_right =
+        Level::read(&result).is_some_and(|it| it.says(&level) && known::keeps_orders(levels, &it));
+    Invariant::Meaning
+        .demand(is_right, || "the edits give another result")
+        .map_err(|it| it.with_result(&result))
 }
 
 /// `base` after whichever of some edits it takes, and with some new comments.
@@ -73,6 +116,10 @@ fn check(texts: &Texts, both: Option<&Value>) -> Result<usize, Violation> {
     let result = text(&merge)?;
     let outcome = check_halves(&merge, &result).and_then(|()| match why_by_lines(&merge) {
         None => check_meaning(texts, [&merge, &swapped], both),
+        // Where items cannot be told apart, git's clean merge stands.
+        Some(warning) if warning.message().ends_with("which item is which") && both.is_none() => {
+            check_meaning(texts, [&merge, &swapped], None)
+        }
         Some(warning) => {
             let repeats_a_key = warning.message().ends_with("is repeated");
             Invariant::NoReadBack.demand(repeats_a_key, || warning.message())
@@ -140,15 +187,25 @@ fn check_meaning(
     [merge, swapped]: [&Merge; 2],
     both: Option<&Value>,
 ) -> Result<(), Violation> {
-    let is_new_error = |conflict: &Conflict| conflict.kind() == ConflictKind::Check;
-    if let Some(conflict) = merge.conflicts().iter().find(|it| both.is_some() && !is_new_error(it))
-    {
+    let errors = |text: &str| {
+        Map::parse(text).map_or(0, |map| map.check().iter().filter(|it| it.is_error()).count())
+    };
+    let is_due = |conflict: &Conflict| {
+        conflict.kind() == ConflictKind::Check
+            && both.is_some_and(|both| errors(&both.to_string()) > 0)
+    };
+    if let Some(conflict) = merge.conflicts().iter().find(|it| both.is_some() && !is_due(it)) {
         return Err(Invariant::Meaning.broken(conflict.cause().message()));
     }
     if !(merge.is_clean() && swapped.is_clean()) {
-        let agree =
-            merge.is_clean() == swapped.is_clean() || comments_meet_by_order(merge, swapped)?;
+        let agree = merge.is_clean() == swapped.is_clean();
         return Invariant::Meaning.demand(agree, || "only one way round has a conflict");
+    }
+    let found = Map::parse(text(merge)?).map(|map| map.check()).unwrap_or_default();
+    for warning in merge.warnings().iter().filter(|it| it.code() != Code::LineMerge) {
+        let is_true = found.iter().any(|it| !it.is_error() && it.message() == warning.message());
+        Invariant::Meaning
+            .demand(is_true, || format!("`check` does not say: {}", warning.message()))?;
     }
     let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
     let meaning = result.value.as_ref().map(unordered);
@@ -160,18 +217,6 @@ fn check_meaning(
         Invariant::Meaning.demand(is_both, || format!("one after the other gives {both}"))?;
     }
     comments::check([&read(&texts[0])?, &read(&texts[1])?, &read(&texts[2])?], &result)
-}
-
-/// What both sides add comes in another order if they change places, and other comments then meet.
-fn comments_meet_by_order(merge: &Merge, swapped: &Merge) -> Result<bool, Violation> {
-    let in_order = |merge: &Merge| {
-        let mut settled = merge.clone();
-        settled.settle_all(Side::Ours);
-        Ok(read(&text(&settled)?)?.value.map(|value| value.to_string()))
-    };
-    let mut conflicts = merge.conflicts().iter().chain(swapped.conflicts());
-    Ok(conflicts.all(|it| it.kind() == ConflictKind::Comment)
-        && in_order(merge)? != in_order(swapped)?)
 }
 
 /// A value's meaning, apart from the order of what can be added to.

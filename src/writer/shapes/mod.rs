@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use crate::collider::{AUTO_FLAG, Field, Shape, ShapeKind, Word, read};
 use crate::diagnostic::{Code, Error};
 use crate::jsonc::{Beside, Content, Document, literal};
-use crate::value::matching::{Origin, origins};
+use crate::matching::{Origin, origins};
 use crate::value::{Faults, Node, NodeId, Slot};
 
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing

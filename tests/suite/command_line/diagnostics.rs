@@ -171,7 +171,7 @@ fn what_a_migration_can_meet() {
 #[test]
 fn what_an_editor_or_a_diff_can_meet() {
     let folder = Folder::new().with("b.dh-map", &with(r#""state": "soild""#));
-    assert_reports(NotCompared, folder.run(&["diff", "a.dh-map", "b.dh-map"]));
+    assert_reports(NotCompared, folder.run(&["diff", "--colliders", "a.dh-map", "b.dh-map"]));
 
     let dock = Map::parse(r#"{ "$type": "world", "name": "dock" }"#).unwrap();
     let mesh = Edit::set(("dock", "Crane")).with_shapes([Shape::mesh(None)]);

@@ -1,4 +1,4 @@
-//! `dhmap diff --all`, and `diff` of folders.
+//! `dhmap diff` of everything, in files and in folders.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use super::{Folder, MAP, disabled};
 /// The lines printed for two texts.
 fn told(old: impl ToString, new: impl ToString) -> Vec<String> {
     let folder = Folder::new().with("old", &old.to_string()).with("new", &new.to_string());
-    let run = folder.run(&["diff", "--all", "--exit-code", "old", "new"]);
+    let run = folder.run(&["diff", "--exit-code", "old", "new"]);
     assert_eq!(run.status, i32::from(!run.out.is_empty()), "{run:?}");
     run.out.lines().map(String::from).collect()
 }
@@ -17,10 +17,39 @@ fn sounds(names: &str) -> Value {
 }
 
 #[test]
-fn spelling_comments_and_the_order_of_members_do_not_count() {
+fn spelling_and_the_order_of_members_do_not_count() {
     let old = r#"[{ "$type": "a", "v": [1.0, 2], "s": "\u0061", "in": [{ "$type": "b" }, { "$type": "b" }] }]"#;
-    let new = "\u{feff}[ // c\r\n{\"in\":[{\"$type\":\"b\"},{\"$type\":\"b\"}],\"s\":\"a\",\"v\":[1,2e0],\"$type\":\"a\"},]";
+    let new = "\u{feff}[ \r\n{\"in\":[{\"$type\":\"b\"},{\"$type\":\"b\"}],\"s\":\"a\",\"v\":[1,2e0],\"$type\":\"a\"},]";
     assert_eq!([told(old, new), told(old, old)], [[""; 0]; 2]);
+}
+
+#[test]
+fn a_comment_is_told_with_what_it_belongs_to() {
+    let old = "// head\n[\n  // ---- a ----\n  { \"$type\": \"s\", \"id\": \"a\", \"at\": [1, 2 /* up */] }, // bell\n  {\n    // soft\n    \"gain\": 1\n  }\n]";
+    let new = old
+        .replace("head", "top")
+        .replace("-- a", "-- b")
+        .replace(" /* up */", "")
+        .replace("bell", "gong")
+        .replace("1\n", "1 // loud\n");
+    let lines = [
+        "(the map)",
+        r#"  comment: "// head" -> "// top""#,
+        r#"  + comment at [1].gain: "// loud""#,
+        r#"  comment: "// ---- a ----" -> "// ---- b ----""#,
+        "a (s)",
+        r#"  comment: "// bell" -> "// gong""#,
+        r#"  - comment at at: "/* up */""#,
+    ];
+    assert_eq!(told(old, new), lines);
+    assert_eq!(told(old, old.replace("  ", "\t").replace('\n', "\r\n")), [""; 0]);
+}
+
+#[test]
+fn a_renamed_key_has_moved() {
+    let slot = |grip| json!({ "file": "w", "sound": "knock", "grip": grip });
+    let lines = told(json!({ "wood": slot(1) }), json!({ "oak": slot(2) }));
+    assert_eq!(lines, ["(the map)", "  oak: moved: wood -> oak", "  oak.grip: 1 -> 2"]);
 }
 
 #[test]
@@ -79,7 +108,7 @@ fn json_has_pointers_and_values() {
     let new = json!([{ "$type": "boxBrush", "name": "b", "a/b": [1, 2, 1] }]);
     let folder = Folder::new().with("old", &old.to_string()).with("new", &new.to_string());
     let json = folder.run(&["diff", "--all", "old", "new", "--json"]).json();
-    let field = json!({ "change": "changed", "label": "a/b", "oldPointer": "/a~1b", "newPointer": "/a~1b", "before": [1, 1, 1], "after": [1, 2, 1] });
+    let field = json!({ "change": "changed", "label": "a/b", "comment": false, "oldPointer": "/a~1b", "newPointer": "/a~1b", "before": [1, 1, 1], "after": [1, 2, 1] });
     let brush = json!({ "change": "changed", "type": "boxBrush", "id": null, "name": "b", "oldPointer": "/1", "newPointer": "/0", "fields": [field] });
     assert_eq!(
         (&json["files"][0]["path"], &json["files"][0]["records"][1]),
@@ -108,7 +137,7 @@ fn folders_are_compared_map_by_map_and_an_unreadable_one_stops_no_other() {
     let folder = folder.with("new/d.dh-map", &disabled());
     let colliders =
         "== d.dh-map\ngate (brush b1)\n  state: trigger -> off\n  wasTrigger: false -> true\n";
-    assert_eq!(folder.run(&["diff", "old", "new"]).out, [lone, colliders].concat());
+    assert_eq!(folder.run(&["diff", "--colliders", "old", "new"]).out, [lone, colliders].concat());
 
     let run = folder.with("new/d.dh-map", "{").run(&["diff", "--all", "old", "new", "--json"]);
     let changes: Vec<_> =

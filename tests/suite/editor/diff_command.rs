@@ -6,7 +6,10 @@ use super::{CRANE, HARBOR, applied, dhmap, map};
 use crate::support::snapshot;
 
 fn diff(new: &str, options: &[&str]) -> (i32, String, String) {
-    dhmap(&[("old", HARBOR), ("new", new)], &[&["diff", "old", "new"], options].concat())
+    dhmap(
+        &[("old", HARBOR), ("new", new)],
+        &[&["diff", "--colliders", "old", "new"], options].concat(),
+    )
 }
 
 fn next_day() -> String {
@@ -83,8 +86,10 @@ fn names_from_a_map_cannot_command_a_terminal() {
     let new =
         applied(&old, [Edit::set("b\u{9b}").with_material("i\u{7}ce")]).replace("s-01", "\\u001b");
     for options in [&[][..], &["--json"]] {
-        let (_, out, err) =
-            dhmap(&[("old", &old), ("new", &new)], &[&["diff", "old", "new"], options].concat());
+        let (_, out, err) = dhmap(
+            &[("old", &old), ("new", &new)],
+            &[&["diff", "--colliders", "old", "new"], options].concat(),
+        );
         assert!(!out.is_empty() && !(out + &err).contains(|c: char| c.is_control() && c != '\n'));
     }
 }

@@ -29,7 +29,7 @@ fn no_control_character_of_a_map_an_edit_or_a_file_name_reaches_it() {
         &["list", &name],
         &["get", &name],
         &["get", &name, "/objects/0/id"],
-        &["diff", &name, "plain"],
+        &["diff", "--colliders", &name, "plain"],
         &["show", &name],
         &["check", "."],
         &["check", &missing],

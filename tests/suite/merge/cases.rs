@@ -104,3 +104,8 @@ fn comments_and_layout() {
 fn faults() {
     run("faults");
 }
+
+#[test]
+fn which_item_is_which() {
+    run("matching");
+}

@@ -167,3 +167,49 @@ fn outside_a_repository_init_changes_nothing() {
         .says("git");
     assert_eq!(sandbox.names(), [""; 0]);
 }
+
+#[test]
+fn diff_compares_files_and_folders_with_a_revision() {
+    let Some(repository) = Repository::new() else { return };
+    let sandbox = &repository.0;
+    ["my maps/gone.dh-map", "my maps/same.dh-map"]
+        .iter()
+        .for_each(|name| sandbox.write(name, map(1, 1)));
+    repository.commit(&map(1, 1));
+    sandbox.dhmap(&["diff", "--rev", "HEAD", ".", "--exit-code"]).exits(0).says("nothing differs");
+    sandbox.write(MAP, map(2, 1));
+    sandbox.write("my maps/new.dh-map", map(1, 1));
+    sandbox.write("my maps/notes.json", "{}");
+    std::fs::remove_file(sandbox.path("my maps/gone.dh-map")).unwrap();
+
+    let told = |path| {
+        sandbox
+            .dhmap(&["diff", "--rev", "HEAD", path, "--exit-code"])
+            .exits(1)
+            .text()
+            .replace('\\', "/")
+    };
+    let changed = format!("== {MAP}\npier (boxBrush)\n  position: [1, 0, 0] -> [2, 0, 0]\n");
+    let gone = "== my maps/gone.dh-map: only in HEAD\n";
+    assert_eq!((told(MAP), &*told("my maps/gone.dh-map")), (changed.clone(), gone));
+    assert_eq!(
+        told("my maps"),
+        format!("{gone}{changed}== my maps/new.dh-map: only in the working tree\n")
+    );
+    sandbox.dhmap(&["diff", "--rev=--output=x", MAP]).exits(1).says("git has no revision");
+    sandbox.dhmap(&["diff", "--rev", "HEAD", "no such.dh-map"]).exits(1).says("no such.dh-map");
+}
+
+#[test]
+fn the_null_device_of_either_system_is_a_version_without_the_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", "[1, 2, 3, 4, 5]");
+    for nothing in ["/dev/null", "nul", "NUL"] {
+        assert_eq!(
+            sandbox.dhmap(&["merge", nothing, "a", "a", "--stdout"]).exits(0).text(),
+            "[1, 2, 3, 4, 5]"
+        );
+        let told = sandbox.dhmap(&["diff", nothing, "a", "--path", "bay.dh-map"]);
+        assert_eq!(told.exits(0).text(), "== bay.dh-map: only in the new version\n");
+    }
+}

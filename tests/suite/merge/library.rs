@@ -221,3 +221,54 @@ fn a_conflict_of_lines_names_its_line_with_any_line_ending() {
         assert!(merge.conflicts()[0].cause().message().contains("line 4 "), "{newline:?}");
     }
 }
+
+#[test]
+fn a_setting_names_the_key_that_identifies_the_items_of_a_list() {
+    let layers = |first: Value, second: Value| {
+        json!([{ "entities": first }, { "entities": second }]).to_string()
+    };
+    let entity = |iid: &str, x: u8, hp: u8| json!({ "iid": iid, "x": x, "hp": hp });
+    let base = layers(json!([entity("a", 1, 1), entity("b", 2, 2)]), json!([]));
+    let ours = layers(json!([entity("b", 2, 2)]), json!([entity("a", 7, 1)]));
+    let theirs = layers(json!([entity("a", 1, 9), entity("b", 2, 2)]), json!([]));
+    assert!(!Merge::new(&base, &ours, &theirs).is_clean());
+    let layout = Layout::parse(r#"{ "itemKeys": { "entities": "iid" } }"#).unwrap();
+    let merge = Merge::new_with(base, ours, theirs, Style::Native, layout);
+    assert_eq!(
+        merge.text().unwrap(),
+        layers(json!([entity("b", 2, 2)]), json!([entity("a", 7, 9)]))
+    );
+}
+
+#[test]
+fn markers_carry_labels_as_one_line_of_text_and_can_show_the_base() {
+    let text = |a: u8, c: u8| format!("[\n{a},\n0,\n0,\n0,\n{c}\n]\n");
+    let merge = Merge::new(text(1, 1), text(2, 1), text(3, 5)).with_labels("HEAD", "a\nb");
+    let marked =
+        |base| format!("[\n<<<<<<< HEAD\n2,\n{base}=======\n3,\n>>>>>>> a\\nb\n0,\n0,\n0,\n5\n]\n");
+    assert_eq!(merge.text().unwrap(), marked(""));
+    assert_eq!(merge.with_base_shown("1a2b").text().unwrap(), marked("||||||| 1a2b\n1,\n"));
+}
+
+#[test]
+fn a_side_that_only_made_line_endings_alike_conflicts_with_nothing() {
+    for broken in ["", "?"] {
+        let text = |x: u8| format!("{{\n\"a\": 1,\n\"b\": {x},\r\n\"c\": 1{broken}\n}}\n");
+        let (ours, merged) = (text(1).replace('\r', ""), text(2).replace('\r', ""));
+        assert_eq!(Merge::new(text(1), &ours, text(2)).text().unwrap(), merged);
+        assert_eq!(Merge::new(text(1), text(2), ours).text().unwrap(), merged);
+    }
+}
+
+#[test]
+fn records_that_the_sides_nest_too_deep_together_are_a_conflict() {
+    let group = |at: usize, inner: Vec<Value>| json!({ "$type": "group", "id": at.to_string(), "children": inner });
+    let side = |first: usize| {
+        let pairs = (first..2000)
+            .step_by(2)
+            .map(|at| group(at, Vec::from_iter((at < 1999).then(|| group(at + 1, vec![])))));
+        Value::from_iter((0..first).map(|at| group(at, vec![])).chain(pairs)).to_string()
+    };
+    let base = Value::from_iter((0..2000).map(|at| group(at, vec![]))).to_string();
+    assert!(!Merge::new(base, side(0), side(1)).is_clean());
+}

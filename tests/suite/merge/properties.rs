@@ -1,4 +1,5 @@
-//! The merge's invariants, over a fixed sample. `PROPTEST_CASES` gives a larger one.
+//! The merge's invariants, over a fixed sample. `PROPTEST_CASES` gives a larger one, and
+//! `PROPTEST_RNG_SEED` another.
 
 use dhmap::testing::check_merge;
 
@@ -7,7 +8,9 @@ use crate::support::root;
 /// How many conflicts each of some random merges has. `first` says which kind they are.
 fn sample(first: u8) -> Vec<usize> {
     let cases = std::env::var("PROPTEST_CASES").map_or(200, |cases| cases.parse().unwrap());
-    let check = |seed| {
+    let start: u64 = std::env::var("PROPTEST_RNG_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let check = |case| {
+        let seed = start << 32 | case;
         let mut bytes = vec![first; 1500];
         fastrand::Rng::with_seed(seed).fill(&mut bytes[1..]);
         check_merge(&bytes).unwrap_or_else(|violation| panic!("seed {seed}: {violation}"))
@@ -26,6 +29,13 @@ fn any_edits_merge_or_conflict_soundly() {
     let conflicts = sample(1);
     let clean = conflicts.iter().filter(|count| **count == 0).count();
     assert!((conflicts.len() / 10..conflicts.len() * 9 / 10).contains(&clean), "{clean} are clean");
+}
+
+#[test]
+fn moves_renames_tiles_and_runs_merge_to_what_their_edits_say() {
+    let conflicts = sample(2);
+    let clean = conflicts.iter().filter(|count| **count == 0).count();
+    assert!((conflicts.len() / 2..conflicts.len() * 19 / 20).contains(&clean), "{clean} are clean");
 }
 
 #[test]

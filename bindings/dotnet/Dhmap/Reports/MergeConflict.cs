@@ -18,6 +18,10 @@ namespace Dhmap
         Check,
         /// <summary>The texts were merged by lines, and both sides changed these.</summary>
         Lines,
+        /// <summary>One side moved a record to another list, and the other deleted it, moved it elsewhere, or left it no place.</summary>
+        Move,
+        /// <summary>It is not certain which item is which, and the result would depend on it.</summary>
+        Ambiguous,
     }
 
     /// <summary>Something that a <see cref="Merge"/> cannot decide. Each of the three values is null where that version has none.</summary>

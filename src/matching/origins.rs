@@ -1,12 +1,7 @@
-//! Which old item each item of a new list is.
-//!
-//! Items are matched by identity first, then by equal meaning, and then by likeness between the
-//! same neighbours.
+//! The answer for one list: which items stay, move, change and come.
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::likeness::{are_strangers, pair_by_likeness};
-use super::{Identity, IdentityKeys, Naming, Node, fingerprint};
 use crate::text::{Hunk, hunks};
 
 /// Where an item of the new list comes from. Its value may differ from the old item's.
@@ -28,59 +23,6 @@ impl Origin {
             Self::New => None,
         }
     }
-}
-
-/// The origin of each new item. Two items with different identities are never matched.
-pub(crate) fn match_items(old: &[Node<'_>], new: &[Node<'_>], keys: &IdentityKeys) -> Vec<Origin> {
-    match_or_reuse(old, new, keys, |_| false)
-}
-
-/// As [`match_items`], but an item may take over the place of a stranger whose index `is_reusable`.
-pub(crate) fn match_or_reuse(
-    old: &[Node<'_>],
-    new: &[Node<'_>],
-    keys: &IdentityKeys,
-    is_reusable: impl Fn(usize) -> bool,
-) -> Vec<Origin> {
-    let identified = identify([old, new], keys);
-    let [old_keys, new_keys] = [0, 1].map(|side| {
-        let items = [old, new][side].iter().zip(&identified[side]);
-        Vec::from_iter(items.map(|(item, key)| key.unwrap_or_else(|| fingerprint(*item))))
-    });
-    origins(&old_keys, &new_keys, |gone, fresh| {
-        let may_pair =
-            |from: usize, to: usize| !are_strangers(old[from], new[to], keys) || is_reusable(from);
-        pair_by_likeness([old, new], [gone, fresh], may_pair)
-    })
-}
-
-/// For each item of the two lists, a number that it shares with its counterpart, if an identity
-/// that no other has gives it one.
-fn identify(lists: [&[Node<'_>]; 2], keys: &IdentityKeys) -> [Vec<Option<u64>>; 2] {
-    let mut numbers = lists.map(|list| vec![None; list.len()]);
-    for naming in Naming::ALL {
-        // For each side: how many items have the identity, and the last of them.
-        let mut holders = HashMap::<Identity<'_>, [(usize, usize); 2]>::new();
-        for (side, list) in lists.iter().enumerate() {
-            for (index, item) in
-                list.iter().enumerate().filter(|(at, _)| numbers[side][*at].is_none())
-            {
-                if let Some(identity) = keys.telling(*item, naming) {
-                    let holder = &mut holders.entry(identity).or_default()[side];
-                    *holder = (holder.0 + 1, index);
-                }
-            }
-        }
-        for holders in holders.into_values() {
-            let [(1, from), (1, to)] = holders else { continue };
-            if naming == Naming::Id
-                || keys.agree(lists[0][from], lists[1][to], Naming::Id) != Some(false)
-            {
-                (numbers[0][from], numbers[1][to]) = (Some(from as u64), Some(from as u64));
-            }
-        }
-    }
-    numbers
 }
 
 /// The origin of each new item. Equal keys are matched first. Then, in each hunk, `pair` is given

@@ -1,17 +1,15 @@
 //! Errors of `check` that only the merge has, and the values of each side that bring them about.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::assemble::Piece;
-use super::decide::Nodes;
+use super::ties::{Cause, Ties};
 use super::versions::{Side, Versions};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::map::Map;
 use crate::value::Node;
 
-/// How many containers around an error to suspect, in turn, until neither outcome has it.
+/// How many containers around an error to tie, in turn, until neither outcome has it.
 /// The last is the whole text, and each side's has no error that it does not have.
 pub(super) const REACHES: [usize; 6] = [0, 1, 2, 3, 4, usize::MAX];
 
@@ -100,53 +98,12 @@ impl Trail {
         }
         Self { error, holders, related, remote }
     }
-}
 
-/// Values that have to come from one side together, since a mix of them has an error.
-#[derive(Default)]
-pub(super) struct Suspects {
-    errors: Vec<Diagnostic>,
-    /// For the offset of each such value in a side, the index of its error.
-    values: Versions<BTreeMap<usize, usize>>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Suspicion {
-    pub(super) error: usize,
-    /// Whether it is the value itself, and not something in it.
-    pub(super) is_whole: bool,
-}
-
-impl Suspects {
-    /// Errors that share a value are taken as one.
-    pub(super) fn of(trails: &[Trail], reach: usize) -> Self {
-        let mut suspects = Self::default();
-        for Trail { error, holders, related, remote } in trails {
-            let holder = holders.get(holders.len().saturating_sub(1).saturating_sub(reach));
-            let values =
-                holder.into_iter().chain(related).chain(remote.iter().filter(|_| reach > 0));
-            let shared =
-                values.clone().find_map(|(side, at)| suspects.values[*side].get(at).copied());
-            let index = shared.unwrap_or(suspects.errors.len());
-            suspects.errors.extend(shared.is_none().then(|| error.clone()));
-            for (side, at) in values {
-                suspects.values[*side].entry(*at).or_insert(index);
-            }
-        }
-        suspects
-    }
-
-    pub(super) fn error(&self, index: usize) -> &Diagnostic {
-        &self.errors[index]
-    }
-
-    /// The suspicion on a value, or else on something in it.
-    pub(super) fn within(&self, nodes: Nodes<'_>) -> Option<Suspicion> {
-        let in_side = |side: Side| {
-            let span = nodes[side].filter(|_| !self.errors.is_empty())?.span();
-            let (at, error) = self.values[side].range(span.clone()).next()?;
-            Some(Suspicion { error: *error, is_whole: *at == span.start })
-        };
-        Side::BOTH.into_iter().filter_map(in_side).min_by_key(|it| !it.is_whole)
+    /// Ties the values that bring the error about, out to `reach` containers around it.
+    pub(super) fn tie(&self, ties: &mut Ties, reach: usize) {
+        let holder = self.holders.get(self.holders.len().saturating_sub(1).saturating_sub(reach));
+        let remote = self.remote.iter().filter(|_| reach > 0);
+        let values = holder.into_iter().chain(&self.related).chain(remote);
+        ties.add(Cause::Error(self.error.clone()), values.copied());
     }
 }
