@@ -24,10 +24,12 @@ pub(super) fn run(
     };
     let output = Command::new("git").arg("-C").arg(folder).args(arguments).output();
     let output = output.map_err(|cause| failure(&cause))?;
-    match output.status.success() {
-        true => Ok(Some(output.stdout)),
-        false if output.stderr.is_empty() => Ok(None),
-        false => Err(failure(&String::from_utf8_lossy(&output.stderr).trim_end())),
+    match output.status.code() {
+        Some(0) => Ok(Some(output.stdout)),
+        Some(1) if output.stderr.is_empty() => Ok(None),
+        // As when Ctrl-C has ended it.
+        _ if output.stderr.is_empty() => Err(failure(&output.status)),
+        _ => Err(failure(&String::from_utf8_lossy(&output.stderr).trim_end())),
     }
 }
 

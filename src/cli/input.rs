@@ -65,10 +65,21 @@ pub(super) fn parse_argument<T>(
     })
 }
 
+/// The paths, with each wildcard replaced by what it matches.
+pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut expanded = Vec::new();
+    for path in paths {
+        match Wildcard::of(path) {
+            Some(wildcard) => expanded.extend(wildcard.expand()?),
+            None => expanded.push(path.clone()),
+        }
+    }
+    Ok(expanded)
+}
+
 /// The one file that `path` names, perhaps by a wildcard.
 fn single(path: &Path) -> Result<PathBuf, Error> {
-    let Some(wildcard) = Wildcard::of(path) else { return Ok(path.to_owned()) };
-    let paths = wildcard.expand()?;
+    let paths = expand(&[path.to_owned()])?;
     let [only] = &paths[..] else {
         let message = format!("the wildcard matches {} files, and one is needed", paths.len());
         return Err(Diagnostic::new(Code::Io, message).with_hint("name it").in_file(path).into());

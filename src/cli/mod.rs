@@ -80,7 +80,7 @@ enum Command {
     Import(Box<import::Import>),
     /// Draw a map's colliders as wireframes, in an SVG file
     Draw(draw::Draw),
-    /// Tell how two maps or folders differ, in their colliders or in everything
+    /// Tell how two maps or folders differ, or how they differ from a git revision
     Diff(diff::Diff),
     /// Merge two versions of a map by meaning, given the one that both started from
     Merge(merge::Merge),

@@ -65,7 +65,7 @@ impl Diff {
         let mut report =
             Report { diff: &self, prints_edits, console, files, faults, differs: false };
         let usage = |message: &str| Err(Stop::Usage(message.to_owned()));
-        match (&self.rev, &self.paths[..]) {
+        match (&self.rev, &input::expand(&self.paths)?[..]) {
             (Some(_), paths) if prints_edits && (paths.len() > 1 || paths[0].is_dir()) => {
                 return usage("an edits file is for one map: give one, or leave out `--colliders`");
             }

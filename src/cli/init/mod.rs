@@ -4,7 +4,6 @@
 //! and if one fails or Ctrl-C comes, it undoes those before.
 
 mod attributes;
-mod git;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,15 +13,14 @@ use clap::Args;
 use serde_json::json;
 
 use self::attributes::{ATTRIBUTE, MAPS};
-use self::git::git;
 use super::console::Console;
-use super::{Stop, Verdict};
+use super::{Stop, Verdict, git};
 use crate::diagnostic::{Code, Error, printable};
 use crate::file::{INTERRUPT, SETTINGS_FILE, defer_interrupts, interrupted, save_bytes};
 
 const EXAMPLES: &str = "It writes .dhmap.jsonc and a line in .gitattributes, which are to be committed, and the merge driver
 and a difftool in the repository's own git configuration, which no clone inherits: each runs this
-once. What is there already is kept.
+once. What is there already is kept, unless an earlier dhmap wrote it.
 
 Afterwards:
   git merge, git rebase, git cherry-pick           Merge maps by meaning
@@ -30,11 +28,28 @@ Afterwards:
 
 const SETTINGS: &str = "{\n  \"style\": \"aligned\"\n}\n";
 
-/// Git quotes each path that it puts into these.
-const CONFIGURATION: [(&str, &str); 3] = [
-    ("merge.dhmap.name", "dhmap's merge of maps by meaning"),
-    ("merge.dhmap.driver", "dhmap merge %O %A %B --write --marker-size %L --path %P"),
-    ("difftool.dhmap.cmd", r#"dhmap diff --all "$LOCAL" "$REMOTE""#),
+/// A key of git's configuration.
+struct Entry {
+    key: &'static str,
+    value: &'static str,
+    /// What earlier releases wrote. Such a value is not the user's own, so it is replaced.
+    outdated: &'static [&'static str],
+}
+
+/// Git quotes each path and label that it puts into these.
+const CONFIGURATION: [Entry; 3] = [
+    Entry { key: "merge.dhmap.name", value: "dhmap's merge of maps by meaning", outdated: &[] },
+    Entry {
+        key: "merge.dhmap.driver",
+        value: "dhmap merge %O %A %B --write --marker-size %L --path %P \
+                --base-label %S --ours-label %X --theirs-label %Y",
+        outdated: &["dhmap merge %O %A %B --write --marker-size %L --path %P"],
+    },
+    Entry {
+        key: "difftool.dhmap.cmd",
+        value: r#"dhmap diff "$LOCAL" "$REMOTE" --path "$MERGED""#,
+        outdated: &[r#"dhmap diff --all "$LOCAL" "$REMOTE""#],
+    },
 ];
 
 #[derive(Debug, Args)]
@@ -57,16 +72,16 @@ enum Change {
     /// A file gets new bytes. One with no `old` is created.
     Save { path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8> },
     /// A key of git's configuration gets a value.
-    Configure { key: &'static str, new: &'static str },
+    Configure { key: &'static str, old: Option<String>, new: &'static str },
 }
 
 impl Init {
     pub(super) fn run(self, console: &mut Console) -> Result<Verdict, Stop> {
-        let top = git(&self.folder, &["rev-parse", "--show-toplevel"])?;
+        let top = git::line(&self.folder, &["rev-parse", "--show-toplevel"])?;
         let root = PathBuf::from(top.unwrap_or_default());
         let mut steps = vec![plan_settings(&root), attributes::plan(&root)?];
-        for (key, value) in CONFIGURATION {
-            steps.push(plan_entry(&root, key, value)?);
+        for entry in CONFIGURATION {
+            steps.push(plan_entry(&root, entry)?);
         }
         make_all(&root, &steps)?;
         steps.extend(overruled(&root).map(Step::Kept));
@@ -101,19 +116,22 @@ fn plan_settings(root: &Path) -> Step {
     Step::Changed(line, Change::Save { path, old: None, new: SETTINGS.into() })
 }
 
-fn plan_entry(root: &Path, key: &'static str, new: &'static str) -> Result<Step, Error> {
-    Ok(match git(root, &["config", "--local", "--get", key])? {
-        Some(own) if own == new => Step::AlreadySo,
-        Some(own) => Step::Kept(format!("kept git's {key}, which is `{own}`")),
-        None => {
-            Step::Changed(format!("set git's {key} to `{new}`"), Change::Configure { key, new })
+fn plan_entry(root: &Path, Entry { key, value, outdated }: Entry) -> Result<Step, Error> {
+    Ok(match git::line(root, &["config", "--local", "--get", key])? {
+        Some(own) if own == value => Step::AlreadySo,
+        Some(own) if !outdated.contains(&own.as_str()) => {
+            Step::Kept(format!("kept git's {key}, which is `{own}`"))
+        }
+        old => {
+            let change = Change::Configure { key, old, new: value };
+            Step::Changed(format!("set git's {key} to `{value}`"), change)
         }
     })
 }
 
 /// A later line, or another file of attributes, may overrule ours.
 fn overruled(root: &Path) -> Option<String> {
-    let answer = git(root, &["check-attr", "merge", "--", MAPS]).ok()??;
+    let answer = git::line(root, &["check-attr", "merge", "--", MAPS]).ok()??;
     let other = answer.rsplit(' ').next().filter(|value| *value != "dhmap")?;
     Some(format!(
         "git gives maps the attribute merge `{other}`, and merges by meaning only with `{ATTRIBUTE}`"
@@ -146,7 +164,9 @@ impl Change {
         match self {
             _ if INTERRUPT.load(Ordering::Relaxed) => Err(interrupted().into()),
             Self::Save { path, old, new } => save_bytes(path, old.as_deref(), new),
-            Self::Configure { key, new } => git(root, &["config", "--local", key, new]).map(drop),
+            Self::Configure { key, new, .. } => {
+                git::line(root, &["config", "--local", key, new]).map(drop)
+            }
         }
     }
 
@@ -156,8 +176,11 @@ impl Change {
             Self::Save { path, .. } => {
                 fs::remove_file(path).map_err(|cause| Error::io("remove", path, cause))
             }
+            Self::Configure { key, old: Some(old), .. } => {
+                git::line(root, &["config", "--local", key, old]).map(drop)
+            }
             Self::Configure { key, .. } => {
-                git(root, &["config", "--local", "--unset", key]).map(drop)
+                git::line(root, &["config", "--local", "--unset", key]).map(drop)
             }
         }
     }

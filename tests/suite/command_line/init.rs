@@ -37,6 +37,25 @@ fn attributes_in_any_encoding_get_the_line_in_a_form_that_git_reads() {
     }
 }
 
+/// As the first release set it up.
+fn with_outdated_commands(sandbox: &Sandbox) {
+    for entry in [
+        ["merge.dhmap.driver", "dhmap merge %O %A %B --write --marker-size %L --path %P"],
+        ["difftool.dhmap.cmd", r#"dhmap diff --all "$LOCAL" "$REMOTE""#],
+    ] {
+        Run::of(sandbox.command("git").arg("config").args(entry)).exits(0);
+    }
+}
+
+#[test]
+fn the_commands_that_an_earlier_release_wrote_are_replaced() {
+    let Some(sandbox) = repository(b"") else { return };
+    with_outdated_commands(&sandbox);
+    assert!(!sandbox.dhmap(&["init"]).exits(0).text().contains("kept"));
+    let configuration = sandbox.text(".git/config");
+    assert!(configuration.contains("--ours-label %X") && configuration.contains("$MERGED"));
+}
+
 #[test]
 fn whatever_stops_it_nothing_has_changed() {
     type Obstacle = fn(&Sandbox);
@@ -60,12 +79,13 @@ fn an_interrupt_in_its_last_step_undoes_the_others() {
     use rustix::process::{Pid, Signal, kill_process};
 
     let Some(sandbox) = repository(b"*.png binary\n") else { return };
+    with_outdated_commands(&sandbox);
     let before = state(&sandbox);
     let held = std::fs::File::open(sandbox.path(ATTRIBUTES)).unwrap();
     held.lock().unwrap();
     let mut command = sandbox.command(super::DHMAP);
     let mut child = command.arg("init").stderr(std::process::Stdio::piped()).spawn().unwrap();
-    while !sandbox.text(".git/config").contains("difftool") {
+    while !sandbox.text(".git/config").contains("$MERGED") {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(5));
     }

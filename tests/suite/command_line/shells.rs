@@ -9,6 +9,7 @@ fn a_command_for_one_map_takes_a_wildcard_that_matches_one() {
     assert_eq!(folder.run(&["disable", "?.dh-map", "gate", "--stdout"]).out, disabled());
 
     let folder = folder.with("b.dh-map", MAP);
+    assert_eq!(folder.run(&["diff", "*.dh-map", "--exit-code"]).status, 0);
     let shown = folder.run(&["show", "*.dh-map"]);
     assert!(shown.status == 1 && shown.err.contains("matches 2 files"), "{shown:?}");
     let printed = folder.run(&["disable", "?.dh-map", "gate", "--stdout"]);

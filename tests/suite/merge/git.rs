@@ -85,10 +85,16 @@ fn git_shows_a_true_conflict_as_unmerged() {
         // In a rebase, git calls the branch that is built on ours.
         let [ours, theirs] =
             if command.starts_with("rebase") { [3, 2] } else { [2, 3] }.map(|x| line(x, 2));
+        // From 2.44 on, git passes its own names for the sides.
+        let text = repository.0.text(MAP);
+        let label = |marker| text.lines().find_map(|line| line.strip_prefix(marker)).unwrap();
+        let [first, last] = ["<<<<<<< ", ">>>>>>> "].map(label);
+        let is_named = first == "HEAD" && (last == "other" || last.ends_with(" (edit)"));
+        assert!(is_named || [first, last] == ["ours", "theirs"], "{text}");
         let marked = format!(
-            "{{ \"objects\": [\n<<<<<<< ours\n{ours}\n=======\n{theirs}\n>>>>>>> theirs\n] }}\n"
+            "{{ \"objects\": [\n<<<<<<< {first}\n{ours}\n=======\n{theirs}\n>>>>>>> {last}\n] }}\n"
         );
-        assert_eq!(repository.0.text(MAP), marked, "{command}");
+        assert_eq!(text, marked, "{command}");
     }
 }
 
@@ -96,7 +102,8 @@ fn git_shows_a_true_conflict_as_unmerged() {
 fn git_difftool_tells_changes_by_record_and_field() {
     let Some(repository) = Repository::forked(&map(2, 1), &map(2, 3)) else { return };
     let difftool = repository.git("difftool --no-prompt --tool dhmap main other");
-    assert_eq!(difftool.exits(0).text(), "pier (boxBrush)\n  size: [1, 1, 1] -> [3, 1, 1]\n");
+    let told = format!("== {MAP}\npier (boxBrush)\n  size: [1, 1, 1] -> [3, 1, 1]\n");
+    assert_eq!(difftool.exits(0).text(), told);
 }
 
 #[test]
