@@ -47,7 +47,12 @@ impl Fields {
         if says_was_trigger && after.state() == State::Off {
             fields.was_trigger = Change::Set(after.was_trigger());
         }
-        if differs(Field::Material) {
+        // A brush would otherwise bring its own material to its first real fields.
+        let is_implied = |it: &Collider| *it == Collider::default().with_state(State::Off);
+        let brings_own = kind == OwnerKind::Brush
+            && before.is_none_or(is_implied)
+            && !(after.is_bare() || is_implied(after));
+        if differs(Field::Material) || brings_own {
             fields.material = after.material().map_or(Change::Clear, |s| Change::Set(s.to_owned()));
         }
         if differs(Field::Shapes) || needs_shapes {

@@ -135,7 +135,7 @@ codes! {
     ReadBack = Error "read-back",
     /// An `auto` shape was put back without its `method`, which a compiled map does not keep.
     UnknownMethod = Warning "unknown-method",
-    /// A brush got shapes and no material, so its collision stops wearing the brush's own.
+    /// A brush got a collider with no material, so its collision stops wearing the brush's own.
     LostMaterial = Warning "lost-material",
     /// A `mesh` shape was added or moved, so the map has to be compiled again.
     NeedsRebuild = Warning "needs-rebuild",
@@ -199,7 +199,7 @@ codes! {
     UnknownTarget = Warning "unknown-target",
     /// A map's overrides do not have the key that addresses a part.
     MissingPartKey = Warning "missing-part-key",
-    /// A patch gave a record that it touched an error of `check`.
+    /// A forced edit gave the map an error of `check`.
     BrokenRecord = Warning "broken-record",
     /// Three versions could not be merged by meaning, so their lines were merged.
     LineMerge = Warning "line-merge",

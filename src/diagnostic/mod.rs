@@ -16,7 +16,7 @@ pub use location::Location;
 pub(crate) use location::Locator;
 #[cfg(feature = "cli")]
 pub(crate) use wording::is_command;
-pub(crate) use wording::{choices, listed, printable, quoted, suggestion};
+pub(crate) use wording::{all_of, choices, listed, printable, quoted, suggestion};
 
 /// One error or warning.
 ///
@@ -28,6 +28,7 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Details {
     code: Code,
+    severity: Severity,
     message: String,
     hint: Option<String>,
     /// The bytes concerned, until [`locate`] makes a `location` of them.
@@ -45,9 +46,10 @@ impl Diagnostic {
         self.0.code
     }
 
-    /// Whether this is an error or a warning.
+    /// Whether this is an error or a warning. That follows from its code, except that the reason
+    /// for a refusal is always an error.
     pub fn severity(&self) -> Severity {
-        self.0.code.severity()
+        self.0.severity
     }
 
     /// What is wrong.
@@ -89,6 +91,7 @@ impl Diagnostic {
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             code,
+            severity: code.severity(),
             message: message.into(),
             hint: None,
             span: None,
@@ -116,8 +119,26 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_code(mut self, code: Code) -> Self {
-        self.0.code = code;
+        (self.0.code, self.0.severity) = (code, code.severity());
         self
+    }
+
+    /// Makes it the reason for a refusal that force would lift.
+    pub(crate) fn unless_forced(mut self) -> Self {
+        let way_out = "`--force` goes ahead anyway";
+        self.0.severity = Severity::Error;
+        let hint = match self.hint() {
+            Some(question) if question.ends_with('?') => format!("{question} If not, {way_out}"),
+            Some(hint) => format!("{hint}; {way_out}"),
+            None => way_out.to_owned(),
+        };
+        self.with_hint(hint)
+    }
+
+    /// The warning for an error that a forced edit leaves.
+    pub(crate) fn left_by_force(mut self) -> Self {
+        self.0.message = format!("the edit leaves an error ({}): {}", self.code(), self.message());
+        self.with_code(Code::BrokenRecord)
     }
 
     pub(crate) fn at(mut self, span: Range<usize>) -> Self {

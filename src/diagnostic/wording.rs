@@ -63,5 +63,10 @@ pub(crate) fn suggestion<S: AsRef<str>>(
 
 /// A hint that names the nearest of `allowed`, or else all of them.
 pub(crate) fn choices<S: AsRef<str>>(word: &str, allowed: &[S]) -> String {
-    suggestion(word, allowed).unwrap_or_else(|| format!("use one of {}", listed(allowed)))
+    suggestion(word, allowed).unwrap_or_else(|| format!("use one of {}", all_of(allowed)))
+}
+
+/// Words of dhmap's own, quoted, with commas between.
+pub(crate) fn all_of<S: AsRef<str>>(words: &[S]) -> String {
+    Vec::from_iter(words.iter().map(|word| quoted(word.as_ref()))).join(", ")
 }

@@ -86,7 +86,8 @@ impl Filter {
         Self { state: Some(state), ..self }
     }
 
-    /// Only colliders that wear this material slot, themselves or on a shape.
+    /// Only colliders that wear this material slot, themselves or on a shape. A brush whose collider
+    /// names none counts by its own.
     pub fn with_material(self, slot: impl Into<String>) -> Self {
         Self { material: Some(slot.into()), ..self }
     }

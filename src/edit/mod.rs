@@ -87,7 +87,7 @@ impl Edit {
         Self::collider(target, Action::Remove)
     }
 
-    /// Changes the material `from` to `to` on components and shapes, and no other byte. The target
+    /// Changes the material `from` to `to` on components, shapes and brushes, and no other byte. The target
     /// [`Filter::new()`] is the whole map.
     pub fn rename_material(
         target: impl Into<Target>,
@@ -121,8 +121,8 @@ impl Edit {
 
     /// Gives the whole list of shapes, for `set` and `add`.
     ///
-    /// A brush or a part that gets its first component this way keeps its surface only if the edit
-    /// has a [material](Self::with_material) too, or its [compiled](Self::with_compiled) collider is known.
+    /// A brush keeps its surface. A part's is in its model, so a part keeps it only if the edit has a
+    /// [material](Self::with_material) too, or its [compiled](Self::with_compiled) collider is known.
     pub fn with_shapes(self, shapes: impl IntoIterator<Item = Shape>) -> Self {
         self.with_fields(|fields| fields.shapes = Change::Set(shapes.into_iter().collect()))
     }
@@ -158,7 +158,11 @@ impl Edit {
             Scope::Owner(address) => address.part().is_some(),
             Scope::Where(filter) => filter.asks_for_parts(),
         };
+        let is_blank = |address: &Address| address.part().is_some_and(|it| it.trim().is_empty());
         match (&self.operation, self.unwanted) {
+            (operation, _) if matches!(operation.scope(), Some(Scope::Owner(it)) if is_blank(it)) => {
+                bad("`part` is empty", "give the part's path, or leave `part` out")
+            }
             (_, Some(what @ "fields")) => takes_no(what, "give them to a `set` of its own"),
             (_, Some(what)) => takes_no(what, "leave it out"),
             (Operation::Record(_), _) if self.compiled.is_some() => {

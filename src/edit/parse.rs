@@ -9,7 +9,7 @@ use crate::collider::{Action, Change, Fields, Shape, TYPE, rules};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Document, Literal, Patch};
 use crate::syntax::Kind;
-use crate::value::{Faults, Member, Node};
+use crate::value::{Faults, Member, Node, Word};
 
 impl Edit {
     /// Parses an edits file: a JSONC array of edits, or one edit.
@@ -42,7 +42,8 @@ fn keys(op: Op) -> [&'static str; 9] {
 fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
     let op = faults.object(node, "an edit")?.member("op");
     let op = faults.required(op, node, "op", || "an edit".to_owned())?;
-    let op: Option<Op> = faults.word(op, "`op`");
+    let words = Vec::from_iter(Op::ALL.iter().map(|op| op.word()));
+    let op = faults.operation(op, &words).map(|index| Op::ALL[index]);
     if op.is_none() && node.get("path").is_some() {
         faults.advise("this looks like a JSON Patch, which `dhmap patch` takes");
     }

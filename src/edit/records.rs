@@ -28,7 +28,7 @@ impl Edit {
     }
 
     /// Adds a record at the end of the map's records, unless it is put [`before`](Self::before) or
-    /// [`after`](Self::after) another.
+    /// [`after`](Self::after) another. If it has no id and a neighbour has, it gets a new UUID.
     ///
     /// # Errors
     /// If the value is not an object with a string `$type`, or holds NaN or infinity.
@@ -39,8 +39,8 @@ impl Edit {
         Ok(Self::record(RecordOperation::Create(value, None)))
     }
 
-    /// Copies a record's text to just below it. Each id in the copy is a new UUID, unless one is
-    /// [given](Self::with_id).
+    /// Copies a record's text to just below it. Each id in the copy is a new UUID and each name gets
+    /// a number, unless one is given. Connections inside the copy lead to the copy's own records.
     pub fn duplicate(target: impl Into<Target>) -> Self {
         Self::record(RecordOperation::Duplicate(target.into().0, Box::default()))
     }
@@ -68,7 +68,7 @@ impl Edit {
     }
 
     /// As [`rename_material`](Self::rename_material) on the whole map, and renames the slot itself
-    /// and each brush's own material too.
+    /// too. If the map has both slots, the old one is taken out.
     pub fn rename_material_everywhere(from: impl Into<String>, to: impl Into<String>) -> Self {
         let slots = MaterialRename { from: from.into(), to: to.into() };
         Self::record(RecordOperation::RenameMaterialEverywhere(slots.into()))
@@ -89,7 +89,7 @@ impl Edit {
         self.with_labels("`id`", |labels| labels.id = Some(id.into()))
     }
 
-    /// Gives the name of the copy, for `duplicate`. Otherwise it has the original's.
+    /// Gives the name of the copy, for `duplicate`. Otherwise that of `door` is `door 2`.
     pub fn with_name(self, name: impl Into<String>) -> Self {
         self.with_labels("name for a copy", |labels| labels.name = Some(name.into()))
     }

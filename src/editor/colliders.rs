@@ -33,7 +33,8 @@ impl Subject<'_> {
         let shown = self.shown_at_base(action);
         let handed_back = shown.as_ref().and_then(|shown| self.handed_back(action, shown));
         let decision = decide(handed_back.as_ref().unwrap_or(action), self.situation())?;
-        let (after, mut warnings) = (decision.applied_to(now), decision.warnings);
+        let (after, mut warnings) = (decision.applied_to(now), decision.findings);
+        Error::unless_clean(warnings.clone())?;
         if *action == Action::Remove {
             return Ok((decision.has_component.then_some(after), warnings));
         }
@@ -60,7 +61,7 @@ impl Subject<'_> {
     /// Fails if no edit could lead to `after`, as when the map lacks its material.
     pub(super) fn vet(&self, after: Option<&Collider>) -> Result<(), Error> {
         let add = |after| Action::Add(Fields::between(self.owner.kind, self.now, after));
-        decide(&after.map_or(Action::Remove, add), self.situation()).map(drop)
+        Error::unless_clean(decide(&after.map_or(Action::Remove, add), self.situation())?.findings)
     }
 
     fn situation(&self) -> Situation<'_, '_> {

@@ -11,6 +11,7 @@ use crate::edit::Edit;
 use crate::jsonc::{Changes, CommentPlace};
 use crate::map::{Map, Record};
 use crate::value::NodeId;
+use crate::writer::Writer;
 
 impl Collision {
     /// Writes the shapes to `map`, through the same writer as [`Map::apply`].
@@ -31,11 +32,13 @@ impl Collision {
             let keep: HashSet<&str> = wanted.iter().map(|(id, _)| id.as_str()).collect();
             let (kept, stale): (Vec<_>, Vec<_>) =
                 made_by(map, &ids).partition(|(id, _)| keep.contains(id.as_str()));
-            map.delete_objects(&stale.into_iter().map(|(_, node)| node).collect::<Vec<_>>())?;
+            let mut writer = Writer::new(map);
+            writer.delete_objects(&stale.into_iter().map(|(_, node)| node).collect::<Vec<_>>())?;
 
-            let missing = self.missing(map, &wanted)?;
-            let neighbour = kept.last().and_then(|(id, _)| map.records_with_id(id).next());
-            map.create_objects(&missing, neighbour.map(|record| record.node.id()))?;
+            let missing = self.missing(writer.map, &wanted)?;
+            let neighbour = kept.last().and_then(|(id, _)| writer.map.records_with_id(id).next());
+            writer.create_objects(&missing, neighbour.map(|record| record.node.id()))?;
+            writer.finish()?;
 
             // The caller has given no edits, so their numbers would mean nothing.
             let edits = wanted.iter().map(|(id, object)| object.edit(id));

@@ -31,8 +31,7 @@ impl<'a> Wanted<'a> {
 
     /// A value that has comments to keep is written as it was given, and not spelled anew.
     pub(super) fn as_given(self) -> Option<Cutting> {
-        let document = self.commented_in.filter(|_| self.value.has_comments())?;
-        Some(document.export_value(self.value))
+        self.commented_in?.commented(self.value)
     }
 
     pub(super) fn content<'c>(self, as_given: Option<&'c Cutting>) -> Content<'c>

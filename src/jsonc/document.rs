@@ -192,32 +192,30 @@ impl Document {
         self.edit(|this| this.remove_at(&pointer))
     }
 
-    /// Moves a value with its text, its inner comments and its end-of-line comments. `to` is read
-    /// as by [`insert`](Self::insert), once the value has left `from`. A move to a new key of the
+    /// Moves a value with its text and its own comments. A banner or a heading above it stays. `to` is
+    /// read as by [`insert`](Self::insert), once the value has left `from`. A move to a new key of the
     /// same object renames the member where it stands.
-    ///
-    /// # Errors
-    /// [`Code::NotFound`] if the value or its new parent is missing.
-    pub fn move_value(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
-        let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
-        self.edit(|this| this.move_to(&from, &to, Reach::LineEnd))
-    }
-
-    /// As [`move_value`](Self::move_value), and the comment lines directly above the value come
-    /// along too, up to a blank line or a banner. A move to the root drops them, and reports that.
     ///
     /// ```
     /// let mut document = dhmap::Document::parse("[\n  // the first\n  1,\n  2\n]")?;
-    /// document.move_with_comments("/0", "/-")?;
+    /// document.move_value("/0", "/-")?;
     /// assert_eq!(document.text(), "[\n  2,\n  // the first\n  1\n]");
     /// # Ok::<(), dhmap::Error>(())
     /// ```
     ///
     /// # Errors
+    /// [`Code::NotFound`] if the value or its new parent is missing.
+    pub fn move_value(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
+        let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
+        self.edit(|this| this.move_to(&from, &to, Reach::Moved))
+    }
+
+    /// Another name for [`move_value`](Self::move_value).
+    ///
+    /// # Errors
     /// Those of `move_value`.
     pub fn move_with_comments(&mut self, from: &str, to: &str) -> Result<Changes, Error> {
-        let (from, to) = (Pointer::parse(from)?, Pointer::parse(to)?);
-        self.edit(|this| this.move_to(&from, &to, Reach::Own))
+        self.move_value(from, to)
     }
 
     /// Applies all of a patch's operations, or none.
@@ -309,11 +307,16 @@ impl Document {
         error.located(&self.buffer().text())
     }
 
-    /// Comes between two edits: finishes the last, and frees replaced text once there is much of it.
-    /// `true` if it did, which voids every [`NodeId`].
-    pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
+    /// Comes between two edits, so that the next finds the text as it would if it were opened anew.
+    pub(crate) fn finish_edit(&mut self) {
         self.align();
         self.lines.lost_newline = None;
+    }
+
+    /// As [`finish_edit`](Self::finish_edit), and frees replaced text once there is much of it.
+    /// `true` if it did, which voids every [`NodeId`].
+    pub(crate) fn reclaim(&mut self) -> Result<bool, Diagnostic> {
+        self.finish_edit();
         let is_due =
             self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
         if is_due {

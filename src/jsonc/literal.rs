@@ -20,6 +20,10 @@ impl Literal {
         Ok(Self(copy.map_err(|_| Diagnostic::read_back("a value does not parse alone"))?.into()))
     }
 
+    pub(crate) fn document(&self) -> &Document {
+        &self.0
+    }
+
     pub(crate) fn node(&self) -> Node<'_> {
         self.0.root()
     }

@@ -53,11 +53,11 @@ impl Patch {
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         let source = Document::parse(text)?;
         let operations = source.read(|faults, root| faults.steps(root, read_operation))?;
-        Ok(Self { source, operations, keeps_comments: false })
+        Ok(Self { source, operations, keeps_comments: true })
     }
 
-    /// Writes the comments inside each `value` too, as [`Document::set_jsonc`] does. Otherwise they
-    /// are left out, with a warning.
+    /// Whether the comments inside each `value` are written, as [`Document::set_jsonc`] does. They are
+    /// unless this says otherwise, which draws a warning.
     #[must_use]
     pub fn with_comments(self, keeps_comments: bool) -> Self {
         Self { keeps_comments, ..self }
@@ -69,7 +69,10 @@ impl Patch {
 
     /// As `apply`, but frees no text, so the `NodeId`s of what it does not touch stay.
     pub(crate) fn apply_in_place(&self, document: &mut Document) -> Result<(), Diagnostic> {
-        self.apply_with(document, |_| Ok(()))
+        self.apply_with(document, |document| {
+            document.finish_edit();
+            Ok(())
+        })
     }
 
     fn apply_with(
@@ -92,7 +95,7 @@ impl Patch {
                 }
                 Operation::Remove => document.remove_at(path),
                 Operation::Replace(value) => document.replace_at(path, wanted(value)),
-                Operation::Move(from) => document.move_to(from, path, Reach::LineEnd),
+                Operation::Move(from) => document.move_to(from, path, Reach::Moved),
                 Operation::Copy(from) => document.copy_to(from, path),
                 Operation::Test(value) => document.test_at(path, node(value)),
             };
@@ -117,7 +120,7 @@ fn left_out(value: Node<'_>) -> Option<Diagnostic> {
     };
     Some(
         Diagnostic::new(Code::DroppedComment, message)
-            .with_hint("`--keep-comments` writes them too"),
+            .with_hint("the patch was told to leave its comments out"),
     )
 }
 
@@ -147,8 +150,7 @@ fn read_operation(faults: &mut Faults, node: Node<'_>) -> Option<(Pointer, Opera
         faults.take(validate(node)).map(|()| node.id())
     };
 
-    let name =
-        member(faults, "op").and_then(|op| faults.one_of(op, "`op`", OPERATIONS.into_iter()));
+    let name = member(faults, "op").and_then(|op| faults.operation(op, &OPERATIONS));
     if name.is_none() && ["owner", "where"].iter().any(|key| object.get(key).is_some()) {
         faults.advise("this looks like an edit, which `dhmap apply` takes");
     }

@@ -159,6 +159,16 @@ impl Document {
         splice::apply(&now, first.start, &splice::reverse(edits.to_vec())) == now
     }
 
+    /// How far the open transactions have come, for [`text_at`](Self::text_at).
+    pub(crate) fn progress(&self) -> usize {
+        self.journal.len()
+    }
+
+    /// The text as it was earlier in a transaction that is still open.
+    pub(crate) fn text_at(&self, progress: usize) -> String {
+        self.text_before(&self.journal.edits_from(progress))
+    }
+
     /// The text that `edits` made this one of, in one copy.
     fn text_before(&self, edits: &[TextEdit]) -> String {
         let (mut text, mut copied) = (String::with_capacity(self.buffer().len()), 0);

@@ -39,7 +39,7 @@ impl Map {
     /// The path of the part that a holder is the override of.
     pub(crate) fn part_of(&self, holder: Holder) -> Option<Cow<'_, str>> {
         let entry = (!holder.is_record()).then(|| self.document.node(holder.node))?;
-        entry.get_str(&self.layout.part_key)
+        self.layout.path_of(entry)
     }
 
     /// The innermost that holds a byte of the text.
@@ -50,12 +50,12 @@ impl Map {
     /// A holder, and every holder inside it.
     pub(crate) fn holders_in(&self, holder: Holder) -> Vec<Holder> {
         let mut found = Vec::new();
-        self.spot_of(holder).collect_holders(&mut found);
+        self.spot_of(self.document.node(holder.node)).walk(&mut |it| found.extend(it.as_holder()));
         found
     }
 
     /// The material slots that a holder's colliders and their shapes name, and a brush's own.
-    pub(super) fn slots_worn(&self, holder: Holder) -> impl Iterator<Item = Cow<'_, str>> {
+    pub(crate) fn slots_worn(&self, holder: Holder) -> impl Iterator<Item = Cow<'_, str>> {
         let node = self.document.node(holder.node);
         let colliders = components_of(node, &self.layout.components_key, COLLIDER);
         let wearers = colliders.flat_map(|collider| {
@@ -72,43 +72,46 @@ impl Map {
         own.chain(worn).filter_map(|member| member.value.as_str())
     }
 
-    /// The targets of a holder's connections, each with its place.
-    pub(crate) fn targets_of(&self, holder: Holder) -> Vec<(Slot, Node<'_>)> {
-        let connections = self.document.node(holder.node).get(&self.layout.connections_key);
-        connections.map_or(Vec::new(), |connections| self.targets_in(connections))
+    /// The targets of the connections in a holder and in those inside it, each with its place.
+    pub(crate) fn targets_under(&self, holder: Holder) -> Vec<(Slot, Node<'_>)> {
+        let mut found = Vec::new();
+        self.spot_of(self.document.node(holder.node)).walk(&mut |it| found.extend(it.targets()));
+        found
     }
 
     /// The form of `connections` is not documented, so a string `target` counts at any depth.
     pub(super) fn targets_in<'a>(&self, connections: Node<'a>) -> Vec<(Slot, Node<'a>)> {
-        fn walk<'a>(list: Node<'a>, key: &str, found: &mut Vec<(Slot, Node<'a>)>) {
-            for (index, item) in list.items().enumerate() {
-                if item.is_container() {
-                    walk(item, key, found);
-                } else if list.member_at(index).is_some_and(|member| member.is(key)) {
-                    found.extend(item.as_str().map(|_| (list.slot(index), item)));
-                }
-            }
-        }
-        let mut found = Vec::new();
-        walk(connections, &self.layout.target_key, &mut found);
+        let mut found = Vec::from_iter(targets_of(connections, &self.layout));
+        let lists = connections.items().filter(|item| item.is_container());
+        found.extend(lists.flat_map(|list| self.targets_in(list)));
         found
     }
 
-    fn root_spot(&self) -> Spot<'_> {
-        let root = self.document.root();
-        let outside = Spot { node: root, layout: &self.layout, holder: None, role: Role::Other };
+    pub(super) fn root_spot(&self) -> Spot<'_> {
+        let (node, layout) = (self.document.root(), &*self.layout);
+        let outside = Spot { node, layout, holder: None, role: Role::Other, is_wiring: false };
         outside.as_record().unwrap_or(outside)
     }
 
-    /// That of a holder, or else of the root.
-    pub(super) fn spot_around(&self, holder: Option<Holder>) -> Spot<'_> {
-        holder.map_or_else(|| self.root_spot(), |holder| self.spot_of(holder))
+    /// The root, and each value inside it down to this one.
+    pub(super) fn way_to(&self, node: Node<'_>) -> impl Iterator<Item = Spot<'_>> {
+        let mut slots = node.slots().into_iter();
+        std::iter::successors(Some(self.root_spot()), move |list| list.item(slots.next()?.index))
     }
 
-    fn spot_of(&self, holder: Holder) -> Spot<'_> {
-        let node = self.document.node(holder.node);
-        Spot { node, layout: &self.layout, holder: Some(holder), role: Role::Holder }
+    pub(super) fn spot_of(&self, node: Node<'_>) -> Spot<'_> {
+        self.way_to(node).last().unwrap_or_else(|| self.root_spot())
     }
+}
+
+/// The members of one object in `connections` that name a record.
+pub(super) fn targets_of<'a>(
+    object: Node<'a>,
+    layout: &Layout,
+) -> impl Iterator<Item = (Slot, Node<'a>)> {
+    let members = object.members().enumerate().filter(|(_, it)| it.is(&layout.target_key));
+    let targets = members.map(move |(index, member)| (object.slot(index), member.value));
+    targets.filter(|(_, target)| target.as_str().is_some())
 }
 
 /// A value, and what it is to the map.
@@ -119,6 +122,8 @@ pub(super) struct Spot<'a> {
     /// The innermost that it is, or lies in.
     pub(super) holder: Option<Holder>,
     pub(super) role: Role,
+    /// Whether it is a holder's `connections`, or lies in them.
+    is_wiring: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -134,8 +139,10 @@ pub(super) enum Role {
 impl<'a> Spot<'a> {
     pub(super) fn item(self, index: usize) -> Option<Self> {
         let (node, layout) = (self.node.item(index)?, self.layout);
-        let with = |role| Self { node, role, ..self };
         let has_key = |key| self.node.member_at(index).is_some_and(|member| member.is(key));
+        let is_wiring =
+            self.is_wiring || (self.role == Role::Holder && has_key(&layout.connections_key));
+        let with = |role| Self { node, role, is_wiring, ..self };
         let is_children = || {
             self.as_holder().is_some_and(Holder::is_record)
                 && node.is_array()
@@ -165,13 +172,18 @@ impl<'a> Spot<'a> {
         std::iter::successors(Some(self).filter(holds), move |list| next(list).filter(holds))
     }
 
-    pub(super) fn collect_holders(self, found: &mut Vec<Holder>) {
-        found.extend(self.as_holder());
+    /// Visits itself and each list inside it, components aside.
+    pub(super) fn walk(self, visit: &mut dyn FnMut(Self)) {
         if self.role != Role::Components {
+            visit(self);
             let containers = self.node.items().enumerate().filter(|(_, item)| item.is_container());
-            let items = containers.filter_map(|(index, _)| self.item(index));
-            items.for_each(|item| item.collect_holders(found));
+            containers.filter_map(|(index, _)| self.item(index)).for_each(|item| item.walk(visit));
         }
+    }
+
+    /// Its own members that are a connection's target.
+    pub(super) fn targets(self) -> impl Iterator<Item = (Slot, Node<'a>)> {
+        self.is_wiring.then(|| targets_of(self.node, self.layout)).into_iter().flatten()
     }
 
     /// For the root, or an element of an array.

@@ -1,5 +1,6 @@
 //! The names by which a map's structure is known.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
@@ -8,6 +9,9 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
 use crate::value::{Faults, Node, members_by_key};
+
+/// The other key by which an override can address its part.
+pub(super) const TARGET: &str = "target";
 
 macro_rules! layout {
     ($($(#[$doc:meta])* $field:ident $key:literal = $default:literal,)*) => {
@@ -96,7 +100,7 @@ layout! {
     target_key "targetKey" = "target",
     /// An instance's list of overrides.
     children_key "childrenKey" = "children",
-    /// The path of the part that an override addresses.
+    /// The path of the part that an override addresses. Unless it is changed, `target` does too.
     part_key "partKey" = "path",
     /// The root's object of material slots.
     materials_key "materialsKey" = "materials",
@@ -121,6 +125,21 @@ impl Layout {
     /// Every syntax error, or else every unknown or malformed member.
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         Document::parse(text)?.read(Self::read)
+    }
+
+    /// The key by which an override addresses its part. The engine's object files use `target`,
+    /// so that serves too while `path` is only assumed.
+    #[inline]
+    pub(crate) fn part_key_in(&self, entry: Node<'_>) -> &str {
+        let is_by_target =
+            self.part_key == "path" && entry.get("path").is_none() && entry.get(TARGET).is_some();
+        if is_by_target { TARGET } else { &self.part_key }
+    }
+
+    /// The path of the part that an override addresses.
+    #[inline]
+    pub(crate) fn path_of<'a>(&self, entry: Node<'a>) -> Option<Cow<'a, str>> {
+        entry.get_str(self.part_key_in(entry))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A document seen as a map: its records, its owners, and their faults.
 
 mod check;
+mod guard;
 mod holder;
 mod index;
 mod json;
@@ -15,9 +16,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use guard::Guard;
 pub(crate) use holder::Holder;
 use index::Index;
-pub(crate) use index::duplicate_id;
+use index::duplicate_id;
 pub use layout::Layout;
 pub use owner::Owner;
 use owner::duplicate_override;
@@ -60,6 +62,7 @@ pub struct Map {
     pub(crate) compiled: Option<Arc<Map>>,
     /// Makes up an id that no record has. A fuzzer needs the same one on every run.
     pub(crate) new_id: fn(&Map) -> String,
+    is_forced: bool,
     index: Index,
 }
 
@@ -95,9 +98,40 @@ impl Map {
         self.document.set_style(style);
     }
 
-    /// A map of another text, with this one's layout and style.
+    /// Lets edits and patches through that would break the map. Each error of [`check`](Self::check)
+    /// that they leave is then the warning [`Code::BrokenRecord`].
+    ///
+    /// ```
+    /// use dhmap::{Code, Edit, Map};
+    ///
+    /// let mut map = Map::parse(r#"{ "materials": {}, "all": [{ "$type": "boxBrush", "id": "b" }] }"#)?;
+    /// let edit = Edit::set("b").with_material("ice");
+    /// assert_eq!(map.apply([&edit]).unwrap_err().code(), Code::UnknownMaterial);
+    /// let changes = map.with_force(true).apply([&edit])?;
+    /// assert_eq!(changes.warnings()[0].code(), Code::BrokenRecord);
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_force(mut self, is_forced: bool) -> Self {
+        self.set_force(is_forced);
+        self
+    }
+
+    /// As [`with_force`](Self::with_force), for a map that a [`MapFile`](crate::MapFile) or a
+    /// migration lends.
+    pub fn set_force(&mut self, is_forced: bool) {
+        self.is_forced = is_forced;
+    }
+
+    /// Fails with the reason, unless edits are forced.
+    pub(crate) fn refuse(&self, reason: Diagnostic) -> Result<(), Diagnostic> {
+        if self.is_forced { Ok(()) } else { Err(reason.unless_forced()) }
+    }
+
+    /// A map of another text, with this one's layout, style and force.
     pub(crate) fn with_text(&self, document: Document) -> Self {
-        Self::from(document).with_layout(self.layout.clone()).with_style(self.document.style())
+        let map = Self::from(document).with_layout(self.layout.clone());
+        map.with_style(self.document.style()).with_force(self.is_forced)
     }
 
     /// Gives the map as the compiler left it, so that no edit needs a
@@ -178,9 +212,9 @@ impl Map {
         let mut overrides = self.overrides_of(record, path);
         let entry = overrides.next();
         if let Some(second) = overrides.next() {
-            return Err(duplicate_override(second, &self.layout.part_key));
+            return Err(duplicate_override(second, &self.layout));
         }
-        entry.map(|entry| entry.field(&self.layout.part_key)).transpose()?;
+        entry.map(|entry| entry.field(self.layout.part_key_in(entry))).transpose()?;
         Ok(self.part_owner(record, path.to_owned().into(), entry))
     }
 
@@ -237,7 +271,7 @@ impl From<Document> for Map {
     fn from(document: Document) -> Self {
         let (layout, index, new_id) =
             (Arc::default(), Index::default(), |_: &Map| Uuid::new_v4().to_string());
-        Self { document, layout, compiled: None, new_id, index }
+        Self { document, layout, compiled: None, new_id, is_forced: false, index }
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use super::{Map, Record};
+use super::{Layout, Map, Record};
 use crate::collider::decision::Surroundings;
 use crate::collider::{
     COLLIDER, Collider, Compiled, OwnerKind, Shape, ShapeKind, TRIGGER, TYPE, ZERO, read,
@@ -55,6 +55,13 @@ impl<'a> Owner<'a> {
     /// [`Document`](crate::Document). `None` for a part that has no override.
     pub fn pointer(&self) -> Option<String> {
         self.holder.map(Node::pointer)
+    }
+
+    /// False for a part whose override says `"enabled": false`. The engine's cook leaves such a
+    /// part out, whatever its collider says.
+    pub fn is_enabled(&self) -> bool {
+        let entry = self.holder.filter(|_| self.kind == OwnerKind::Part);
+        entry.and_then(|entry| entry.get("enabled")?.as_bool()) != Some(false)
     }
 
     /// The collider that it states, or `None` if it has no `dh.collider`.
@@ -157,7 +164,7 @@ impl<'a> Owner<'a> {
         let path = self
             .holder
             .filter(|_| self.part.is_some())
-            .and_then(|entry| entry.get(&layout.part_key));
+            .and_then(|entry| entry.get(layout.part_key_in(entry)));
         let record = self.record.node;
         path.or_else(|| record.get(&layout.name_key))
             .or_else(|| record.get(&layout.id_key))
@@ -243,8 +250,8 @@ pub(super) fn duplicate_collider(second: Node<'_>) -> Diagnostic {
         .at(type_span(second))
 }
 
-pub(super) fn duplicate_override(second: Node<'_>, key: &str) -> Diagnostic {
-    let path = second.get(key).unwrap_or(second);
+pub(super) fn duplicate_override(second: Node<'_>, layout: &Layout) -> Diagnostic {
+    let path = second.get(layout.part_key_in(second)).unwrap_or(second);
     let message =
         format!("the part {} has two overrides", quoted(&path.as_str().unwrap_or_default()));
     Diagnostic::new(Code::DuplicateOverride, message)

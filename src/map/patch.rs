@@ -1,157 +1,89 @@
-//! A JSON Patch of a map or of one record, and what it breaks.
+//! A JSON Patch of a map or of one record, and what it may break.
 
-use foldhash::{HashMap, HashSet};
+use super::{Guard, Holder, Layout, Map};
+use crate::collider::TYPE;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::jsonc::{Changes, Items, Patch};
+use crate::value::{Node, NodeId};
 
-use super::check::{Reach, Touched};
-use super::{Holder, Map};
-use crate::collider::decision::lost_material;
-use crate::collider::{COLLIDER, Field};
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::jsonc::{Changes, Document, Items, Patch};
-use crate::text::TextEdit;
-use crate::value::{NodeId, Word};
+/// A patch with more pointers than this may change anything, and frees text on its way.
+const FEW_PATHS: usize = 16;
 
 impl Map {
     /// Applies a JSON Patch to the whole map, as [`Document::patch`](crate::Document::patch) does.
     ///
-    /// It warns with [`Code::BrokenRecord`] of each error of [`check`](Self::check) that it gives a
-    /// record that it touches, and with [`Code::LostMaterial`] of a brush that it costs its surface.
+    /// It warns with [`Code::LostMaterial`](crate::Code::LostMaterial) of a brush that it costs its
+    /// surface.
     ///
     /// # Errors
-    /// Those of `Document::patch`.
+    /// Those of `Document::patch`, and each fault that it would give the map, unless that is
+    /// [forced](Self::with_force).
     pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
         self.transact(|map| {
             map.reclaim()?;
-            // A long patch may change anything, and frees text on its way.
-            let is_short = patch.paths().nth(1).is_none();
-            let warnings = match is_short.then(|| patch.reach(map.document.root())).flatten() {
-                Some(reach) => map.patch_items(None, reach, patch)?,
-                None => map.patch_anywhere(|text| patch.apply(text))?,
-            };
-            warnings.into_iter().for_each(|warning| map.warn(warning));
-            Ok(())
+            let (mut guard, is_short) = (Guard::new(map), patch.paths().nth(FEW_PATHS).is_none());
+            guard.edit = patch.paths().nth(1).is_none().then_some(0);
+            match is_short.then(|| patch.reach(map.document.root())).flatten() {
+                Some(reach) => map.patch_items(reach, patch, &mut guard)?,
+                None => patch.apply(map.document_mut()).map(|()| guard.doubt())?,
+            }
+            guard.finish(map)
         })
     }
 
-    /// Applies a patch whose pointers start at a holder, and returns its warnings.
+    /// Applies a patch whose pointers start at a holder.
     pub(crate) fn patch_holder(
         &mut self,
         holder: Holder,
         patch: &Patch,
-    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        guard: &mut Guard,
+    ) -> Result<(), Diagnostic> {
         let node = self.document.node(holder.node);
-        let (reach, patch) = (patch.reach(node), patch.under(&node.pointer())?);
-        match reach {
-            Some(reach) => self.patch_items(
-                (reach.0.depth >= holder.node.depth).then_some(holder),
-                reach,
-                &patch,
-            ),
-            None => self.patch_anywhere(|text| patch.apply_in_place(text)),
+        match (patch.reach(node), patch.under(&node.pointer())?) {
+            (Some(reach), patch) => self.patch_items(reach, &patch, guard),
+            (None, patch) => patch.apply_in_place(self.document_mut()).map(|()| guard.doubt()),
         }
     }
 
     /// For a patch that changes only these items, which are checked before it and after.
     fn patch_items(
         &mut self,
-        around: Option<Holder>,
         (list, items): (NodeId, Items),
         patch: &Patch,
-    ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let len = self.document.node(list).len();
-        let is_deep = patch.changed_paths().flatten().any(|step| self.reaches_deep(step));
-        let faults = |map: &Self| {
-            let list = map.document.node(list);
-            let (indexes, inside) = (items.indexes(list, len), list.start() + 1);
-            let spans = indexes.iter().map(|index| list.item_span(*index).unwrap_or_default());
-            let spans = spans.chain(indexes.is_empty().then_some(inside..inside));
-            map.faults(map.touched(around, spans), is_deep.then_some(Reach::Holder))
-        };
-        let old = faults(self);
-        self.edit_items(around, list, &items, |text| patch.apply_in_place(text))?;
-        Ok(faults(self).warnings_since(old))
-    }
-
-    /// What this touches is known only afterwards. Most patches leave no fault, so only one that does
-    /// is worth a copy of the map as it was.
-    fn patch_anywhere(
-        &mut self,
-        apply: impl FnOnce(&mut Document) -> Result<(), Diagnostic>,
-    ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let transaction = self.begin();
-        let outcome = apply(self.document_mut());
-        let done = self.pass_on(transaction);
-        outcome?;
-        let undone = done.reversed();
-        let new = self.faults(self.touched_by(&undone), None);
-        if new.found.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut old = self.clone();
-        old.replay(undone.text_edits())?;
-        Ok(new.warnings_since(old.faults(old.touched_by(&done), Some(Reach::Holder))))
-    }
-
-    /// The holders that these edits would touch.
-    fn touched_by(&self, changes: &Changes) -> Touched {
-        self.touched(None, changes.text_edits().iter().map(TextEdit::range))
-    }
-
-    fn faults(&self, touched: Touched, at_least: Option<Reach>) -> Findings {
-        let mut findings = Findings::default();
-        for (holder, reach) in touched {
-            let reach = at_least.unwrap_or(reach);
-            findings.found.extend(self.errors_of(holder, reach));
-            if reach != Reach::Members {
-                findings.found.extend(self.unworn_material(holder));
-                findings.records.insert(self.record_of(holder.record).label().map(String::from));
-            }
-        }
-        findings
-    }
-
-    /// A warning for a brush that has its own material, and a collider that has none.
-    fn unworn_material(&self, holder: Holder) -> Option<Diagnostic> {
-        let brush = self.owner_of(holder)?;
-        let (slot, collider) = (brush.brush_material()?, brush.components_of(COLLIDER).next()?);
-        let is_unworn = collider.get(Field::Material.word()).is_none();
-        is_unworn.then(|| brush.blamed(lost_material(&slot).at(brush.span())))
-    }
-}
-
-/// What is wrong with some holders.
-#[derive(Default)]
-struct Findings {
-    found: Vec<Diagnostic>,
-    /// The labels of the records whose components were looked at.
-    records: HashSet<Option<String>>,
-}
-
-impl Findings {
-    /// A warning for each that is new. A fault is the same one though its record has moved or been
-    /// renamed, and only a brush that was there can have lost its surface.
-    fn warnings_since(self, old: Self) -> Vec<Diagnostic> {
-        let mut unmatched = HashMap::<_, usize>::default();
-        old.found.iter().for_each(|it| {
-            *unmatched.entry((it.code(), it.message().to_owned())).or_default() += 1
+        guard: &mut Guard,
+    ) -> Result<(), Diagnostic> {
+        let Layout { components_key, connections_key, materials_key, inherits_key, .. } =
+            self.layout();
+        let is_any =
+            |step: &String, keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(step));
+        // These say what other values are, or which slots the whole map has.
+        let reaches_far = patch.changed_paths().any(|path| {
+            path.last().is_some_and(|step| is_any(step, &[TYPE]))
+                || (list.depth == 0
+                    && path.first().is_some_and(|it| is_any(it, &[materials_key, inherits_key])))
         });
-        let is_new = |fault: &Diagnostic| {
-            let count = unmatched.get_mut(&(fault.code(), fault.message().to_owned()));
-            count.filter(|count| **count > 0).map(|count| *count -= 1).is_none()
-        };
-        let warning = |fault: Diagnostic| match fault.is_error() {
-            true => Some(broken_record(&fault)),
-            false => old.records.contains(&fault.owner().map(String::from)).then_some(fault),
-        };
-        self.found.into_iter().filter(is_new).filter_map(warning).collect()
-    }
-}
+        let mut steps = patch.changed_paths().flatten();
+        let is_deep = steps.any(|step| is_any(step, &[components_key, connections_key]));
+        let has_slots = self.slot_list().map(Node::id) == Some(list);
 
-fn broken_record(error: &Diagnostic) -> Diagnostic {
-    let message = format!("the patch leaves an error ({}): {}", error.code(), error.message());
-    let mut found = Diagnostic::new(Code::BrokenRecord, message)
-        .with_hint(error.hint().unwrap_or("`dhmap check` lists a map's faults"))
-        .of_owner(error.owner(), error.part());
-    *found.span_mut() = error.span().cloned();
-    found
+        let len = self.document.node(list).len();
+        let look = |map: &Self, guard: &mut Guard| {
+            let indexes = items.indexes(map.document.node(list), len);
+            (!reaches_far).then(|| map.look_at(list, &indexes, is_deep, guard))?
+        };
+        let before = look(self, guard);
+        self.edit_items(list, &items, |text| patch.apply_in_place(text))?;
+        match before.zip(look(self, guard)) {
+            Some((before, after)) => {
+                guard.compare(&before.faults, after.faults);
+                self.note_lost_labels(before.labels.difference(&after.labels), guard);
+            }
+            None => guard.doubt(),
+        }
+        let is_lost = |slot: &String| !self.has_slot(slot) && !self.wearers_of(slot).is_empty();
+        if has_slots && matches!(&items, Items::Keyed(slots) if slots.iter().any(is_lost)) {
+            guard.doubt();
+        }
+        Ok(())
+    }
 }

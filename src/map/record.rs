@@ -122,17 +122,23 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn is_instance(self) -> bool {
+        self.has_instance_type() || self.children().is_some()
+    }
+
+    fn has_instance_type(self) -> bool {
         self.layout.instance_types.iter().any(|name| *name == self.type_name())
-            || self.children().is_some()
     }
 
     /// The entries of `children` that address a part, each with the part's path.
     pub(crate) fn overrides(self) -> impl Iterator<Item = (Cow<'a, str>, Node<'a>)> {
         let entries = self.children().into_iter().flat_map(|list| fetched_ahead(list.elements()));
-        entries.filter_map(move |entry| {
-            let path = entry.get(&self.layout.part_key).filter(|_| is_override(entry))?;
-            Some((path.as_str()?, entry))
-        })
+        let entries = entries.filter(|entry| is_override(*entry));
+        entries.filter_map(move |entry| Some((self.layout.path_of(entry)?, entry)))
+    }
+
+    /// Whether it is the root and can have no collider, so that its name is only the map's.
+    pub(crate) fn is_the_map(self) -> bool {
+        self.node.id().depth == 0 && self.kind().is_none() && !self.has_instance_type()
     }
 }
 
@@ -160,7 +166,7 @@ impl Map {
 
     /// The records that hold a byte of the text, from the outside in.
     pub(crate) fn records_around(&self, offset: usize) -> impl Iterator<Item = Record<'_>> {
-        let holders = self.spot_around(None).way_to(offset).filter_map(Spot::as_holder);
+        let holders = self.root_spot().way_to(offset).filter_map(Spot::as_holder);
         holders.filter(|holder| holder.is_record()).map(|holder| self.record_of(holder.node))
     }
 }

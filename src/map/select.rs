@@ -81,11 +81,10 @@ impl Owner<'_> {
         let has_state = |state: State| {
             field(Field::State).map_or(state == State::Solid, |node| node.is_str(state.word()))
         };
-        let wears = |slot: &str| match component {
-            Some(component) => {
-                std::iter::once(component).chain(shapes()).any(|node| says(node, "material", slot))
-            }
-            None => self.brush_material().is_some_and(|own| own == slot),
+        let wears = |slot: &str| {
+            let own =
+                || field(Field::Material).is_none() && self.brush_material() == Some(slot.into());
+            component.into_iter().chain(shapes()).any(|node| says(node, "material", slot)) || own()
         };
         let states_shape = |kind: ShapeKind| match field(Field::Shapes) {
             Some(_) => shapes().any(|shape| says(shape, "type", kind.word())),

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::indent;
 use crate::syntax::{Kind, tokens};
 use crate::text::{newline_in, with_newline};
-use crate::value::Source;
+use crate::value::{Node, Source};
 
-const DEFAULT_UNIT: &str = "  ";
+pub(super) const DEFAULT_UNIT: &str = "  ";
 
 /// The indent unit is judged from this many bytes at the start of the root value, and from at most
 /// this many indented lines, so that its cost does not grow with the file.
@@ -20,12 +21,19 @@ pub(crate) struct Line {
     /// That of the line on which the new text starts.
     pub(crate) indent: String,
     pub(crate) unit: String,
+    /// The file's unit, where `unit` is another that holds near the line.
+    pub(crate) file_unit: Option<String>,
     pub(crate) newline: &'static str,
 }
 
 impl Default for Line {
     fn default() -> Self {
-        Self { indent: String::new(), unit: DEFAULT_UNIT.to_owned(), newline: "\n" }
+        Self {
+            indent: String::new(),
+            unit: DEFAULT_UNIT.to_owned(),
+            file_unit: None,
+            newline: "\n",
+        }
     }
 }
 
@@ -43,12 +51,25 @@ impl Line {
         with_newline(text, self.newline).into()
     }
 
+    /// With the indent unit that the file has near this item of a list.
+    pub(crate) fn near(self, list: Node<'_>, index: usize) -> Self {
+        match indent::unit_near(list, index).filter(|unit| *unit != self.unit) {
+            Some(unit) => Self { unit, file_unit: self.file_unit.or(Some(self.unit)), ..self },
+            None => self,
+        }
+    }
+
+    /// What stands here for a step that other lists take. `None` is one unit.
+    pub(super) fn step<'s>(&'s self, usual: Option<&'s str>) -> &'s str {
+        usual.filter(|it| Some(*it) != self.file_unit.as_deref()).unwrap_or(&self.unit)
+    }
+
     pub(crate) fn deeper(&self) -> Self {
         self.indented([self.indent.as_str(), &self.unit].concat())
     }
 
     pub(crate) fn indented(&self, indent: String) -> Self {
-        Self { indent, unit: self.unit.clone(), newline: self.newline }
+        Self { indent, unit: self.unit.clone(), file_unit: self.file_unit.clone(), ..*self }
     }
 }
 
@@ -84,7 +105,7 @@ impl LineHabits {
     pub(crate) fn line_at(&self, source: &Source, offset: usize) -> Line {
         let unit = self.unit(source).to_owned();
         let newline = source.newline_at(offset).or(self.lost_newline).unwrap_or("\n");
-        Line { indent: source.indent_at(offset), unit, newline }
+        Line { indent: source.indent_at(offset), unit, file_unit: None, newline }
     }
 }
 

@@ -8,6 +8,7 @@ mod colons;
 pub(crate) mod columns;
 mod decimals;
 mod escapes;
+pub(crate) mod indent;
 mod line;
 mod margin;
 pub(crate) mod order;
@@ -16,6 +17,7 @@ mod place;
 mod precedents;
 mod rows;
 mod spacing;
+pub(crate) mod width;
 
 pub(crate) use line::{Line, LineHabits};
 pub(crate) use margin::Margin;

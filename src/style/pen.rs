@@ -10,6 +10,7 @@ use super::colons::{self, Colon};
 use super::escapes::{self, Escapes, quote, respell};
 use super::place::{Place, Step};
 use super::precedents::{Precedent, Precedents, Profile};
+use super::width::{self, WIDEST};
 use super::{Joint, Line, Spacing, Style, decimals, rows, spacing};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Kind;
@@ -154,15 +155,56 @@ impl<'p, 'a> Pen<'p, 'a> {
             list.is_array() && levels.len() > 1 && levels[levels.len() - 2].step.key() == self.table
         };
         let is_flat = || self.habits().is_some() && node.is_array() && !has_objects(node);
-        let is_on_one_line = || !list.source.buffer.spans_lines(list.span());
         let is_short = || list.span().len() < 4096;
         if (self.table.is_some() && in_table())
-            || (is_flat() && list.len() > 0 && is_short() && is_on_one_line())
+            || (is_flat() && list.len() > 0 && is_short() && width::is_on_one_line(list))
+            || self.follows_one_line_holder(node)
         {
             Demand::OneLine
         } else {
             Demand::Nothing
         }
+    }
+
+    /// Whether a new record or override with no table in it follows one that has its components on its
+    /// own single line.
+    fn follows_one_line_holder(&self, new: Node<'_>) -> bool {
+        fn has_key(value: Node<'_>, key: &str) -> bool {
+            value.get(key).is_some() || value.items().any(|item| has_key(item, key))
+        }
+        let previous = self.table.zip(self.previous_element(new));
+        previous.is_some_and(|(table, it)| {
+            has_objects(it)
+                && !has_key(new, table)
+                && new.span().len() <= WIDEST
+                && width::is_on_one_line(it)
+        })
+    }
+
+    /// For a new object in an array.
+    fn previous_element(&self, new: Node<'_>) -> Option<Node<'a>> {
+        let place = self.precedents.place;
+        let is_element = new.is_object() && new.len() > 0 && place.replaced.is_none();
+        let list = place.list().filter(|list| is_element && list.is_array())?;
+        list.item(place.slot?.index.checked_sub(1)?).filter(|it| it.is_object())
+    }
+
+    /// Whether a list would make a line much longer than those of its kind. Shapes keep their one line,
+    /// and so do the numbers of a record that has only one, and a file that has only one.
+    fn is_too_long(&self, path: &[Step<'_>], list: Node<'_>, demand: Demand) -> bool {
+        if (self.table.is_some() && demand == Demand::OneLine) || width::of(list, WIDEST) <= WIDEST
+        {
+            return false;
+        }
+        let (place, root) = (self.precedents.place, self.precedents.place.source.root());
+        let in_row = place.list().is_some_and(|it| {
+            it.id != root.id && list.is_array() && !has_objects(list) && width::is_on_one_line(it)
+        });
+        let like = self.habits().map(|it| it.of_list(path, Profile::of(list))).unwrap_or_default();
+        let lines =
+            like.iter().map(|it| it.value).chain([root]).filter(|it| width::is_on_one_line(*it));
+        let limit = 2 * lines.map(|it| it.span().len()).max().unwrap_or(0);
+        !in_row && width::of(list, limit) > limit && !self.habits().is_some_and(colons::is_minified)
     }
 
     fn layout(
@@ -222,15 +264,8 @@ impl<'p, 'a> Pen<'p, 'a> {
 
     /// Whether a new object follows an element that has each member on a line of its own.
     fn follows_expanded_object(&self, new: Node<'_>) -> bool {
-        let place = self.precedents.place;
-        let is_element = new.is_object() && new.len() > 0 && place.replaced.is_none();
-        let list = place.list().filter(|list| is_element && list.is_array());
-        let previous =
-            list.zip(place.slot).and_then(|(list, slot)| list.item(slot.index.checked_sub(1)?));
-        previous.is_some_and(|it| {
-            it.is_object()
-                && it.len() > 0
-                && (0..=it.len()).all(|gap| spacing::has_line_break(it, gap))
+        self.previous_element(new).is_some_and(|it| {
+            it.len() > 0 && (0..=it.len()).all(|gap| spacing::has_line_break(it, gap))
         })
     }
 
@@ -240,10 +275,18 @@ impl<'p, 'a> Pen<'p, 'a> {
         draft: &mut Draft<'v>,
         key: Option<(&str, &Colon)>,
         node: Node<'v>,
-        demand: Demand,
+        mut demand: Demand,
         line: &dyn Fn() -> Line,
     ) -> Result<usize, Diagnostic> {
-        let layout = node.is_container().then(|| self.layout(draft, node, demand));
+        let mut layout = node.is_container().then(|| self.layout(draft, node, demand));
+        if let Some((brackets, _)) = &mut layout
+            && !brackets.between.breaks()
+            && brackets.row.is_none()
+            && self.is_too_long(&draft.path, node, demand)
+        {
+            let row = width::row_len(node).map(|len| (len, Spacing::Space));
+            (*brackets, demand) = (Brackets { row, ..Brackets::expanded() }, Demand::Nothing);
+        }
         let mut below_key = None;
         if let Some((key, colon)) = key {
             let colon = layout.as_ref().and_then(|(it, _)| it.colon.as_ref()).unwrap_or(colon);

@@ -32,7 +32,7 @@ impl Spacing {
     /// The line that it starts, in a list that opens on `outer`.
     pub(crate) fn line(&self, outer: &Line) -> Option<Line> {
         let Self::Break { deeper, .. } = self else { return None };
-        Some(outer.indented([&outer.indent, deeper.as_deref().unwrap_or(&outer.unit)].concat()))
+        Some(outer.indented([&outer.indent, outer.step(deeper.as_deref())].concat()))
     }
 
     pub(crate) fn write(&self, out: &mut String, outer: &dyn Fn() -> Line) {
@@ -41,9 +41,9 @@ impl Spacing {
             Self::Space => out.push(' '),
             Self::Tab => out.push('\t'),
             Self::Break { deeper, after_blank } => {
-                let Line { indent, unit, newline } = outer();
-                let blank = if *after_blank { newline } else { "" };
-                out.extend([blank, newline, &indent, deeper.as_deref().unwrap_or(&unit)]);
+                let outer = outer();
+                let blank = if *after_blank { outer.newline } else { "" };
+                out.extend([blank, outer.newline, &outer.indent, outer.step(deeper.as_deref())]);
             }
         }
     }

@@ -56,8 +56,14 @@ impl<'a> SyntaxErrors<'a> {
         if is_echo && !matches!(fault, Fault::Unclosed | Fault::TooDeep) {
             return;
         }
+        // What follows these is words that were never meant as JSON, so its errors would mislead.
+        let (token, rest) = (&self.text[range.clone()], &self.text[range.end..]);
+        let is_open = token.strip_prefix('"').is_some_and(|inside| {
+            scan_string(inside.as_bytes()).fault == Some(StringFault::Unclosed)
+        });
+        let derails = token == "#" || (is_open && closes_later(rest));
         let found = describe(fault, self.text, range);
-        self.closed = found.code() == Code::CutOff || self.found.len() + 1 == MAX_ERRORS;
+        self.closed = derails || found.code() == Code::CutOff || self.found.len() + 1 == MAX_ERRORS;
         self.found.push(found);
     }
 
@@ -221,6 +227,10 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
                     syntax("a string ends in a curly quote", STRAIGHT)
                 }
                 StringFault::Unclosed if text[range.end..].trim().is_empty() => cut_off("string"),
+                StringFault::Unclosed if closes_later(&text[range.end..]) => syntax(
+                    "a string holds a line break",
+                    "write the break as `\\n`, and the string on one line",
+                ),
                 StringFault::Unclosed => syntax("a string is not closed on its line", "add a `\"`"),
                 StringFault::Control(at) => {
                     let hint = "write it as an escape, such as `\\t`";
@@ -244,6 +254,18 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
         _ => return invisible_character(token, range.start),
     };
     Some(found.at(range))
+}
+
+/// Whether the next quote ends a string, and does not start one.
+fn closes_later(rest: &str) -> bool {
+    let is_escaped = |at: &usize| rest[..*at].ends_with('\\');
+    let quote = rest.match_indices('"').map(|(at, _)| at).find(|at| !is_escaped(at));
+    let after = quote.map(|at| rest[at + 1..].trim_start_matches([' ', '\t']));
+    after.is_some_and(|after| {
+        after.is_empty()
+            || after.starts_with([',', '}', ']', '\n', '\r'])
+            || after.starts_with("//")
+    })
 }
 
 fn invisible_character(token: &str, start: usize) -> Option<Diagnostic> {

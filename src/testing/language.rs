@@ -32,7 +32,7 @@ impl Language {
         };
         match self {
             Self::Edits => map.apply(Edit::parse_list(script)?),
-            Self::Patch => map.document_mut().patch(&Patch::parse(script)?),
+            Self::Patch => map.patch(&Patch::parse(script)?),
         }
     }
 }

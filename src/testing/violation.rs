@@ -32,7 +32,8 @@ pub enum Invariant {
     Parses,
     /// An edit is refused where the model refuses it, and otherwise means what the model says.
     Meaning,
-    /// A map that passed [`Map::check`](crate::Map::check) passes it after a collider edit.
+    /// Without force, edits are refused just where they would give [`Map::check`](crate::Map::check) a
+    /// new error, or a name that newly leads nowhere. With force, each of those draws a warning.
     StaysSound,
     /// The reported text edits turn the old text into the new.
     TextEdits,
@@ -44,7 +45,7 @@ pub enum Invariant {
     KeptText,
     /// No comment vanishes unreported, and none is reported that stays or had to stay.
     Comments,
-    /// No comment ends up on another item's line, and one at the end of a line stays with its item.
+    /// No comment ends up on another item's line or another comment's, and one at the end of a line stays with its item.
     CommentLines,
     /// A text with one kind of line ending gains no other.
     LineEndings,
@@ -58,7 +59,7 @@ pub enum Invariant {
     Idempotence,
     /// A map that is edited again and again equals one that is reopened between edits.
     Reopening,
-    /// A batch equals its edits one at a time.
+    /// A batch equals its edits one at a time, but that it keeps a bare component that it fills and empties.
     Batch,
     /// An item keeps its own comments when it is reordered and changed, no other item gains one as
     /// its trailing comment, and a banner stays in its place.

@@ -77,6 +77,12 @@ impl<N: Note> Journal<N> {
         self.steps.len()
     }
 
+    /// The edits of the steps from this one on, summed up.
+    pub(crate) fn edits_from(&self, step: usize) -> Vec<TextEdit> {
+        let bare = |step: &Step<N>| Step::<N> { edits: step.edits.clone(), notes: Vec::new() };
+        fold(self.steps.iter().skip(step).map(bare).collect()).edits
+    }
+
     pub(crate) fn notes_from(&mut self, step: usize) -> impl Iterator<Item = &mut N> {
         self.steps.iter_mut().skip(step).flat_map(|step| &mut step.notes)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Member, Node, Word};
-use crate::diagnostic::{Code, Diagnostic, Error, choices, quoted};
+use crate::diagnostic::{Code, Diagnostic, Error, all_of, choices, quoted, suggestion};
 use crate::syntax::Kind;
 
 /// Collects what a reader finds, so that one run reports everything. A method that returns `None`
@@ -119,6 +119,16 @@ impl Faults {
                 .with_hint(choices(&word, &words.collect::<Vec<_>>()))
                 .at(node.span())
         }))
+    }
+
+    /// As [`one_of`](Self::one_of) for an `op`, whose hint always lists them all: the nearest word is
+    /// often another operation than the one meant.
+    pub(crate) fn operation(&mut self, node: Node<'_>, words: &[&str]) -> Option<usize> {
+        let found = self.one_of(node, "`op`", words.iter().copied());
+        let near = node.as_str().filter(|_| found.is_none()).and_then(|it| suggestion(&it, words));
+        near.into_iter()
+            .for_each(|near| self.advise(&format!("{near} There are {}", all_of(words))));
+        found
     }
 
     /// Reads each element, also after one has failed.

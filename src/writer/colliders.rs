@@ -5,11 +5,11 @@ use super::component::Plan;
 use super::in_place::InPlace;
 use super::place::ColliderPlace;
 use super::spelled::Spelled;
-use crate::collider::decision::{Decision, Situation, decide};
+use crate::collider::decision::{Decision, Situation, decide, says_nothing};
 use crate::collider::{Action, COLLIDER, Collider, Fields, OwnerKind};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::{Address, Edit, Filter, Scope};
-use crate::map::{Holder, Owner};
+use crate::map::{Holder, Map, Owner};
 use crate::value::NodeId;
 
 /// A record, and the path of a part of it.
@@ -32,15 +32,38 @@ impl Writer<'_> {
             let (stated, compiled) = (&spelled, compiled.as_deref());
             let mut decision =
                 decide(action, Situation { stated, owner: &owner, compiled, saved: None })?;
-            let mut warnings = std::mem::take(&mut decision.warnings);
+            if let Some((_, component)) = place.component().filter(|_| *action != Action::Remove) {
+                decision.has_component |= writer.stated_bare.contains(&component);
+                if decision.changes_fields() && says_nothing(stated) {
+                    writer.stated_bare.insert(component);
+                }
+            }
+            let findings = std::mem::take(&mut decision.findings).into_iter();
+            let (errors, mut warnings): (Vec<_>, Vec<_>) = findings.partition(Diagnostic::is_error);
             if decision.has_component && place.component().is_none() {
                 warnings.extend(owner.near_misses());
             }
             let blamed = warnings.into_iter().map(|found| owner.blamed(found.or_at(owner.span())));
             let (warnings, plan) = (blamed.collect::<Vec<_>>(), Plan::new(decision, spelled));
             warnings.into_iter().for_each(|warning| writer.warn(warning));
-            plan.write(writer.map, place)
+            writer.checking(place, !errors.is_empty(), |map| plan.write(map, place))
         })
+    }
+
+    /// Lets `write` change an owner. If that `may_break` it, the guard is shown it before and after.
+    fn checking(
+        &mut self,
+        place: &ColliderPlace<'_>,
+        may_break: bool,
+        write: impl FnOnce(&mut Map) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if !may_break {
+            return write(self.map);
+        }
+        let before = place.faults(self.map);
+        write(self.map)?;
+        self.guard.compare(&before, place.again(self.map)?.faults(self.map));
+        Ok(())
     }
 
     /// Makes an owner that states `before` state `after`, whatever the rules would say of that.
@@ -69,7 +92,10 @@ impl Writer<'_> {
             (_, InPlace::Rename(slots)) => self.owners(self.map.wearers_of(&slots.from), has_work),
             (_, InPlace::Tidy(_)) => self.owners(self.map.candidates(&Filter::new()), has_work),
         };
-        self.for_each(&owners, |writer, place| edit.write(writer.map, place))
+        let may_break = matches!(edit, InPlace::Rename(slots) if !self.map.has_slot(&slots.to));
+        self.for_each(&owners, |writer, place| {
+            writer.checking(place, may_break, |map| edit.write(map, place))
+        })
     }
 
     fn find(&self, address: &Address) -> Result<Found, Error> {

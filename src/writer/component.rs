@@ -60,7 +60,7 @@ impl<'a> Plan<'a> {
         }
         put(document, component, Field::State.word(), decision.state)?;
         put(document, component, Field::WasTrigger.word(), decision.was_trigger)?;
-        put(document, component, Field::Material.word(), decision.material)?;
+        put(document, component, Field::Material.word(), decision.material.as_deref())?;
         let list = document.node(component).get(Field::Shapes.word()).map(Node::id);
         match (decision.shapes.as_deref(), list.zip(self.window.as_ref())) {
             (Change::Set(new), Some((list, window))) => {
@@ -142,7 +142,7 @@ mod tests {
         }));
         assert!(!agrees(Decision { state: Change::Set(State::Trigger), ..nothing() }));
         assert!(!agrees(Decision { was_trigger: Change::Set(false), ..nothing() }));
-        assert!(!agrees(Decision { material: Change::Set("wood"), ..nothing() }));
+        assert!(!agrees(Decision { material: Change::Set("wood".into()), ..nothing() }));
         assert!(!agrees(Decision { material: Change::Clear, ..nothing() }));
         assert!(!agrees(with_shapes(vec![Shape::sphere([0; 3], 1)])));
         assert!(!agrees(with_shapes(Vec::new())));

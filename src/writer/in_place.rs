@@ -1,6 +1,6 @@
 //! `renameMaterial` and `tidy`, which change single members and lay nothing out anew.
 
-use super::member::put;
+use super::member::{put, set_text};
 use super::place::ColliderPlace;
 use crate::collider::{
     AUTO_FLAG, COLLIDER, Change, Collider, Field, GENERATED_FLAG, Method, OwnerKind, Shape, State,
@@ -21,15 +21,28 @@ pub(super) enum InPlace<'a> {
     Tidy(&'a Edit),
 }
 
-impl InPlace<'_> {
+impl<'a> InPlace<'a> {
     /// Whether it would change anything of this owner. One that it would not is never refused,
     /// however ambiguous its text.
     pub(super) fn has_work(self, owner: &Owner<'_>) -> bool {
         let has_targets = |component| !targets(component, owner.kind, self).is_empty();
-        owner.components_of(COLLIDER).any(has_targets)
+        owner.components_of(COLLIDER).any(has_targets) || self.own_material(owner).is_some()
+    }
+
+    /// The new material of a brush that wears the old one itself.
+    fn own_material(self, owner: &Owner<'_>) -> Option<&'a str> {
+        let Self::Rename(MaterialRename { from, to }) = self else { return None };
+        let key = &owner.record.layout.material_key;
+        let is_it = |member: Member<'_>| member.compare(key).is_some() && member.value.is_str(from);
+        (owner.kind == OwnerKind::Brush && from != to && owner.record.node.members().any(is_it))
+            .then_some(to)
     }
 
     pub(super) fn write(self, map: &mut Map, place: &ColliderPlace<'_>) -> Result<(), Error> {
+        let (record, layout) = (place.owner(map).record.node.id(), map.layout.clone());
+        if let Some(slot) = self.own_material(&place.owner(map)) {
+            set_text(map, record, &layout.material_key, slot)?;
+        }
         let Some((holder, id)) = place.component() else { return Ok(()) };
         let component = map.document().node(id);
         let found = targets(component, place.kind, self);
@@ -39,9 +52,7 @@ impl InPlace<'_> {
         let document = map.document();
         found.iter().try_for_each(|(object, key)| document.node(*object).field(key).map(drop))?;
         let (change, before) = match self {
-            Self::Rename(slots) => {
-                (map.check_slot(&slots.to).map(|()| Change::Set(&*slots.to))?, None)
-            }
+            Self::Rename(slots) => (Change::Set(&*slots.to), None),
             Self::Tidy(edit) => {
                 let own = found.iter().filter(|(object, _)| *object == id).count();
                 if own + 1 == component.len() && is_implied(&place.owner(map), edit)? {
@@ -108,8 +119,10 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Targe
     });
     look(component, GENERATED_FLAG, &|_| true);
     look(component, Field::State.word(), &|state| state.is_str(State::Solid.word()));
+    // Alone beside `off`, a false `wasTrigger` says that the author wrote the component.
+    let is_mark = kind != OwnerKind::Object && component.len() == 3;
     look(component, Field::WasTrigger.word(), &|was| {
-        was.as_bool().is_some_and(|was| is_on || !was)
+        was.as_bool().is_some_and(|was| is_on || !(was || is_mark))
     });
     if kind != OwnerKind::Object && list.is_some_and(is_default_list) {
         look(component, Field::Shapes.word(), &|_| true);

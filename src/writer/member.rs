@@ -1,10 +1,11 @@
-//! One member of a component or a shape.
+//! One member of a record, a component or a shape.
 
 use serde::Serialize;
 
 use crate::collider::{Change, Field, Word};
-use crate::diagnostic::Error;
-use crate::jsonc::{Content, Document, literal};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::jsonc::{Content, Document, Items, literal};
+use crate::map::Map;
 use crate::value::{Node, NodeId};
 
 /// Rewrites a member in place, adds it after the last, or takes it out.
@@ -27,6 +28,15 @@ pub(super) fn put(
         (None, None) => {}
     }
     Ok(())
+}
+
+/// Makes a member of a record this string.
+pub(super) fn set_text(map: &mut Map, record: NodeId, key: &str, text: &str) -> Result<(), Error> {
+    map.edit_items(record, &Items::member(key), |it| put(it, record, key, Change::Set(text)))?;
+    match map.document().node(record).get(key).is_some_and(|value| value.is_str(text)) {
+        true => Ok(()),
+        false => Err(Diagnostic::read_back("a name differs from the one given").into()),
+    }
 }
 
 /// A part of a collider to be written, in which a list of shapes has one a line in any style.

@@ -1,11 +1,13 @@
 //! The single writer: every edit, for every kind of owner and record, becomes text here.
 //!
-//! What an edit makes of a collider is first decided against the text, which is where it can be
-//! refused. The list editor then carries that out, and what it changed is read again in its place.
+//! What an edit makes of a collider is first decided against the text. The list editor then carries
+//! that out, and what it changed is read again in its place. Each edit tells the guard what it may
+//! have broken.
 
 mod colliders;
 mod component;
 mod in_place;
+mod materials;
 mod member;
 mod place;
 mod records;
@@ -14,12 +16,14 @@ mod spelled;
 
 use std::borrow::Borrow;
 
+use foldhash::HashSet;
 use in_place::InPlace;
 
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::{Edit, Filter, Operation};
 use crate::jsonc::Changes;
-use crate::map::Map;
+use crate::map::{Guard, Map};
+use crate::value::NodeId;
 
 impl Map {
     /// Applies edits of colliders and records, each to the result of the one before. All apply, or none.
@@ -39,47 +43,60 @@ impl Map {
     /// ```
     ///
     /// # Errors
-    /// An edit is refused if its owner is not found, if the text that it must change is ambiguous,
-    /// or if what it would write breaks a rule of [`check`](Self::check). A fault anywhere else
-    /// blocks nothing. [`Diagnostic::edit_index`] says which edit it was.
+    /// An edit is refused if its owner is not found, or if the text that it must change is ambiguous.
+    /// The batch is refused if it leaves an error of [`check`](Self::check) that the map did not have, or
+    /// a target or a material that newly leads nowhere, unless it is [forced](Self::with_force).
+    /// [`Diagnostic::edit_index`] says which edit it was.
     pub fn apply(
         &mut self,
         edits: impl IntoIterator<Item = impl Borrow<Edit>>,
     ) -> Result<Changes, Error> {
         self.transact(|map| {
-            edits.into_iter().enumerate().try_for_each(|(index, edit)| {
-                let mut writer = Writer { map, index: Some(index) };
-                writer.write(edit.borrow()).map_err(|error| error.map(|it| it.in_edit(index)))
-            })
+            let mut writer = Writer::new(map);
+            for (index, edit) in edits.into_iter().enumerate() {
+                writer.guard.edit = Some(index);
+                writer.write(edit.borrow()).map_err(|error| error.map(|it| it.in_edit(index)))?;
+            }
+            writer.finish()
         })
     }
 }
 
-/// Writes one edit, inside a transaction of the map.
+/// Writes one batch of edits, inside a transaction of the map.
 pub(crate) struct Writer<'m> {
-    map: &'m mut Map,
-    /// The edit's place in its batch.
-    index: Option<usize>,
+    pub(crate) map: &'m mut Map,
+    guard: Guard,
+    /// The components that were bare until this batch gave them a field. They stay if it goes again.
+    stated_bare: HashSet<NodeId>,
 }
 
 impl<'m> Writer<'m> {
     pub(crate) fn new(map: &'m mut Map) -> Self {
-        Self { map, index: None }
+        Self { guard: Guard::new(map), map, stated_bare: HashSet::default() }
+    }
+
+    /// Refuses the batch if it has broken the map.
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        self.guard.finish(self.map)
     }
 
     fn write(&mut self, edit: &Edit) -> Result<(), Error> {
         edit.validate()?;
-        self.map.reclaim()?;
+        // Freeing text would void the ids that are remembered.
+        match self.stated_bare.is_empty() {
+            true => self.map.reclaim()?,
+            false => self.map.finish_edit(),
+        }
         match &edit.operation {
             Operation::Collider(scope, action) => self.act(scope, action, edit),
             Operation::Tidy(scope) => self.in_place(scope, InPlace::Tidy(edit)),
-            Operation::RenameMaterial(scope, slots) => self.in_place(scope, InPlace::Rename(slots)),
-            Operation::Record(operation) => self.write_records(operation, &mut |_, _| {}),
+            Operation::RenameMaterial(scope, slots) => self.rename_material(scope, slots),
+            Operation::Record(operation) => self.records(operation, &mut |_, _| {}),
         }
     }
 
     fn warn(&mut self, warning: Diagnostic) {
-        self.map.warn(self.index.into_iter().fold(warning, Diagnostic::in_edit));
+        self.map.warn(self.guard.edit.into_iter().fold(warning, Diagnostic::in_edit));
     }
 
     /// `what` is an owner or a record, and `command` lists those.

@@ -50,6 +50,10 @@ impl<'a> ColliderPlace<'a> {
         self.holder.zip(self.component)
     }
 
+    pub(super) fn faults(&self, map: &Map) -> Vec<Diagnostic> {
+        self.holder.map_or(Vec::new(), |holder| map.faults_of(holder))
+    }
+
     pub(super) fn node<'m>(&self, map: &'m Map) -> Option<Node<'m>> {
         self.component.map(|id| map.document().node(id))
     }
@@ -63,7 +67,8 @@ impl<'a> ColliderPlace<'a> {
         let (layout, components) = (map.layout.clone(), [component]);
         let Some(holder) = self.holder else {
             let path = self.part.unwrap_or_default();
-            let entry = Pair((&layout.part_key, path), (&layout.components_key, components));
+            let key = map.part_key_for(map.record_of(self.record)).to_owned();
+            let entry = Pair((&key, path), (&layout.components_key, components));
             return self.add_override(map, &entry);
         };
         let (list, key, value) = match self.components {
@@ -80,9 +85,9 @@ impl<'a> ColliderPlace<'a> {
             Some(children) => (children, None, literal(entry)?),
             None => (instance.node, Some(&*layout.children_key), literal(&[entry])?),
         };
-        let (around, items, list) = (instance.holder(), Items::new_at(list.len()), list.id());
+        let (items, list) = (Items::new_at(list.len()), list.id());
         let value = content(value.root());
-        map.edit_items(Some(around), list, &items, |text| text.push_item(list, key, value))?;
+        map.edit_items(list, &items, |text| text.push_item(list, key, value))?;
         Ok(())
     }
 
@@ -100,9 +105,9 @@ impl<'a> ColliderPlace<'a> {
             _ if components.len() > 1 => slot(components, component),
             None => slot(entry, components),
             Some(children) => {
-                let (around, slot) = (Some(instance.holder()), slot(children, entry));
+                let slot = slot(children, entry);
                 let items = Items::one(slot.index);
-                return map.edit_items(around, slot.list, &items, |text| text.remove_item(slot));
+                return map.edit_items(slot.list, &items, |text| text.remove_item(slot));
             }
         };
         map.edit_components(holder, |text| text.remove_item(slot))

@@ -113,6 +113,7 @@ fn a_record_keeps_its_bookmark_through_edits_that_warn() {
     let a = map.record("a").unwrap().value().bookmark();
     map.apply([Edit::move_after("a", "b"), Edit::add("a")]).unwrap();
     let patch = r#"[{ "op": "move", "from": "/1", "path": "/-" }, { "op": "copy", "from": "/2", "path": "/0" }]"#;
+    map.set_force(true);
     let changes = map.patch(&Patch::parse(patch).unwrap()).unwrap();
     assert_eq!(changes.warnings()[0].code(), Code::BrokenRecord);
     assert_eq!(pointer(map.document(), a).unwrap(), "/3");

@@ -11,6 +11,7 @@
 //! | `--- warnings CODE...` | Every warning. |
 //! | `--- dropped` | Every dropped comment, one a line, in the order of the text. |
 //! | `--- style STYLE...` | The styles that it is run in, if not `native` and `plain`. The snapshot shows the first. |
+//! | `--- forced` | The edits are forced. |
 //! | `--- fixed indent` | The case is not run with other indent units. |
 
 use std::collections::HashMap;
@@ -19,7 +20,7 @@ use dhmap::Style;
 
 use crate::support::root;
 
-const SECTIONS: [&str; 12] = [
+const SECTIONS: [&str; 13] = [
     "map",
     "components",
     "edits",
@@ -32,6 +33,7 @@ const SECTIONS: [&str; 12] = [
     "dropped",
     "style",
     "fixed",
+    "forced",
 ];
 
 pub(crate) struct Case {

@@ -32,12 +32,13 @@ impl Case {
     fn apply(&self, map: &mut Map, edit: &str) -> Result<Changes, Error> {
         match self.body("edits") {
             Some(_) => map.apply(Edit::parse_list(edit)?),
-            None => map.document_mut().patch(&Patch::parse(edit)?),
+            None => map.patch(&Patch::parse(edit)?),
         }
     }
 
     fn run(&self, before: &str, edit: &str, style: Style) -> Result<(Map, Changes), Error> {
-        let mut map = Map::parse(before)?.with_style(style);
+        let mut map =
+            Map::parse(before)?.with_style(style).with_force(self.body("forced").is_some());
         if let Some(compiled) = self.body("compiled") {
             map = map.with_compiled(Map::parse(compiled).unwrap());
         }

@@ -338,9 +338,14 @@ fn a_connection_has_to_name_a_record() {
 fn overrides_that_all_lack_the_part_key_are_told_of_once() {
     let world =
         |entries: &str| format!(r#"{{ "$type": "world", "name": "it", "children": [{entries}] }}"#);
-    let first = world(r#"{ "enabled": false }, { "note": "", §"target": "a" }, { "target": "b" }"#);
-    assert_finds(&format!("[{first}, {}]", world(r#"{ "target": "c" }"#)), &[MissingPartKey], IT);
-    assert_finds(&world(r#"{ "target": "a" }, { "path": "b" }"#), &[], IT);
+    let first = world(r#"{ "enabled": false }, { "note": 1, §"node": "a" }, { "node": "b" }"#);
+    assert_finds(&format!("[{first}, {}]", world(r#"{ "node": "c" }"#)), &[MissingPartKey], IT);
+    assert_finds(&world(r#"{ "node": "a" }, { "path": "b" }"#), &[], IT);
+    assert_finds(
+        &world(r#"{ "target": "a" }, { "path": §"a" }"#),
+        &[DuplicateOverride],
+        (Some("it"), Some("a")),
+    );
 }
 
 #[test]

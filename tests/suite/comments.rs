@@ -78,21 +78,20 @@ fn a_value_s_free_comments_arrive_apart_from_an_item_s_own() {
 }
 
 #[test]
-fn a_patch_warns_of_its_values_comments_or_else_keeps_them() {
+fn a_patch_writes_its_values_comments_unless_it_is_told_not_to() {
     let text = "{\n  \"a\": 1.0, // old\n  \"b\": 2\n}";
     let value = "{\n// ---- Air ----\n\"a\": 1, // new\n\"b\": 3\n// end\n}";
     let patch =
         Patch::parse(format!(r#"{{ "op": "replace", "path": "", "value": {value} }}"#)).unwrap();
 
     let mut document = Document::parse(text).unwrap();
-    let changes = document.patch(&patch).unwrap();
+    let changes = document.patch(&patch.clone().with_comments(false)).unwrap();
     assert_eq!(document.text(), text.replace('2', "3"));
     assert_eq!(
         Vec::from_iter(changes.warnings().iter().map(|it| it.code())),
         [Code::DroppedComment]
     );
 
-    let patch = patch.with_comments(true);
     let changes = document.patch(&patch).unwrap();
     assert_eq!(
         document.text(),

@@ -24,9 +24,7 @@ fn run_examples(page: &str, styles: &[Style]) -> Vec<String> {
             for &style in if is_aligned { &[Style::Aligned] } else { styles } {
                 let mut map = Map::parse(side('+')).unwrap().with_style(style);
                 match Patch::parse(edit) {
-                    Ok(patch) => map
-                        .patch(&patch.with_comments(edit.starts_with("// --keep-comments")))
-                        .unwrap(),
+                    Ok(patch) => map.patch(&patch).unwrap(),
                     Err(_) => map.apply(Edit::parse_list(edit).unwrap()).unwrap(),
                 };
                 assert!(map.text() == side('-'), "{style} gives\n{map}\nfor {section}");

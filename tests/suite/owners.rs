@@ -143,7 +143,7 @@ fn each_condition_selects_with_defaults_filled_in() {
     assert_eq!(selected(all().with_has_collider(false)), "gull pier Dock/Lamp nested");
     assert_eq!(selected(all().with_state(State::Solid)), "pier Dock/Lamp Ship");
     assert_eq!(selected(all().with_state(State::Trigger)), "pier-2");
-    assert_eq!(selected(all().with_material("wood")), "pier Ship");
+    assert_eq!(selected(all().with_material("wood")), "pier pier-2 Ship");
     assert_eq!(selected(all().with_material("iron")), "buoy");
     assert_eq!(selected(all().with_shape(ShapeKind::Sphere)), "buoy");
     assert_eq!(selected(all().with_shape(ShapeKind::Box)), "pier pier-2");

@@ -2,7 +2,7 @@
 //! no text.
 //!
 //! `request` says each operation in terms of fields, this file takes out what is so already and
-//! settles whether a component is left, and `vet` holds the rest to the rules of `check`.
+//! settles whether a component is left, and `vet` finds what the rules of `check` may object to.
 
 mod request;
 mod situation;
@@ -24,7 +24,7 @@ use crate::diagnostic::{Diagnostic, Error};
 pub(crate) struct Decision<'a> {
     pub(crate) state: Change<State>,
     pub(crate) was_trigger: Change<bool>,
-    pub(crate) material: Change<&'a str>,
+    pub(crate) material: Change<Cow<'a, str>>,
     pub(crate) shapes: Change<Cow<'a, [Shape]>>,
     /// The stretch of the new shapes that differs from the old.
     pub(crate) new_shapes: Range<usize>,
@@ -33,7 +33,8 @@ pub(crate) struct Decision<'a> {
     pub(crate) has_component: bool,
     /// Whether the edit asks for the component itself, however little it says.
     pub(crate) insists: bool,
-    pub(crate) warnings: Vec<Diagnostic>,
+    /// Warnings, and the errors that the new fields have, whether or not the old ones had them.
+    pub(crate) findings: Vec<Diagnostic>,
 }
 
 /// What `action` makes of a collider, or why it is refused.
@@ -44,20 +45,23 @@ pub(crate) fn decide<'a>(
     let Situation { stated, owner, .. } = situation;
     let (kind, removes) = (owner.kind(), *action == Action::Remove);
     if removes && kind == OwnerKind::Object {
-        if stated.has_component() {
-            vet::trigger(situation, &[], removes)?;
-        }
-        return Ok(Decision::default());
+        let findings = vet::trigger(owner, &[]).filter(|_| stated.has_component());
+        return Ok(Decision { findings: Vec::from_iter(findings), ..Decision::default() });
     }
 
     let request = Request::new(action, situation)?;
     let gives_shapes = request.shapes.value().is_some();
     let mut decision = Decision::default();
-    decision.reduce(request, stated, kind, |shapes| vet::sizes(situation, shapes))?;
+    decision.reduce(request, stated, kind)?;
     decision.clears_generated = removes && stated.is_flagged_generated();
     let mentions_material = action.fields().is_some_and(|fields| !fields.material.is_keep());
     if !mentions_material && !removes {
         decision.keep_surface(situation)?;
+    }
+    let clears_mark = action.fields().is_some_and(|fields| fields.was_trigger == Change::Clear);
+    let bare_differs = kind == OwnerKind::Part || owner.own_material().is_some();
+    if bare_differs && !removes && !clears_mark {
+        decision.mark_as_stated(stated);
     }
 
     // A part with no component gets what `autoCollision` builds, which is not the default shape.
@@ -65,18 +69,28 @@ pub(crate) fn decide<'a>(
     decision.insists = kind == OwnerKind::Part
         && (matches!(action, Action::Add(_)) || gives_shapes || (removes && is_authored));
     let is_left_alone = !decision.changes_fields() && !removes;
-    let may_be_bare = is_authored || is_left_alone || kind == OwnerKind::Object;
+    let loses_mark = !removes && decision.was_trigger == Change::Clear && is_marked(stated);
+    let may_be_bare = is_authored || is_left_alone || loses_mark || kind == OwnerKind::Object;
     decision.has_component = decision.insists
         || (stated.has_component() && may_be_bare)
         || decision.leaves_members(stated);
 
-    let is_first_component = decision.has_component && !stated.has_component();
-    if is_first_component && !mentions_material && decision.material.is_keep() {
-        decision.warnings.extend(owner.own_material().map(|slot| vet::lost_material(&slot)));
-    }
-    let warnings = vet::decision(&decision, situation, removes)?;
-    decision.warnings.extend(warnings);
+    decision.findings.extend(vet::decision(&decision, situation));
     Ok(decision)
+}
+
+/// Whether there is a component, with no field but perhaps the default state.
+pub(crate) fn says_nothing(stated: &dyn Stated) -> bool {
+    let is_solid =
+        || stated.spells(Field::State) == Ok(true) && stated.state().ok() == Some(State::Solid);
+    stated.has_component() && (stated.members() == 0 || (stated.members() == 1 && is_solid()))
+}
+
+/// Whether a component is off and spells `"wasTrigger": false`, as [`Decision::mark_as_stated`] leaves it.
+fn is_marked(stated: &dyn Stated) -> bool {
+    stated.state().is_ok_and(|state| state == State::Off)
+        && stated.spells(Field::WasTrigger) == Ok(true)
+        && stated.was_trigger().is_ok_and(|was| !was)
 }
 
 impl<'a> Decision<'a> {
@@ -88,7 +102,7 @@ impl<'a> Decision<'a> {
         kind: OwnerKind,
     ) -> Result<Self, Error> {
         let mut decision = Self { has_component: true, ..Self::default() };
-        decision.reduce(Request::of(fields), stated, kind, |_| Ok(()))?;
+        decision.reduce(Request::of(fields), stated, kind)?;
         Ok(decision)
     }
 
@@ -97,7 +111,7 @@ impl<'a> Decision<'a> {
         let default = Collider::or_default(None);
         let after = now.clone().with_state(self.state.applied_to(now.state()));
         let after = after.with_was_trigger(self.was_trigger.applied_to(now.was_trigger()));
-        let after = match self.material {
+        let after = match self.material.as_deref() {
             Change::Keep => after,
             Change::Clear => after.with_fields_of(default, &[Field::Material]),
             Change::Set(slot) => after.with_material(slot),
@@ -129,7 +143,6 @@ impl<'a> Decision<'a> {
         request: Request<'a>,
         stated: &dyn Stated,
         kind: OwnerKind,
-        vet: impl FnOnce(&[Shape]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let has_state = |state| stated.state().is_ok_and(|own| own == state);
         self.state = reduce(request.state, stated, Field::State, has_state, Some(State::Solid))?;
@@ -148,10 +161,10 @@ impl<'a> Decision<'a> {
         self.was_trigger = reduce(was_trigger, stated, Field::WasTrigger, was, Some(false))?;
 
         let wears = |slot| stated.wears(slot);
-        self.material = reduce(request.material, stated, Field::Material, wears, None)?;
-        request.shapes.value().map(|shapes| vet(shapes)).transpose()?;
+        self.material =
+            reduce(request.material, stated, Field::Material, wears, None)?.map(Cow::Borrowed);
         self.reduce_shapes(request.shapes, stated, kind)?;
-        self.warnings.extend(request.warning);
+        self.findings.extend(request.warning);
         Ok(())
     }
 
@@ -180,17 +193,42 @@ impl<'a> Decision<'a> {
         Ok(())
     }
 
-    /// New shapes bring a generated collider's material, so that a rebuild keeps the surface.
+    /// A component with no `material` wears the world's. So the first that does more than switch its
+    /// owner off is given the material that the owner wore: a generated collider's, or a brush's own.
     fn keep_surface(&mut self, situation: Situation<'_, 'a>) -> Result<(), Diagnostic> {
-        let generated = situation.compiled.filter(|compiled| compiled.is_generated);
-        if let Some(slot) = generated.and_then(|compiled| compiled.collider.material())
-            && situation.owner.kind() != OwnerKind::Object
-            && self.shapes.value().is_some_and(|shapes| !situation.has_saved(shapes))
-            && !situation.stated.spells(Field::Material)?
-        {
-            self.material = Change::Set(slot);
+        let Situation { stated, owner, compiled, .. } = situation;
+        let gets_shapes = self.shapes.value().is_some_and(|shapes| !situation.has_saved(shapes));
+        let gets_more = gets_shapes
+            || self.state == Change::Set(State::Trigger)
+            || self.was_trigger == Change::Set(true);
+        if !gets_more || owner.kind() == OwnerKind::Object {
+            return Ok(());
+        }
+        let generated = compiled.filter(|compiled| compiled.is_generated && gets_shapes);
+        let is_only_off = stated.members() == 1 && stated.state().is_ok_and(|it| it == State::Off);
+        let was_implied =
+            !stated.has_component() || (is_only_off && situation.authored().is_none());
+        match (generated.and_then(|it| it.collider.material()), owner.own_material()) {
+            (Some(slot), _) if !stated.spells(Field::Material)? => {
+                self.material = Change::Set(slot.into());
+            }
+            (None, Some(slot)) if was_implied && owner.check_slot(&slot).is_ok() => {
+                self.material = Change::Set(slot.into_owned().into());
+            }
+            (None, Some(slot)) if was_implied => self.findings.push(lost_material(owner, &slot)),
+            _ => {}
         }
         Ok(())
+    }
+
+    /// A component that says only `off` goes when it is switched on again, since `disable` makes such
+    /// components. Where that would change what collides, one that the author wrote is told from those
+    /// by a `"wasTrigger": false`.
+    fn mark_as_stated(&mut self, stated: &dyn Stated) {
+        let is_all = self.was_trigger.is_keep() && self.material.is_keep() && self.shapes.is_keep();
+        if self.state == Change::Set(State::Off) && is_all && says_nothing(stated) {
+            self.was_trigger = Change::Set(false);
+        }
     }
 
     /// Whether the component will have a member beside `$type`.

@@ -8,8 +8,9 @@
 //! | banner | on a line of its own, and holds a rule such as `----` or `====` | the place |
 //! | free | anywhere else | the place |
 //!
-//! An item that is reordered or deleted as a record takes all its own comments. The operations of
-//! JSON Patch take fewer, which [`Reach`] names.
+//! An item that is reordered takes all its own comments. One that an edit moves or deletes leaves
+//! behind those lines above it that are not about it alone: see [`heading`](super::heading). A patch's
+//! `remove` takes only the comments inside the value.
 
 use std::ops::Range;
 
@@ -25,6 +26,10 @@ pub(crate) enum Reach {
     LineEnd,
     /// Its leading and trailing ones.
     Own,
+    /// The same, less commented-out code and what is surely a heading.
+    Moved,
+    /// The same, less what may be a heading too: a comment that stays is never lost.
+    Deleted,
 }
 
 /// The comments beside an item, as tokens of the gaps around it.

@@ -2,6 +2,7 @@
 
 use super::attach::{Attached, Reach};
 use super::gap::Token;
+use super::heading;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
@@ -98,6 +99,13 @@ impl Document {
         cutting
     }
 
+    /// A value that someone has given with comments in it, to be written as it was given. Its lines
+    /// tell how it is indented, since the line on which it starts may be that of an operation.
+    pub(crate) fn commented(&self, value: Node<'_>) -> Option<Cutting> {
+        let cutting = value.has_comments().then(|| self.export_value(value))?;
+        Some(Cutting { margin: Margin::of_given(&cutting.value.text), ..cutting })
+    }
+
     /// As [`export_value`](Self::export_value), with the item's leading and trailing comments.
     pub(crate) fn copy_item(&self, slot: Slot) -> Result<Cutting, Diagnostic> {
         let list = List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
@@ -120,7 +128,7 @@ impl Document {
         cutting.value.tickets =
             inner.iter().map(|(offset, _)| self.lift_comment(*offset)).collect();
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(cutting) };
-        let attached = Attached::of(self.buffer(), &list, slot.index, reach);
+        let attached = self.attached(&list, slot, reach);
         let cutting =
             cutting.with_comments(&attached, |token| Some(self.lift_comment(token.start)));
         self.erase(&attached)?;
@@ -134,7 +142,7 @@ impl Document {
         reach: Reach,
     ) -> Result<(), Diagnostic> {
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(()) };
-        let attached = Attached::of(self.buffer(), &list, slot.index, reach);
+        let attached = self.attached(&list, slot, reach);
         for comment in attached.leading().chain(attached.trailing()) {
             self.drop_comment(comment.start, comment.text());
         }
@@ -151,6 +159,12 @@ impl Document {
         })
     }
 
+    fn attached<'l>(&self, list: &'l List, slot: Slot, reach: Reach) -> Attached<'l> {
+        let attached = Attached::of(self.buffer(), list, slot.index, reach);
+        let staying = heading::len(self.node(slot.list), list, slot.index, reach);
+        Attached { above: &attached.above[staying..], ..attached }
+    }
+
     /// The gaps around an item, unless it is plain that they hold no comment.
     pub(super) fn read_if_commented(
         &self,
@@ -161,7 +175,8 @@ impl Document {
         let has_slash = |gap| self.buffer().chunks(node.gap(gap)).any(|chunk| chunk.contains('/'));
         Ok(match reach {
             Reach::LineEnd if has_slash(slot.index + 1) => Some(self.skim(slot.list, gaps)?),
-            Reach::Own if gaps.clone().any(has_slash) => Some(List::read(node, gaps)?),
+            Reach::LineEnd => None,
+            _ if gaps.clone().any(has_slash) => Some(List::read(node, gaps)?),
             _ => None,
         })
     }

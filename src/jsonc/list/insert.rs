@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::attach::{below_banner, lines_above};
+use super::attach::{Reach, below_banner, lines_above};
 use super::gap::Gap;
-use super::{Content, List};
+use super::{Content, List, heading};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::style::{Joint, Line, Pen, Place, Spacing};
+use crate::style::width::{self, WIDEST};
+use crate::style::{Joint, Line, Pen, Place, Spacing, indent};
 use crate::syntax::Kind;
 use crate::value::{Node, Slot};
 
@@ -77,7 +78,11 @@ pub(super) fn plan(
     };
     let Placement { range, before, after, comma, line } = opening.place(anchor, key, content);
 
-    let line = || line.clone().unwrap_or_else(|| document.line_at(range.start));
+    let line = || {
+        let line = line.clone().unwrap_or_else(|| document.line_at(range.start));
+        // A value from another text is scaled from that text's unit to this one's.
+        if content.is_foreign() { line } else { line.near(node, index) }
+    };
     let colon = if colon == Some(false) { Spacing::Tight } else { Spacing::Space };
     let (mut item, start) = match (key, content.value()) {
         (Some(key), value) => pen.member(key, colon, value, &line)?,
@@ -128,16 +133,27 @@ impl Opening<'_> {
                 }
                 _ if !self.comments.is_empty() => self.breaking_the_line(),
                 Some(Joint::NextLine) if !gap.has_comment() => self.beside_bracket(),
+                _ if self.overflows(key, content) => {
+                    let at = gap.range.start;
+                    let line = self.line_at(at).indented(self.indent());
+                    let before = [",", &line.line_break()].concat();
+                    Placement { range: at..at, before, line: Some(line), ..Placement::default() }
+                }
                 _ => self.on_the_line(),
             };
         };
         let line = match anchor {
-            Anchor::Next if !self.is_last() => Some(lines_above(gap).start),
-            Anchor::Heading if self.index == 0 => below_banner(gap),
+            Anchor::Next if !self.is_last() => Some(lines_above(gap).start + self.heading()),
+            Anchor::Heading if self.index == 0 => match self.heading() {
+                0 => below_banner(gap),
+                heading => Some(lines_above(gap).start + heading),
+            },
             _ => None,
         };
         match (&joint, line) {
-            (Some(Joint::SameLine), None) if may_join => self.ending_the_line(first_break),
+            (Some(Joint::SameLine), None) if may_join && !self.overflows(key, content) => {
+                self.ending_the_line(first_break)
+            }
             (_, line) => {
                 let blank =
                     if let Some(Joint::AfterBlank(space)) = &joint { Some(&**space) } else { None };
@@ -149,6 +165,11 @@ impl Opening<'_> {
 
     fn line_at(&self, offset: usize) -> Line {
         self.document.line_at(offset)
+    }
+
+    /// How many tokens above the next item would stay if that moved.
+    fn heading(&self) -> usize {
+        heading::len(self.node, self.list, self.index, Reach::Moved)
     }
 
     fn is_last(&self) -> bool {
@@ -165,7 +186,7 @@ impl Opening<'_> {
     /// As lists of its kind open, or else on one line unless the item is an object in an array.
     /// Comments stay above the item.
     fn in_empty_list(&self, anchor: Anchor, key: Option<&str>, content: Content<'_>) -> Placement {
-        let (gap, outer) = (self.gap, || self.line_at(self.node.start()));
+        let (gap, outer) = (self.gap, || self.line_at(self.node.start()).near(self.node, 0));
         let is_free = !(gap.has_comment()
             || gap.has(Kind::Newline)
             || !self.comments.is_empty()
@@ -186,7 +207,11 @@ impl Opening<'_> {
             return Placement { range: gap.range.clone(), before, after, ..Placement::default() };
         }
         let outer = outer();
-        let line = outer.deeper();
+        let line = gap.tokens.iter().rposition(|it| it.is_comment()).and_then(|last| {
+            let indent = self.node.source.indent_at(gap.offset(last));
+            (indent.len() > outer.indent.len()).then(|| outer.indented(indent))
+        });
+        let line = line.unwrap_or_else(|| outer.deeper());
         let past_comments =
             gap.tokens.iter().rposition(|it| it.is_comment()).map_or(0, |at| at + 1);
         let last_break = gap.last_line().filter(|_| anchor == Anchor::Next).map(|line| line - 1);
@@ -203,8 +228,9 @@ impl Opening<'_> {
     /// parts it from the neighbour that it keeps close to, if the list has that habit.
     fn below(&self, newline: usize, is_by_next: bool, blank: Option<&str>) -> Placement {
         let (gap, at) = (self.gap, self.gap.offset(newline));
-        let model = if is_by_next { gap.range.end } else { self.indent_model() };
-        let line = self.line_at(at).indented(self.node.source.indent_at(model));
+        let indent =
+            if is_by_next { self.node.source.indent_at(gap.range.end) } else { self.indent() };
+        let line = self.line_at(at).indented(indent);
         let comma_is_above =
             self.index == 0 || gap.find(Kind::Comma).is_some_and(|at| at < newline);
         let habit = if self.is_last() { self.list.gap(self.index - 1) } else { gap };
@@ -229,14 +255,35 @@ impl Opening<'_> {
         Placement { line: Some(line), ..placement }
     }
 
-    /// An offset on the line whose indentation a new line copies: the previous item's, unless that
-    /// is the opening bracket's line and the next item knows better.
-    fn indent_model(&self) -> usize {
+    /// The indentation of a new line below the previous item. If no item starts a line, it is one
+    /// unit deeper than the list, unless the items hug its brackets.
+    fn indent(&self) -> String {
+        indent::for_item(self.node, self.index).unwrap_or_else(|| {
+            let previous = self.list.item(self.index.saturating_sub(1)).range.clone();
+            let is_beside_bracket =
+                !self.document.buffer().spans_lines(self.node.start()..previous.end);
+            let line = self.line_at(previous.start);
+            if is_beside_bracket { line.near(self.node, 0).deeper() } else { line }.indent
+        })
+    }
+
+    /// Whether a last item would be the one that makes the list's line too long. One that is so already
+    /// is the author's, and so is a minified list, and one in a record that has a single line.
+    fn overflows(&self, key: Option<&str>, content: Content<'_>) -> bool {
+        let (end, node) = (self.gap.range.start, self.node);
+        let may_wrap = self.is_last() && (node.is_array() || node.id().depth == 0);
+        let Some(value) = content.value().filter(|_| may_wrap && !self.gap.has_comment()) else {
+            return false;
+        };
         let buffer = self.document.buffer();
-        let previous = self.index.checked_sub(1).map(|index| self.list.item(index).range.start);
-        let serves =
-            |start: &usize| self.is_last() || buffer.line_start(*start) > self.node.start();
-        previous.filter(serves).unwrap_or(self.gap.range.end)
+        let before =
+            buffer.slice(buffer.floor(end.saturating_sub(2 * WIDEST)).max(node.start())..end);
+        let used = before.rsplit(['\n', '\r']).next().map_or(0, |line| line.trim_start().len());
+        let added = key.map_or(0, |key| key.len() + 4) + width::of(value, WIDEST) + 2;
+        let around = || node.slot_in_parent().map(|slot| self.document.node(slot.list));
+        (used <= WIDEST && added <= WIDEST && used + added > WIDEST)
+            && self.comma() != ","
+            && around().is_none_or(|list| !width::is_on_one_line(list))
     }
 
     /// Takes the first item's place, and sends that one to the next line behind a comma.

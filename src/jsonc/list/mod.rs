@@ -8,6 +8,7 @@ mod attach;
 mod comment;
 mod cutting;
 mod gap;
+mod heading;
 mod insert;
 mod lines;
 mod owners;
@@ -128,9 +129,15 @@ impl Document {
         self.remove_item(slot)
     }
 
+    /// As [`delete_item`](Self::delete_item), but a heading stays, and code that is commented out.
+    pub(crate) fn delete_record(&mut self, slot: Slot) -> Result<(), Diagnostic> {
+        self.drop_beside(slot, Reach::Deleted)?;
+        self.remove_item(slot)
+    }
+
     /// Moves an element, with its own comments, next to one that does not lie in it.
     pub(crate) fn move_item(&mut self, from: Slot, to: Beside) -> Result<NodeId, Diagnostic> {
-        let cutting = self.cut(from, Reach::Own)?;
+        let cutting = self.cut(from, Reach::Moved)?;
         // It arrives before it leaves: a list that ran empty in between would lose its layout.
         let id = self.insert_beside(to, None, Content::Cutting(&cutting))?;
         let is_pushed_on = match to {
@@ -164,7 +171,11 @@ impl Document {
         self.drop_comments_in(self.value_at(slot)?.id);
         let old = self.value_at(slot)?;
         let (span, depth) = (old.span(), old.id.depth);
-        let (place, line) = (Place::instead_of(old, slot), || self.line_at(span.start));
+        let place = Place::instead_of(old, slot);
+        let line = || match slot.filter(|_| !content.is_foreign()) {
+            Some(Slot { list, index }) => self.line_at(span.start).near(self.node(list), index),
+            None => self.line_at(span.start),
+        };
         let text = match content {
             Content::Value(value) | Content::Tabled(value, _) => {
                 self.pen(&place, content.table()).value(value, &line)?.into()

@@ -98,7 +98,9 @@ impl Removal<'_> {
                 continue;
             }
             let is_first = self.filling.is_empty();
-            if is_on_new_line && (!is_first || self.previous_shares_line()) {
+            if is_on_new_line
+                && (!is_first || self.previous_shares_line() || self.follows_comment())
+            {
                 self.filling.push_str(&self.line_break());
             } else if !is_first {
                 self.filling.push(' ');
@@ -160,18 +162,26 @@ impl Removal<'_> {
         }
     }
 
-    /// Whether joining what is left would put a comment on another item's line, or put something
-    /// into a line comment.
+    /// Whether joining what is left would put a comment on the line of another item or another
+    /// comment, or put something into a line comment.
     fn must_break(&self) -> bool {
         let item = self.list.item(self.index);
         let last_inner = item.inner.tokens.iter().rfind(|token| token.kind.is_comment());
-        let left_line = self.left.rsplit(|token| is_newline(token.kind)).next().unwrap_or(&[]);
         let right_line = self.right.split(|token| is_newline(token.kind)).next().unwrap_or(&[]);
         let comment_meets_item = (self.previous_shares_line() && has(right_line, Kind::is_comment))
-            || (self.next_shares_line()
-                && (last_inner.is_some() || has(left_line, Kind::is_comment)));
+            || (self.next_shares_line() && (last_inner.is_some() || self.follows_comment()));
+        let comments_meet =
+            (last_inner.is_some() || self.follows_comment()) && has(right_line, Kind::is_comment);
+        let breaks_from = |start| self.document.buffer().spans_lines(start..item.range.end);
         last_inner.is_some_and(|comment| comment.kind == Kind::LineComment)
-            || (comment_meets_item && self.document.buffer().spans_lines(item.range.clone()))
+            || (comment_meets_item && breaks_from(item.range.start))
+            || (comments_meet && breaks_from(last_inner.map_or(item.range.start, |it| it.end)))
+    }
+
+    /// Whether a comment stands ahead of the item on its line.
+    fn follows_comment(&self) -> bool {
+        let line = self.left.rsplit(|token| is_newline(token.kind)).next();
+        line.is_some_and(|line| has(line, Kind::is_comment))
     }
 
     fn previous_shares_line(&self) -> bool {

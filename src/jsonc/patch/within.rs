@@ -5,17 +5,13 @@ use serde::ser::{self, Serialize, Serializer};
 use super::{Operation, Patch, Pointer, read_operation};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::jsonc::Items;
-use crate::syntax::tokens;
 use crate::value::{Faults, Node, NodeId, same, to_value};
 
 impl Patch {
-    /// Reads one that is a value of an edits file. The comments there are about the edit, and are left
-    /// behind.
+    /// Reads one that is a value of an edits file.
     pub(crate) fn read(faults: &mut Faults, node: Node<'_>) -> Option<Self> {
         faults.steps(node, read_operation)?;
-        let text = node.text();
-        let words = tokens(&text).filter(|(kind, _)| !kind.is_comment());
-        Self::parse(words.map(|(_, range)| &text[range]).collect::<String>()).ok()
+        Self::parse(node.text()).ok()
     }
 
     /// The pointers at which it changes something.

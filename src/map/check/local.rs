@@ -1,87 +1,155 @@
-//! The errors of `check` in only those records and overrides that an edit touched.
+//! The faults that an edit must not add, in the whole map or in only what the edit touches.
 
-use std::ops::Range;
+use foldhash::HashSet;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-
-use super::Checker;
-use crate::collider::TYPE;
-use crate::diagnostic::Diagnostic;
+use super::references::{Suggestions, unknown_target};
+use super::{Checker, Place};
+use crate::collider::decision::lost_material;
+use crate::collider::{COLLIDER, Field, State, Word};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::map::holder::{Role, Spot};
 use crate::map::owner::duplicate_override;
-use crate::map::{Holder, Layout, Map, duplicate_id};
+use crate::map::{Guard, Holder, Map, Owner, duplicate_id};
+use crate::value::NodeId;
 
 /// How far a check goes from where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::map) enum Reach {
-    /// A holder's keys and size, which is all that a change of its position can break.
+pub(super) enum Reach {
+    /// A holder's keys, size and material, which is all that a change of its position can break.
     Members,
-    /// Its components and its identity too.
+    /// Its components and connections too.
     Holder,
-    /// What lies inside it, and the warnings that take a search.
+    /// Whatever lies inside it.
     Everything,
 }
 
-/// Holders, each with how much of it is in question.
-pub(in crate::map) type Touched = IndexMap<Holder, Reach, RandomState>;
+/// What a part of the map holds.
+pub(crate) struct Findings {
+    pub(crate) faults: Vec<Diagnostic>,
+    /// The ids and names of its records.
+    pub(crate) labels: HashSet<String>,
+}
 
 impl Map {
-    /// The holders that these ranges of the text overlap, or lie in. The search starts at `around`,
-    /// which holds them all, or else at the root.
-    pub(in crate::map) fn touched(
+    /// Those of the whole map.
+    pub(in crate::map) fn faults(&self) -> Vec<Diagnostic> {
+        let mut checker = Checker::new(self);
+        checker.root();
+        checker.faults.0.extend(self.owners().filter_map(unworn_material));
+        checker.harmful()
+    }
+
+    /// Those of one holder, without the records and overrides inside it.
+    pub(crate) fn faults_of(&self, holder: Holder) -> Vec<Diagnostic> {
+        let mut checker = Checker::local(self);
+        checker.holder(holder, Reach::Holder);
+        checker.harmful()
+    }
+
+    /// Checks some items of a list, and the holder around them. If the items may be or lie in
+    /// components or connections, that `is_deep`. `None` if the guard cannot afford it.
+    pub(crate) fn look_at(
         &self,
-        around: Option<Holder>,
-        ranges: impl Iterator<Item = Range<usize>>,
-    ) -> Touched {
-        let start = self.spot_around(around);
-        let mut touched = Touched::default();
-        ranges.for_each(|range| self.find_touched(start, &range, &mut touched));
-        touched
-    }
-
-    /// Whether a change under this key of a holder can break its components or its identity.
-    pub(in crate::map) fn reaches_deep(&self, key: &str) -> bool {
-        let Layout { components_key, connections_key, id_key, part_key, .. } = self.layout();
-        [TYPE, components_key, connections_key, id_key, part_key].contains(&key)
-    }
-
-    fn find_touched(&self, spot: Spot<'_>, range: &Range<usize>, touched: &mut Touched) {
-        let items = spot.node.items_in(range.clone());
-        if let Some(holder) = spot.as_holder() {
-            let mut members = items.clone().filter_map(|index| spot.node.member_at(index));
-            let is_deep = members.any(|member| self.reaches_deep(&member.key()));
-            let reach = touched.entry(holder).or_insert(Reach::Members);
-            *reach = if is_deep { Reach::Holder } else { *reach };
+        list: NodeId,
+        indexes: &[usize],
+        is_deep: bool,
+        guard: &mut Guard,
+    ) -> Option<Findings> {
+        let way = Vec::from_iter(self.way_to(self.document.node(list)));
+        let (list, layout) = (*way.last()?, self.layout());
+        let mut holders = Vec::from_iter(way.iter().filter_map(|spot| spot.as_holder()));
+        holders.drain(..if is_deep { 0 } else { holders.len().saturating_sub(1) });
+        let items = Vec::from_iter(indexes.iter().filter_map(|index| list.item(*index)));
+        let deep_values = holders.iter().filter(|_| is_deep).flat_map(|holder| {
+            let keys = [&layout.components_key, &layout.connections_key];
+            keys.map(|key| self.document.node(holder.node).get(key)).into_iter().flatten()
+        });
+        let values = items.iter().map(|item| item.node).chain(deep_values);
+        if !guard.affords(values.filter(|it| it.is_container()).map(|it| it.span().len()).sum()) {
+            return None;
         }
-        let lists = items.filter_map(|index| spot.item(index));
-        lists
-            .filter(|item| item.node.is_container() && item.role != Role::Components)
-            .for_each(|list| self.find_touched(list, range, touched));
-    }
 
-    /// The errors of `check` in a holder and in those inside it.
-    pub(crate) fn errors_in(&self, holder: Holder) -> Vec<Diagnostic> {
-        let holders = self.holders_in(holder).into_iter();
-        holders.flat_map(|holder| self.errors_of(holder, Reach::Holder)).collect()
-    }
-
-    pub(in crate::map) fn errors_of(&self, holder: Holder, reach: Reach) -> Vec<Diagnostic> {
-        let (record, part) = (self.record_of(holder.record), self.part_of(holder));
-        let (mut checker, node) =
-            (Checker { reach, ..Checker::new(self) }, self.document.node(holder.node));
-        let repeated = if holder.is_record() {
-            checker.record(record);
-            let id = record.id().filter(|_| reach != Reach::Members);
-            id.and_then(|id| self.records_with_id(&id).nth(1).map(|_| duplicate_id(record)))
-        } else {
-            checker.part(node);
-            let path = part.as_deref().filter(|_| reach != Reach::Members);
-            let second = path.and_then(|path| self.overrides_of(record, path).nth(1));
-            second.map(|_| duplicate_override(node, &self.layout.part_key))
+        let mut checker = Checker::local(self);
+        let reach = if is_deep { Reach::Holder } else { Reach::Members };
+        holders.iter().for_each(|holder| checker.holder(*holder, reach));
+        checker.reach = Reach::Everything;
+        // A holder's own id or path is in question only if the items are its members.
+        let is_label = |index: &usize| {
+            let keys = [&*layout.id_key, &layout.name_key, layout.part_key_in(list.node)];
+            list.node.member_at(*index).is_some_and(|it| keys.iter().any(|key| it.is(key)))
         };
-        let errors =
-            checker.faults.finish().into_iter().filter(Diagnostic::is_error).chain(repeated);
-        errors.map(|found| found.of_owner(record.label().as_deref(), part.as_deref())).collect()
+        let mut named = Vec::from_iter(list.as_holder().filter(|_| indexes.iter().any(is_label)));
+        for item in items.into_iter().filter(|item| item.node.is_container()) {
+            checker.visit(item.node, self.place_of(item, list));
+            item.walk(&mut |spot| named.extend(spot.as_holder()));
+        }
+        checker.faults.0.extend(named.iter().filter_map(|holder| self.repetition(*holder)));
+        let owners = holders.iter().chain(&named).filter_map(|holder| self.owner_of(*holder));
+        checker.faults.0.extend(owners.filter_map(unworn_material));
+
+        let records = named.iter().filter(|it| it.is_record()).map(|it| self.record_of(it.node));
+        let labels = records.flat_map(|it| [it.id(), it.name()]).flatten().map(String::from);
+        Some(Findings { faults: checker.harmful(), labels: labels.collect() })
     }
+
+    /// Notes the connections that went by one of these ids or names, and lead nowhere now.
+    pub(crate) fn note_lost_labels<'l>(
+        &self,
+        labels: impl Iterator<Item = &'l String>,
+        guard: &mut Guard,
+    ) {
+        let lost = labels.filter(|label| self.records_called(label).next().is_none());
+        let targets = lost.flat_map(|label| self.connections_to(label));
+        let faults = targets.filter_map(|(_, target)| Some(unknown_target(&target.as_str()?)));
+        guard.compare(&[], faults.collect());
+    }
+
+    fn place_of(&self, item: Spot<'_>, list: Spot<'_>) -> Place<'_> {
+        match list.holder.filter(|_| [item.role, list.role].contains(&Role::Children)) {
+            Some(instance) => Place::Child(self.record_of(instance.record)),
+            None if item.role == Role::Components => Place::InComponents,
+            None if list.node.is_array() => Place::Element,
+            None => Place::Member,
+        }
+    }
+
+    /// The error for a record whose id another has, or an override whose path another has.
+    fn repetition(&self, holder: Holder) -> Option<Diagnostic> {
+        let (record, node) = (self.record_of(holder.record), self.document.node(holder.node));
+        if holder.is_record() {
+            return self.records_with_id(&record.id()?).nth(1).map(|_| duplicate_id(record));
+        }
+        let second = self.overrides_of(record, &self.part_of(holder)?).nth(1);
+        second.map(|_| duplicate_override(node, self.layout()))
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Nobody reads what this finds, so it spends nothing on suggestions.
+    fn local(map: &'a Map) -> Self {
+        Self { for_slots: Suggestions::none(), for_targets: Suggestions::none(), ..Self::new(map) }
+    }
+
+    fn holder(&mut self, holder: Holder, reach: Reach) {
+        self.reach = reach;
+        match holder.is_record() {
+            true => self.record(self.map.record_of(holder.node)),
+            false => _ = self.part(self.map.document.node(holder.node)),
+        }
+    }
+
+    fn harmful(self) -> Vec<Diagnostic> {
+        let warnings = [Code::UnknownTarget, Code::UnknownBrushMaterial, Code::LostMaterial];
+        let mut found = self.faults.finish();
+        found.retain(|it| it.is_error() || warnings.contains(&it.code()));
+        found
+    }
+}
+
+/// A warning for a brush that has its own material, and a collider that is on and has none.
+fn unworn_material(brush: Owner<'_>) -> Option<Diagnostic> {
+    let (slot, collider) = (brush.brush_material()?, brush.components_of(COLLIDER).next()?);
+    let is_off = collider.get(Field::State.word()).is_some_and(|it| it.is_str(State::Off.word()));
+    let is_unworn = !is_off && collider.get(Field::Material.word()).is_none();
+    is_unworn.then(|| brush.blamed(lost_material(&brush, &slot).at(brush.span())))
 }

@@ -8,7 +8,7 @@ mod references;
 
 use foldhash::HashSet;
 
-pub(super) use self::local::{Reach, Touched};
+use self::local::Reach;
 use self::references::Suggestions;
 use super::index::duplicate_id;
 use super::owner::{components_of, duplicate_collider, duplicate_override, type_span};
@@ -217,8 +217,8 @@ impl<'a> Checker<'a> {
         for (vector, key) in transform.into_iter().zip(&known[8..]) {
             vector.into_iter().for_each(|vector| self.transform(vector, key));
         }
-        if self.reach == Reach::Everything {
-            slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
+        slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
+        if self.reach != Reach::Members {
             connections.into_iter().for_each(|list| self.targets(list));
         }
         if let Some(size) = size {
@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
             .filter(|list| record.is_instance() && self.is_list(*list, &layout.children_key));
         if let Some(children) = children.filter(|_| self.reach == Reach::Everything) {
             for (path, entry) in self.map.repeated_overrides(record) {
-                let found = duplicate_override(entry, &layout.part_key);
+                let found = duplicate_override(entry, layout);
                 self.faults.push(found.of_owner(record.label().as_deref(), Some(&path)));
             }
             self.visit(children, Place::Child(record));
@@ -260,11 +260,11 @@ impl<'a> Checker<'a> {
     /// Checks an override, and returns its part's path.
     fn part(&mut self, entry: Node<'a>) -> Option<Node<'a>> {
         let layout = self.layout;
-        let key = &layout.part_key;
+        let key = layout.part_key_in(entry);
         let known = [key, &layout.components_key, &layout.connections_key, TYPE];
         let [path, components, connections, _] = self.keys(entry, known, known.len());
         self.has_unaddressed |= path.is_none();
-        if self.reach == Reach::Everything {
+        if self.reach != Reach::Members {
             connections.into_iter().for_each(|list| self.targets(list));
         }
         let has_collider =

@@ -30,13 +30,11 @@ fn other_key(instance: Record<'_>, entry: Node<'_>) -> Option<Diagnostic> {
     let (layout, is_string) =
         (instance.layout, |member: &Member<'_>| member.value.as_str().is_some());
     if !is_override(entry)
-        || entry.members().any(|member| member.compare(&layout.part_key).is_some())
+        || entry.members().any(|member| member.compare(layout.part_key_in(entry)).is_some())
     {
         return None;
     }
-    // The engine's object files address a node by `target`.
-    let likely =
-        entry.member("target").filter(is_string).or_else(|| entry.members().find(is_string))?;
+    let likely = entry.members().find(is_string)?;
     let message = format!(
         "overrides here have no {}, so dhmap does not find their parts",
         quoted(&layout.part_key)

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Checker;
 use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
-use crate::map::Map;
+use crate::map::{Map, Record};
 use crate::value::Node;
 
 /// A map can have a fault in every record, and a suggestion is the dear part of a finding. So only
@@ -15,32 +15,55 @@ const MOST_SUGGESTIONS: usize = 100;
 const MOST_WEIGHED: usize = 1000;
 
 /// What has been suggested for the unknown names of one kind.
-#[derive(Default)]
-pub(super) struct Suggestions(HashMap<String, Option<String>>);
+pub(super) struct Suggestions {
+    made: HashMap<String, Option<String>>,
+    most: usize,
+}
+
+impl Default for Suggestions {
+    fn default() -> Self {
+        Self { made: HashMap::default(), most: MOST_SUGGESTIONS }
+    }
+}
 
 impl Suggestions {
-    fn nearest<S: AsRef<str>>(
+    pub(super) fn none() -> Self {
+        Self { most: 0, ..Self::default() }
+    }
+
+    fn nearest<I: Iterator<Item: AsRef<str>>>(
         &mut self,
         word: &str,
-        candidates: impl Iterator<Item = S>,
+        candidates: impl FnOnce() -> I,
     ) -> Option<String> {
-        if self.0.len() < MOST_SUGGESTIONS && !self.0.contains_key(word) {
-            self.0.insert(word.to_owned(), suggestion(word, candidates.take(MOST_WEIGHED)));
+        if self.made.len() < self.most && !self.made.contains_key(word) {
+            self.made.insert(word.to_owned(), suggestion(word, candidates().take(MOST_WEIGHED)));
         }
-        self.0.get(word)?.clone()
+        self.made.get(word)?.clone()
     }
 }
 
 impl Map {
+    /// Whether this is one of the map's material slots, or the map accepts any.
+    pub(crate) fn has_slot(&self, slot: &str) -> bool {
+        self.slots().is_none_or(|slots| slots.contains(slot))
+    }
+
     /// Fails if the map has material slots and this is none of them.
     pub(crate) fn check_slot(&self, slot: &str) -> Result<(), Diagnostic> {
-        self.unknown_slot(Code::UnknownMaterial, slot, &mut Suggestions::default())
-            .map_or(Ok(()), Err)
+        self.unknown_slot(Code::UnknownMaterial, slot, &mut Suggestions::none()).map_or(Ok(()), Err)
+    }
+
+    /// The materials that its slots name, or else its first owners.
+    pub(crate) fn some_materials(&self) -> Vec<Cow<'_, str>> {
+        let slots = self.slots().into_iter().flatten().map(Cow::from);
+        let holders = self.records().flat_map(Record::holders).take(MOST_WEIGHED);
+        slots.chain(holders.flat_map(|it| self.slots_worn(it))).take(MOST_WEIGHED).collect()
     }
 
     fn unknown_slot(&self, code: Code, slot: &str, made: &mut Suggestions) -> Option<Diagnostic> {
         let slots = self.slots().filter(|slots| !slots.contains(slot))?;
-        let hint = made.nearest(slot, slots.iter()).unwrap_or_else(|| {
+        let hint = made.nearest(slot, || slots.iter()).unwrap_or_else(|| {
             format!("add it to the map's {}", quoted(&self.layout().materials_key))
         });
         let message = format!("the map has no material slot {}", quoted(slot));
@@ -63,13 +86,14 @@ impl Checker<'_> {
             if map.records_called(&name).next().is_some() {
                 continue;
             }
-            let hint = self.for_targets.nearest(&name, map.records().filter_map(|it| it.name()));
+            let hint = self.for_targets.nearest(&name, || map.records().filter_map(Record::name));
             let hint = hint.unwrap_or_else(|| "`dhmap list` lists a map's records".to_owned());
-            let message =
-                format!("a connection's target {} is no record of the map", quoted(&name));
-            self.faults.push(
-                Diagnostic::new(Code::UnknownTarget, message).with_hint(hint).at(node.span()),
-            );
+            self.faults.push(unknown_target(&name).with_hint(hint).at(node.span()));
         }
     }
+}
+
+pub(super) fn unknown_target(name: &str) -> Diagnostic {
+    let message = format!("a connection's target {} is no record of the map", quoted(name));
+    Diagnostic::new(Code::UnknownTarget, message)
 }

@@ -14,10 +14,12 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use table::Table;
 
+use super::holder::{Spot, targets_of};
+use super::layout::TARGET;
 use super::record::{find_records, is_override};
 use super::{Holder, Map, Record};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted, suggestion};
-use crate::value::{Identity, Naming, Node, NodeId, fetched_ahead};
+use crate::value::{Identity, Naming, Node, NodeId, Slot, fetched_ahead};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
@@ -28,8 +30,10 @@ pub(super) struct Index {
     parts: OnceLock<HashMap<NodeId, OnceLock<Table<NodeId>>>>,
     /// By material slot.
     wearers: OnceLock<Table<Holder>>,
-    /// By the targets of their connections.
-    referrers: OnceLock<Table<Holder>>,
+    /// The objects in `connections`, by their targets.
+    connections: OnceLock<Table<NodeId>>,
+    /// How many more overrides address their parts by `target` than by the layout's key.
+    lead_of_target: OnceLock<isize>,
     /// `None` where slots are not checked.
     slots: OnceLock<Option<IndexSet<String, RandomState>>>,
 }
@@ -37,6 +41,10 @@ pub(super) struct Index {
 /// How a slot or a target is filed. A target may be an id, so letter case does not count.
 fn mention(text: Cow<'_, str>) -> Identity<'_> {
     Naming::Id.identity(text)
+}
+
+fn records_mentioned(spot: Spot<'_>) -> impl Iterator<Item = Identity<'_>> {
+    spot.targets().filter_map(|(_, target)| target.as_str().map(mention))
 }
 
 impl Map {
@@ -56,7 +64,7 @@ impl Map {
     /// Builds the tables that lookups by id, name, path and target would, so that none of them has
     /// to wait.
     pub(crate) fn build_index(&self) {
-        let _ = (self.table(Naming::Id), self.table(Naming::Name), self.referrers());
+        let _ = (self.table(Naming::Id), self.table(Naming::Name), self.connections());
         self.records().for_each(|record| _ = self.parts(record));
     }
 
@@ -91,10 +99,11 @@ impl Map {
         self.records_known_as(Naming::Name, name)
     }
 
-    /// The records that have this id, and then those that have this name.
+    /// The records that a connection's target can mean: those with this id, and then those with this
+    /// name. The map's own name does not count.
     pub(crate) fn records_called<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Record<'a>> {
         let named = std::iter::once(text).flat_map(|name| self.records_named(name));
-        self.records_with_id(text).chain(named)
+        self.records_with_id(text).chain(named.filter(|record| !record.is_the_map()))
     }
 
     /// The records whose id an earlier one has.
@@ -104,19 +113,22 @@ impl Map {
         in_text_order(sharing).filter(move |record| !seen.insert(record.identity(Naming::Id)))
     }
 
-    /// The one record with this id, or else with this name.
+    /// The one record with this id, or else with this name. The map itself hides no other.
     pub(crate) fn find_record(&self, wanted: &str) -> Result<Record<'_>, Diagnostic> {
-        let mut with_id = in_text_order(self.records_with_id(wanted));
+        let counts = |record: &Record<'_>| {
+            !record.is_the_map() || self.records_called(wanted).all(Record::is_the_map)
+        };
+        let mut with_id = in_text_order(self.records_with_id(wanted).filter(counts));
         if let Some(record) = with_id.next() {
             record.node.field(&self.layout.id_key)?;
             return with_id
                 .next()
                 .map_or(Ok(self.record_of(record.node.id())), |second| Err(duplicate_id(second)));
         }
-        let mut named = in_text_order(self.records_named(wanted));
+        let mut named = in_text_order(self.records_named(wanted).filter(counts));
         let Some(record) = named.next() else { return Err(self.unknown_owner(wanted)) };
         if let Some(second) = named.next() {
-            let ids = in_text_order(self.records_named(wanted))
+            let ids = in_text_order(self.records_named(wanted).filter(counts))
                 .map(|record| record.id().unwrap_or("no id".into()));
             let message = format!("several records are named {}: {}", quoted(wanted), listed(ids));
             let place = second.node.get(&self.layout.name_key).unwrap_or(second.node).span();
@@ -163,13 +175,30 @@ impl Map {
         let wanted = Naming::Path.identity(path);
         let candidates = self.parts(instance).into_iter().flat_map(|table| table.get(&wanted));
         let has_path = |entry: &Node<'_>| {
-            entry.get(&self.layout.part_key).is_some_and(|own| own.is_str(path))
-                && is_override(*entry)
+            self.layout.path_of(*entry).is_some_and(|own| own == path) && is_override(*entry)
         };
         let mut found: Vec<_> =
             candidates.map(|id| self.document.node(id)).filter(has_path).collect();
         found.sort_by_cached_key(|entry| entry.start());
         found.into_iter()
+    }
+
+    /// The key by which a new override addresses its part: that of the instance's last, or else that
+    /// of most in the map.
+    pub(crate) fn part_key_for(&self, instance: Record<'_>) -> &str {
+        let last = instance.children().and_then(|list| list.item(list.len().checked_sub(1)?));
+        let last = last.filter(|it| is_override(*it) && self.layout.path_of(*it).is_some());
+        let votes =
+            || self.records().flat_map(Record::overrides).map(|(_, it)| self.vote(it)).sum();
+        match last {
+            Some(entry) => self.layout.part_key_in(entry),
+            None if *self.index.lead_of_target.get_or_init(votes) > 0 => TARGET,
+            None => &self.layout.part_key,
+        }
+    }
+
+    fn vote(&self, entry: Node<'_>) -> isize {
+        if self.layout.part_key_in(entry) == TARGET { 1 } else { -1 }
     }
 
     /// The overrides of parts that an earlier one addresses, each with the part's path.
@@ -182,8 +211,7 @@ impl Map {
         entries.sort_by_cached_key(|entry| entry.start());
         let mut seen = HashSet::default();
         let entries = entries.into_iter();
-        let entries =
-            entries.filter_map(|entry| Some((entry.get_str(&self.layout.part_key)?, entry)));
+        let entries = entries.filter_map(|entry| Some((self.layout.path_of(entry)?, entry)));
         entries.filter(move |(path, _)| !seen.insert(path.clone()))
     }
 
@@ -196,20 +224,24 @@ impl Map {
         self.sorted(table.get(&mention(slot.into())).collect())
     }
 
-    /// The holders that may have a connection to this id or name.
-    pub(crate) fn referrers_to(&self, target: &str) -> Vec<Holder> {
-        self.sorted(self.referrers().get(&mention(target.into())).collect())
+    /// The targets that spell this id or name in some letter case, each with its place.
+    pub(crate) fn connections_to(&self, label: &str) -> Vec<(Slot, Node<'_>)> {
+        let wanted = mention(label.into());
+        let objects = self.connections().get(&wanted).map(|id| self.document.node(id));
+        let mut found = Vec::from_iter(objects.flat_map(|it| targets_of(it, &self.layout)));
+        found.retain(|(_, target)| target.as_str().map(mention).as_ref() == Some(&wanted));
+        found.sort_by_cached_key(|(_, target)| target.start());
+        found
     }
 
-    fn referrers(&self) -> &Table<Holder> {
-        self.index.referrers.get_or_init(|| {
-            let named = |holder| self.records_mentioned(holder).map(move |name| (name, holder));
-            Table::of(0, self.records().flat_map(Record::holders).flat_map(named))
+    fn connections(&self) -> &Table<NodeId> {
+        self.index.connections.get_or_init(|| {
+            let mut table = Table::of(0, std::iter::empty());
+            self.root_spot().walk(&mut |spot| {
+                records_mentioned(spot).for_each(|name| table.insert(&name, spot.node.id()));
+            });
+            table
         })
-    }
-
-    fn records_mentioned(&self, holder: Holder) -> impl Iterator<Item = Identity<'_>> {
-        self.targets_of(holder).into_iter().filter_map(|(_, target)| target.as_str().map(mention))
     }
 
     /// In the order of their records in the text, and each record ahead of its overrides.
@@ -220,7 +252,7 @@ impl Map {
     }
 
     /// The map's `materials`, unless it may have other slots too.
-    fn slot_list(&self) -> Option<Node<'_>> {
+    pub(super) fn slot_list(&self) -> Option<Node<'_>> {
         let root = self.document.root();
         let materials = root.get(&self.layout.materials_key).filter(|list| list.is_object());
         materials.filter(|_| root.get(&self.layout.inherits_key).is_none())
@@ -241,7 +273,7 @@ fn in_text_order<'a>(
     records.into_iter()
 }
 
-pub(crate) fn duplicate_id(second: Record<'_>) -> Diagnostic {
+pub(super) fn duplicate_id(second: Record<'_>) -> Diagnostic {
     let id = second.node.get(&second.layout.id_key).unwrap_or(second.node);
     Diagnostic::new(
         Code::DuplicateId,

@@ -3,10 +3,11 @@
 
 use std::hash::Hash;
 
-use super::{Index, Table, mention};
+use super::{Index, Table, mention, records_mentioned};
 use crate::collider::TYPE;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::jsonc::{Changes, Document, Items};
+use crate::map::holder::Spot;
 use crate::map::{Holder, Map};
 use crate::text::{TextEdit, Transaction};
 use crate::value::{Identity, Naming, Node, NodeId};
@@ -38,21 +39,9 @@ impl Map {
         outcome
     }
 
-    /// Lends the document to `work`, which changes only strings in a holder's connections.
-    pub(crate) fn edit_connections<T>(
-        &mut self,
-        holder: Holder,
-        work: impl FnOnce(&mut Document) -> T,
-    ) -> T {
-        let items = Items::member(&self.layout.connections_key);
-        self.edit_items(Some(holder), holder.node, &items, work)
-    }
-
-    /// Lends the document to `work`, which changes only these items of a list. The search for the
-    /// list starts at `around`, a holder that it is or lies in, or else at the root.
+    /// Lends the document to `work`, which changes only these items of a list.
     pub(crate) fn edit_items<T>(
         &mut self,
-        around: Option<Holder>,
         list: NodeId,
         items: &Items,
         work: impl FnOnce(&mut Document) -> T,
@@ -63,7 +52,7 @@ impl Map {
         let is_slot_list = self.slot_list().is_some_and(|slots| slots.id() == list);
         let before = ((!is_slot_list).then(|| type_name(self)), slot_list(self));
 
-        self.follow(|map, index| index.follow_items(map, around, list, items, len, Way::Out));
+        self.follow(|map, index| index.follow_items(map, list, items, len, Way::Out));
         let outcome = work(&mut self.document);
         // An object that becomes a record, or ceases to be one, changes what all inside it is.
         if before.0.is_some_and(|old| old != type_name(self)) {
@@ -73,7 +62,7 @@ impl Map {
         if before.1 != slot_list(self) {
             self.index.slots.take();
         }
-        self.follow(|map, index| index.follow_items(map, around, list, items, len, Way::In));
+        self.follow(|map, index| index.follow_items(map, list, items, len, Way::In));
         outcome
     }
 
@@ -85,8 +74,9 @@ impl Map {
         work: impl FnOnce(&mut Document) -> Result<NodeId, Diagnostic>,
     ) -> Result<NodeId, Diagnostic> {
         let follow = |this: &mut Self, record, way| {
-            let holders = this.holders_in(this.record_of(record).holder());
-            this.follow(|map, index| index.follow_holders(map, &holders, way));
+            this.follow(|map, index| {
+                index.follow_all(map, map.spot_of(map.document.node(record)), way)
+            });
         };
         follow(self, record, Way::Out);
         let moved = work(&mut self.document).inspect_err(|_| self.index = Index::default())?;
@@ -101,9 +91,7 @@ impl Map {
         while outcome.is_ok() && !edits.is_empty() {
             let rewrite = self.document.plan_replay(&mut edits);
             outcome = match rewrite.items() {
-                Some((list, items)) => {
-                    self.edit_items(None, list, &items, |it| it.rewrite(rewrite))
-                }
+                Some((list, items)) => self.edit_items(list, &items, |it| it.rewrite(rewrite)),
                 None => self.document_mut().rewrite(rewrite),
             };
         }
@@ -161,14 +149,14 @@ impl Map {
         self.document.end(transaction, outcome)
     }
 
-    /// Closes a transaction that lies inside another, and says what it did.
-    pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
-        self.document.pass_on(transaction)
-    }
-
     /// As [`Document::warn`].
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
         self.document.warn(warning);
+    }
+
+    /// As [`Document::finish_edit`].
+    pub(crate) fn finish_edit(&mut self) {
+        self.document.finish_edit();
     }
 
     /// As [`Document::reclaim`], which may void every `NodeId`.
@@ -188,24 +176,15 @@ impl Map {
 }
 
 impl Index {
-    fn follow_items(
-        &mut self,
-        map: &Map,
-        around: Option<Holder>,
-        list: NodeId,
-        items: &Items,
-        old_len: usize,
-        way: Way,
-    ) {
-        let start = map.spot_around(around);
-        let offset = map.document.node(list).start();
-        let Some(spot) = start.way_to(offset).find(|spot| spot.node.id() == list) else {
+    fn follow_items(&mut self, map: &Map, list: NodeId, items: &Items, old_len: usize, way: Way) {
+        let spot = map.spot_of(map.document.node(list));
+        if spot.node.id() != list {
             return *self = Self::default();
-        };
-        let (indexes, mut inside) = (items.indexes(spot.node, old_len), Vec::new());
+        }
+        let indexes = items.indexes(spot.node, old_len);
         let changed = indexes.iter().filter_map(|index| spot.item(*index));
-        changed.for_each(|item| item.collect_holders(&mut inside));
-        self.follow_holders(map, &inside, way);
+        changed.for_each(|item| self.follow_all(map, item, way));
+        way.follow(self.connections.get_mut(), list, || records_mentioned(spot));
         if let Some(holder) = spot.holder {
             self.follow_holder(map, holder, way);
         }
@@ -226,12 +205,16 @@ impl Index {
         }
     }
 
-    /// For holders that come or go.
-    fn follow_holders(&mut self, map: &Map, holders: &[Holder], way: Way) {
-        if holders.iter().any(|holder| holder.is_record()) {
-            self.records.take();
-        }
-        holders.iter().for_each(|holder| self.follow_holder(map, *holder, way));
+    /// For a value that comes or goes, with all that is in it.
+    fn follow_all(&mut self, map: &Map, value: Spot<'_>, way: Way) {
+        value.walk(&mut |spot| {
+            way.follow(self.connections.get_mut(), spot.node.id(), || records_mentioned(spot));
+            let Some(holder) = spot.as_holder() else { return };
+            if holder.is_record() {
+                self.records.take();
+            }
+            self.follow_holder(map, holder, way);
+        });
     }
 
     fn follow_holder(&mut self, map: &Map, holder: Holder, way: Way) {
@@ -247,9 +230,12 @@ impl Index {
             let table =
                 self.parts.get_mut().and_then(|parts| parts.get_mut(&holder.record)?.get_mut());
             way.follow(table, holder.node, || [Naming::Path.identity(path)]);
+            if let Some(lead) = self.lead_of_target.get_mut() {
+                let vote = map.vote(map.document.node(holder.node));
+                *lead += if way == Way::In { vote } else { -vote };
+            }
         }
         self.follow_slots_worn(map, holder, way);
-        way.follow(self.referrers.get_mut(), holder, || map.records_mentioned(holder));
     }
 
     fn follow_slots_worn(&mut self, map: &Map, holder: Holder, way: Way) {

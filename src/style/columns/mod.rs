@@ -41,9 +41,7 @@ pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize
             }
             let Some(row) = new_lines.row(index).filter(|row| !row.is_comment()) else { continue };
             let own = own.and_then(|own| old_lines.row(own)).filter(|own| own.is_level_with(row));
-            let unchanged = own.map_or(0, |own| splice::common_ends(own.text, row.text).0);
-            let others = old_lines.neighbours(row, near);
-            let padding = Table::new(own, others, row).padding(row, unchanged);
+            let padding = padding_of(row, own, old_lines.neighbours(row, near));
             let first = row.cells.iter().find(|cell| cell.text != ",");
             let is_code = || {
                 first.is_some_and(|it| {
@@ -60,6 +58,24 @@ pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize
         }
     }
     splices
+}
+
+/// A key that the other rows have too is taken to be renamed in them all, sooner or later. So its row
+/// keeps the columns that the table will have then.
+fn padding_of(
+    row: &Row<'_>,
+    own: Option<&Row<'_>>,
+    others: Vec<&Row<'_>>,
+) -> Vec<(Range<usize>, String)> {
+    let unchanged = own.map_or(0, |own| splice::common_ends(own.text, row.text).0);
+    let mut renamed = own.map(|own| own.renamed_in(row)).unwrap_or_default();
+    renamed.retain(|keys| others.iter().any(|other| keys.iter().any(|key| other.has(key))));
+    if renamed.is_empty() {
+        return Table::new(own, others, row).padding(row, unchanged);
+    }
+    let texts = Vec::from_iter(own.into_iter().chain(others).map(|it| it.with_keys(&renamed)));
+    let rows = Vec::from_iter(texts.iter().filter_map(|text| Row::read(text)));
+    Table::new(rows.first(), rows.iter().skip(1).collect(), row).padding(row, unchanged)
 }
 
 /// Whether one of the edits reaches into a line. Whole lines that come or go next to it do not.

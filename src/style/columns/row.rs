@@ -31,6 +31,8 @@ pub(super) struct Cell<'t> {
     pub(super) is_number: bool,
     /// Whether no key stands before it.
     pub(super) is_element: bool,
+    /// For what stands directly in an array that opens on the line, the cell of that bracket.
+    pub(super) bracket: Option<usize>,
     pub(super) space: &'t str,
     /// Where in the line the space starts.
     pub(super) offset: usize,
@@ -50,6 +52,7 @@ struct Open {
     index: usize,
     /// The path of its current item.
     item: u64,
+    bracket: Option<usize>,
 }
 
 fn below(path: u64, step: impl std::hash::Hash) -> u64 {
@@ -58,7 +61,7 @@ fn below(path: u64, step: impl std::hash::Hash) -> u64 {
 
 impl Open {
     fn new(path: u64, is_object: bool) -> Self {
-        Self { path, is_object, index: 0, item: below(path, 0_usize) }
+        Self { path, is_object, index: 0, item: below(path, 0_usize), bracket: None }
     }
 }
 
@@ -72,6 +75,7 @@ impl<'t> Row<'t> {
         let (mut cells, mut offset) = (Vec::with_capacity(words.len()), 0);
         for (at, (kind, range)) in words.iter().enumerate() {
             let (token, next) = (&text[range.clone()], words.get(at + 1).map(|next| next.0));
+            let bracket = list.bracket.filter(|_| !kind.is_comment());
             let id = match kind {
                 Kind::Error => return None,
                 _ if kind.is_comment() => (next.map_or(0, |_| below(list.item, at)), Role::Comment),
@@ -86,20 +90,32 @@ impl<'t> Row<'t> {
                 }
                 Kind::OpenBrace | Kind::OpenBracket => {
                     let inner = Open::new(list.item, *kind == Kind::OpenBrace);
-                    around.push(std::mem::replace(&mut list, inner));
+                    let bracket = (!inner.is_object).then_some(at);
+                    around.push(std::mem::replace(&mut list, Open { bracket, ..inner }));
                     (list.path, Role::Value)
                 }
                 Kind::CloseBrace | Kind::CloseBracket => {
                     let outer =
                         around.pop().unwrap_or_else(|| Open::new(below(list.path, "out"), false));
-                    (std::mem::replace(&mut list, outer).path, Role::Closer)
+                    // A shorter array is not padded for the elements that it lacks.
+                    let inner = std::mem::replace(&mut list, outer);
+                    (if bracket.is_some() { inner.item } else { inner.path }, Role::Closer)
                 }
                 _ => (list.item, Role::Value),
             };
             let (space, is_number) = (&text[offset..range.start], *kind == Kind::Number);
             let position = (id.1 == Role::Key).then(|| below(list.path, list.index));
             let is_element = at == 0 || words[at - 1].0 != Kind::Colon;
-            cells.push(Cell { id, position, text: token, is_number, is_element, space, offset });
+            cells.push(Cell {
+                id,
+                position,
+                text: token,
+                is_number,
+                is_element,
+                bracket,
+                space,
+                offset,
+            });
             offset = range.end;
         }
         Some(Self { text, cells })
@@ -117,6 +133,29 @@ impl<'t> Row<'t> {
     pub(super) fn is_level_with(&self, other: &Self) -> bool {
         let starts_with_number = |row: &Self| row.cells.first().is_some_and(|cell| cell.is_number);
         self.indent() == other.indent() || (starts_with_number(self) && starts_with_number(other))
+    }
+
+    /// The keys that stand in `new` in the place of others in this line, each as the old cell and the new.
+    pub(super) fn renamed_in<'r>(&'r self, new: &'r Self) -> Vec<[&'r Cell<'t>; 2]> {
+        let renamed = |old: &'r Cell<'t>| {
+            let new = new.cells.iter().find(|it| it.position == old.position && !self.has(it))?;
+            Some([old, new])
+        };
+        let gone = self.cells.iter().filter(|it| it.id.1 == Role::Key && !new.has(it));
+        gone.filter_map(renamed).collect()
+    }
+
+    pub(super) fn has(&self, cell: &Cell<'_>) -> bool {
+        self.cells.iter().any(|own| own.id == cell.id && own.text == cell.text)
+    }
+
+    /// Its text, had its keys been renamed so.
+    pub(super) fn with_keys(&self, renamed: &[[&Cell<'_>; 2]]) -> String {
+        let word = |cell: &Cell<'t>| {
+            let new = renamed.iter().find(|[old, _]| old.id == cell.id && old.text == cell.text);
+            [cell.space, new.map_or(cell.text, |[_, new]| new.text)].concat()
+        };
+        self.cells.iter().map(word).collect()
     }
 
     /// The columns that a cell covers, as a terminal shows the line.

@@ -33,6 +33,8 @@ struct Column {
     /// The least space that a cell in it has, up to one space.
     least: usize,
     has_tabs: bool,
+    /// Where its array opens, if that is the same in all its rows.
+    bracket: Option<usize>,
 }
 
 impl Edge {
@@ -63,11 +65,16 @@ impl<'r, 't> Table<'r, 't> {
 
     /// New space for those of a line's cells that end after its first `unchanged` bytes.
     pub(super) fn padding(&self, row: &Row<'_>, unchanged: usize) -> Vec<(Range<usize>, String)> {
-        let (mut splices, mut at) = (Vec::new(), 0);
+        let (mut splices, mut at, mut ends) = (Vec::new(), 0, Vec::<usize>::new());
         for (index, cell) in row.cells.iter().enumerate() {
             let is_changed = cell.offset + cell.space.len() + cell.text.len() >= unchanged;
             let is_open = is_changed && (index > 0 || cell.is_number);
             let column = is_open.then(|| self.column(cell, index == 0)).flatten();
+            // Columns inside an array go by its bracket, wherever that has come to stand.
+            let column = column.map(|column| match column.bracket.zip(cell.bracket) {
+                Some((usual, own)) => Column { place: column.place + ends[own] - usual, ..column },
+                None => column,
+            });
             let space = column.map(|column| self.space_to(&column, at, cell, index == 0));
             // Other space that reaches as far is as good.
             let reach = |space: &str| advance(at, space, self.tab);
@@ -77,6 +84,7 @@ impl<'r, 't> Table<'r, 't> {
                 cell.text,
                 self.tab,
             );
+            ends.push(at);
             splices.extend(space.map(|space| (cell.offset..cell.offset + cell.space.len(), space)));
         }
         splices
@@ -120,9 +128,11 @@ impl<'r, 't> Table<'r, 't> {
             };
             let other = cells().find(|it| it.id == cell.id).or_else(in_its_place)?;
             let space = if is_first { other.space.trim_start_matches('\t') } else { other.space };
-            Some((edge.of(row.place(other, self.tab)), space))
+            let bracket = other.bracket.map(|at| row.place(&row.cells[at], self.tab).end);
+            Some((edge.of(row.place(other, self.tab)), space, bracket))
         };
-        let all: Vec<(usize, &str)> = self.rows.iter().filter_map(counterpart).collect();
+        let all: Vec<(usize, &str, Option<usize>)> =
+            self.rows.iter().filter_map(counterpart).collect();
         let own = self.rows.first().filter(|_| self.has_own).and_then(counterpart);
         let is_shared = |place: &usize| all.iter().filter(|other| other.0 == *place).count() > 1;
         let place =
@@ -146,20 +156,23 @@ impl<'r, 't> Table<'r, 't> {
         let is_as_before = |row: &&Row<'_>| {
             row.cells.iter().any(|it| it.id == cell.id && it.position == cell.position)
         };
-        let is_kept_out = own
-            .filter(|_| self.rows.first().is_some_and(is_as_before))
-            .is_some_and(|(own, space)| own < place || (own > place && space.len() > least.max(1)));
+        let is_kept_out = own.filter(|_| self.rows.first().is_some_and(is_as_before)).is_some_and(
+            |(own, space, _)| own < place || (own > place && space.len() > least.max(1)),
+        );
         let least = match cell.id.1 {
             _ if is_first => least,
             Role::Colon | Role::Comma if least > 1 => 0,
             _ => least.min(1),
         };
+        let mut brackets = all.iter().filter(|other| other.0 == place).map(|other| other.2);
+        let bracket = brackets.next()?.filter(|first| brackets.all(|it| it == Some(*first)));
         (is_padded && is_common && !is_kept_out).then(|| Column {
             edge,
             place,
             rows: spaces().count(),
             least,
             has_tabs,
+            bracket,
         })
     }
 }

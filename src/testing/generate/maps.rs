@@ -43,7 +43,7 @@ fn record(dice: &mut Dice<'_, '_>, count: &mut usize) -> Value {
         dice.maybe(3, &mut record, "material", slot);
     }
     dice.maybe(
-        8,
+        5,
         &mut record,
         "connections",
         |dice| json!([{ "target": NAMES[1 + dice.below(3)] }]),
@@ -54,12 +54,13 @@ fn record(dice: &mut Dice<'_, '_>, count: &mut usize) -> Value {
     }
     if is_instance != dice.one_in(12) {
         let mut parts = dice.below(PARTS.len());
+        let part_key = if dice.one_in(5) { "target" } else { "path" };
         let children = dice.several(&[1, 2, 3, 0], |dice| {
             if *count < 5 && dice.one_in(10) {
                 return self::record(dice, count);
             }
             parts += usize::from(!dice.one_in(40));
-            let mut entry = json!({ "path": PARTS[parts % PARTS.len()] });
+            let mut entry = json!({ part_key: PARTS[parts % PARTS.len()] });
             dice.maybe(4, &mut entry, "enabled", |_| false);
             add_components(dice, &mut entry);
             disturbed(dice, entry)

@@ -7,26 +7,27 @@ use serde_json::Value;
 use super::lists::{Pair, gaps_around, unique};
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::{Forecast, records};
+use crate::testing::model::{Forecast, patch, records};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside, lines};
 use crate::testing::{Invariant, Violation};
 
 /// The keys that tell an object from its neighbours, the most telling first.
 const NAMING_KEYS: [&str; 4] = ["id", "name", "path", "$type"];
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     /// Returns how many items took a comment past another item, and changed as well.
     pub(super) fn comments_belong(
         &self,
         language: Language,
         forecast: &Forecast,
     ) -> Result<usize, Violation> {
-        let top = match (language, self.edit["op"].as_str()) {
-            // A patch's `move` leaves the leading comments behind.
-            (Language::Patch, Some("move")) | (Language::Edits, Some("patch")) => None,
-            (Language::Patch, _) => self.named_list(forecast),
-            (Language::Edits, _) => self.pair_at(&[]),
+        let top = match language {
+            Language::Patch => self.named_list(forecast),
+            Language::Edits => self.pair_at(&[]),
         };
+        if language == Language::Patch && self.edit["op"] == "move" {
+            self.comments_move_along()?;
+        }
         let (mut open, mut followed) = (Vec::from_iter(top), 0);
         while let Some(pair) = open.pop() {
             let [was, is] = [(self.before, pair.old.0), (self.after, pair.new.0)]
@@ -46,6 +47,22 @@ impl Step<'_> {
             }
         }
         Ok(followed)
+    }
+
+    /// A value that a patch moves has its own comments in its new place.
+    fn comments_move_along(&self) -> Result<(), Violation> {
+        let beside = |reading: &'a Reading, key| {
+            let path = patch::steps(&self.edit[key]);
+            let list = reading.root.at(path.split_last()?.1)?;
+            let item = list.at(&path[path.len() - 1..]).or(list.items.last())?;
+            Some(Beside::of(reading, list, item))
+        };
+        let Some((was, is)) = beside(self.before, "from").zip(beside(self.after, "path")) else {
+            return Ok(());
+        };
+        let leading = was.leading.iter().filter(|it| !is.leading.contains(it));
+        let left = leading.chain(was.trailing.iter().filter(|it| !is.line_end.contains(it))).next();
+        self.demand(Invariant::OwnComments, left.is_none(), || format!("{left:?} is left behind"))
     }
 
     fn own_comments_stay(
@@ -157,7 +174,8 @@ impl<'a> Beside<'a> {
         let mut ahead = GapLine::all(reading, ahead).into_iter().skip(1).rev();
         let own_line = ahead.next().map(|line| line.after_comma);
         let above = ahead.take_while(|line| {
-            !line.comments.is_empty() && !line.has_comma && !line.comments.iter().any(is_banner)
+            let is_free = |comment| is_banner(comment) || may_be_heading_or_code(comment);
+            !line.comments.is_empty() && !line.has_comma && !line.comments.iter().any(is_free)
         });
         let leading = own_line.into_iter().chain(above.map(|line| line.comments)).flatten();
         let on_its_line = reading.comments_in(behind.clone()).iter();
@@ -193,6 +211,16 @@ impl<'a> GapLine<'a> {
         };
         lines(&bare).map(line).collect()
     }
+}
+
+/// Such a line need not be about the item below it, and nor need those above it.
+fn may_be_heading_or_code(comment: &&str) -> bool {
+    let words = comment[2..].trim_end_matches("*/").trim();
+    let is_title = words.split(' ').count() < 5 && !words.ends_with('.');
+    words.contains(['"', '[', ']', '{', '}'])
+        && (words.contains("\":") || !words.starts_with(char::is_alphabetic))
+        || words.ends_with(':')
+        || (is_title && words.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase()))
 }
 
 fn is_banner(comment: &&str) -> bool {

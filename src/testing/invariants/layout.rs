@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::lists::unique;
 use super::step::Step;
 use crate::Style;
 use crate::testing::model::{Path, patch, records};
@@ -22,6 +23,10 @@ impl Step<'_> {
                 *balance.entry(reading.slice(comment)).or_default() += weight;
             }
         }
+        // Those in a `value` may be written, once for each record that the edit is for.
+        let given = Reading::of(self.script);
+        let given = given.iter().flat_map(|it| it.comments.iter().map(|comment| it.slice(comment)));
+        let given = Vec::from_iter(given);
         for comment in self.changes.dropped_comments() {
             let range = comment.offset()..comment.offset() + comment.text().len();
             let was_there = self.before.comments.contains(&range)
@@ -35,12 +40,32 @@ impl Step<'_> {
         }
         let wrong = balance
             .into_iter()
-            .filter(|(_, lost)| *lost > 0 || *lost < 0 && !self.may_copy())
+            .filter(|(it, lost)| *lost > 0 || *lost < 0 && !self.may_copy() && !given.contains(it))
             .min();
         wrong.map_or(Ok(()), |(comment, lost)| {
             let fate = if lost > 0 { "is gone, unreported" } else { "is there once too often" };
             self.demand(Invariant::Comments, false, || format!("the comment {comment} {fate}"))
         })
+    }
+
+    /// L7: a removal runs no two comments into one line.
+    pub(super) fn comments_stay_apart(&self) -> Result<(), Violation> {
+        let (before, after) = (self.before, self.after);
+        let old = unique(before.comments.iter().map(|range| (before.slice(range), range)));
+        let removes = ["remove", "delete"].iter().any(|op| self.edit["op"] == *op);
+        for pair in after.comments.windows(2).filter(|_| removes) {
+            let [first, second] = [0, 1].map(|at| after.slice(&pair[at]));
+            let were_apart = old
+                .get(first)
+                .zip(old.get(second))
+                .is_some_and(|(a, b)| before.breaks(a.end..b.start));
+            let between = after.slice(&(pair[0].end..pair[1].start));
+            let holds = !were_apart || between.contains(|c| !matches!(c, ' ' | '\t' | ','));
+            self.demand(Invariant::CommentLines, holds, || {
+                format!("{second} has come to the line of {first}")
+            })?;
+        }
+        Ok(())
     }
 
     /// L8.

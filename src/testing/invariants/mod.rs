@@ -5,6 +5,7 @@ mod layout;
 mod lists;
 mod report;
 mod restoring;
+mod soundness;
 mod step;
 mod styles;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, Summary, Violation};
 use crate::syntax::Kind;
+use crate::value::Node;
 use crate::{Changes, Code, DroppedComment, Error, Map, Style};
 
 /// What is judged: it runs a script on a map. The tests bring wrong ones.
@@ -41,7 +43,8 @@ struct Run<'a> {
 
 impl Case {
     /// In each style, runs the edits one at a time, in place and reopened, and as a batch, and checks
-    /// every invariant. It goes on after a refusal. Where a text does not parse, there is nothing to run.
+    /// every invariant. All that is with force, and [`Invariant::StaysSound`] then runs them without.
+    /// It goes on after a refusal. Where a text does not parse, there is nothing to run.
     ///
     /// # Errors
     /// The first violation.
@@ -76,6 +79,8 @@ impl Run<'_> {
 
         let mut open_map = open(&case.map, style)?;
         let (mut latest, mut dropped, mut first_refusal) = (None, Vec::new(), None);
+        // W14: only a batch knows that a component was bare before it gave it a field.
+        let (mut has_filled, mut refills) = (false, false);
         for (index, step) in steps.iter().map(|step| script.slice(&step.span)).enumerate() {
             let before = latest.as_ref().unwrap_or(first);
             let mut reopened = open(&before.text, style)?;
@@ -91,6 +96,7 @@ impl Run<'_> {
             let edit = Reading::of(step).and_then(|reading| reading.value);
             if style == Style::Aligned {
                 self.styles_agree(before, step, &outcome)?;
+                self.stays_sound(before, step, &outcome)?;
             }
             if let (Language::Patch, Some(edit), Ok(_)) = (case.language, &edit, &outcome.report) {
                 summary.restored += usize::from(self.restores(before, edit, &outcome.text)?);
@@ -106,11 +112,28 @@ impl Run<'_> {
                     })
                     .map_err(|violation| violation.with_result(&outcome.text))?;
             }
+            if let (Language::Edits, Some(after)) = (case.language, &after) {
+                let [(all_before, bare_before), (all, bare)] = [before, after].map(colliders);
+                refills |= has_filled && all < all_before;
+                has_filled |= bare < bare_before;
+            }
             latest = after.or(latest);
         }
 
         let batch = run(editor, &mut open(&case.map, style)?, &case.script)?;
+        if style == Style::Aligned {
+            self.stays_sound(first, &case.script, &batch)?;
+        }
         let last = latest.as_ref().unwrap_or(first);
+        let kept_more = Reading::of(&batch.text).filter(|it| refills && it.text != last.text);
+        let last =
+            kept_more.as_ref().filter(|it| colliders(it).0 >= colliders(last).0).unwrap_or(last);
+        let dropped = match (&kept_more, &batch.report) {
+            (Some(_), Ok(changes)) => {
+                dropped_texts(changes).filter(|it| dropped.contains(it)).collect()
+            }
+            _ => dropped,
+        };
         let agrees = match &batch.report {
             Ok(changes) => {
                 first_refusal.is_none()
@@ -143,13 +166,21 @@ impl Run<'_> {
     }
 }
 
+/// How many colliders a text has, and how many of them say nothing.
+fn colliders(reading: &Reading) -> (usize, usize) {
+    let Ok(map) = Map::parse(&reading.text) else { return (0, 0) };
+    let all = Vec::from_iter(map.owners().filter_map(|owner| owner.component().ok()?));
+    let is_solid = |it: &Node<'_>| it.get("state").is_some_and(|state| state.is_str("solid"));
+    (all.len(), all.iter().filter(|it| it.len() == 1 + usize::from(is_solid(it))).count())
+}
+
 fn dropped_texts(changes: &Changes) -> impl Iterator<Item = String> {
     changes.dropped_comments().iter().map(|comment| comment.text().to_owned())
 }
 
 fn open(text: &str, style: Style) -> Result<Map, Violation> {
     Map::parse(text)
-        .map(|map| map.with_style(style))
+        .map(|map| map.with_style(style).with_force(true))
         .map_err(|error| Invariant::Parses.broken(error.to_string()).with_result(text))
 }
 

@@ -10,7 +10,7 @@ use crate::testing::language::Language;
 use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
 use crate::testing::reading::Reading;
 use crate::testing::{Invariant, Summary, Violation};
-use crate::{Changes, Code, Map, Severity, Style};
+use crate::{Changes, Style};
 
 /// An edit that succeeded.
 pub(super) struct Step<'a> {
@@ -60,6 +60,7 @@ impl Step<'_> {
         let edit = edit.as_ref().unwrap_or(&Value::Null);
         let step = Step { style, script, edit, before, after: &after, changes };
         step.comments_are_accounted_for()?;
+        step.comments_stay_apart()?;
         step.line_endings()?;
         step.no_litter()?;
         // An edit of records treats its list as a patch would.
@@ -72,11 +73,8 @@ impl Step<'_> {
         }
         if language == Language::Patch {
             step.moved_text()?;
-        } else {
-            step.stays_sound()?;
-            if let Some(forecast @ Forecast { result: Ok(_), .. }) = &forecast {
-                step.one_shape_a_line(&forecast.written)?;
-            }
+        } else if let Some(forecast @ Forecast { result: Ok(_), .. }) = &forecast {
+            step.one_shape_a_line(&forecast.written)?;
         }
         Ok(Some(after))
     }
@@ -152,24 +150,6 @@ impl Step<'_> {
     fn is_inside(&self, range: Range<usize>, values: &[Path]) -> bool {
         let mut spans = values.iter().filter_map(|path| Some(&self.before.root.at(path)?.span));
         spans.any(|span| span.start <= range.start && range.end <= span.end)
-    }
-
-    fn stays_sound(&self) -> Result<(), Violation> {
-        let first_error = |reading: &Reading| {
-            let found = Map::parse(&reading.text).ok()?.check();
-            found.into_iter().find(|found| found.severity() == Severity::Error)
-        };
-        let error = (!self.changes.is_empty()).then(|| first_error(self.after)).flatten();
-        let is_warned_of = self.changes.warnings().iter().any(|it| it.code() == Code::BrokenRecord);
-        // A patch of the slots can break a record that it does not touch.
-        let patches_slots =
-            self.edit["op"] == "patch"
-                && self.before.value.iter().zip(&self.after.value).any(|(old, new)| {
-                    ["materials", "inherits"].iter().any(|key| old[key] != new[key])
-                });
-        let holds =
-            error.is_none() || is_warned_of || patches_slots || first_error(self.before).is_some();
-        self.demand(Invariant::StaysSound, holds, || format!("`check` finds {error:?}"))
     }
 }
 

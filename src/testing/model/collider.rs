@@ -10,7 +10,7 @@ use super::{Forecast, Path, Stop, below, elements, items, pointer, readable};
 type Members = Map<String, Value>;
 
 /// Beside one of these, a key in another letter case makes a text ambiguous.
-const KNOWN_KEYS: &str = "$type id name path children components state wasTrigger material shapes \
+const KNOWN_KEYS: &str = "$type id name path target children components state wasTrigger material shapes \
     generated type center halfExtents rotation radius halfHeight points node method auto";
 
 pub(in crate::testing) fn forecast(root: &Value, edit: &Value) -> Forecast {
@@ -34,7 +34,7 @@ pub(in crate::testing) fn forecast(root: &Value, edit: &Value) -> Forecast {
     if edited.is_empty() && result == Err(Stop::Open) {
         (edited, replaced) = (vec![Path::new()], vec![Path::new()]);
     }
-    Forecast { result: result.and_then(readable), edited, replaced, written }
+    Forecast { result: result.and_then(readable), edited, replaced, written, takes_a_name: false }
 }
 
 fn edit_owner(
@@ -59,6 +59,12 @@ fn edit_owner(
     let stays = draft.carry_out()?;
 
     let mut root = root.clone();
+    let is_renamed =
+        edit["op"] == "renameMaterial" && owner.record.value["material"] == edit["from"];
+    if is_renamed && owner.kind == Kind::Brush {
+        root.pointer_mut(&pointer(&owner.record.path)).ok_or(Stop::Open)?["material"] =
+            edit["to"].clone();
+    }
     if stays {
         let component = attach(&mut root, owner, draft.members.into()).ok_or(Stop::Open)?;
         written.extend(draft.wrote_shapes.then(|| below(&component, "shapes")));
@@ -86,7 +92,10 @@ fn is_ambiguous(owner: &Owner<'_>) -> bool {
 fn attach(root: &mut Value, owner: &Owner<'_>, component: Value) -> Option<Path> {
     let holder = match &owner.holder {
         Some((path, _)) => path.clone(),
-        None => push(root, &owner.record.path, "children", json!({ "path": owner.part }))?,
+        None => {
+            let entry = json!({ owner.record.new_part_key(root): owner.part });
+            push(root, &owner.record.path, "children", entry)?
+        }
     };
     let Some(&(index, _)) = owner.components("dh.collider").first() else {
         return push(root, &holder, "components", component);
@@ -134,7 +143,10 @@ impl Draft<'_> {
         let gives_shapes = edit["shapes"].is_array();
         let mut fields = edit.clone();
         match op {
-            "renameMaterial" => return self.rename_material().map(|()| !self.is_new),
+            "renameMaterial" => {
+                self.rename_material();
+                return Ok(!self.is_new);
+            }
             "tidy" => {
                 self.tidy();
                 let has_own_material = self.owner.record.value["material"].is_string();
@@ -142,13 +154,7 @@ impl Draft<'_> {
                 let is_emptied = self.members.len() == 1 && before.len() > 1;
                 return Ok(!(self.is_new || is_emptied && is_implied));
             }
-            "remove" if kind == Kind::Object => {
-                return if self.is_new {
-                    Ok(false)
-                } else {
-                    self.measure(&json!([])).map(|()| false)
-                };
-            }
+            "remove" if kind == Kind::Object => return Ok(false),
             "remove" => {
                 self.members.shift_remove("generated");
                 fields = self.restoring(is_authored)?;
@@ -162,11 +168,26 @@ impl Draft<'_> {
             "disable" | "enable" => fields = self.toggling(op == "enable")?,
             _ => {}
         }
+        let was_solid = !self.is_new && self.state() == Ok("solid");
         self.set(&fields)?;
+        // W14: a component that the author wrote is marked while it says only `off`.
+        let is_only_off = self.members.len() == 2 && self.get("state") == "off";
+        let said_more = before.keys().any(|key| key != "$type" && key != "state");
+        let has_own_material =
+            kind == Kind::Brush && self.owner.record.value["material"].is_string();
+        let may_mark = (kind == Kind::Part || has_own_material)
+            && op != "remove"
+            && edit.get("wasTrigger") != Some(&Value::Null);
+        if may_mark && was_solid && is_only_off && !said_more {
+            self.members.insert("wasTrigger".to_owned(), json!(false));
+        }
+        let was_marked = before.get("state") == Some(&json!("off"))
+            && before.get("wasTrigger") == Some(&json!(false));
 
         let is_restated = op == "remove" && is_authored;
         let is_insisted_on = kind == Kind::Part && (op == "add" || gives_shapes || is_restated);
         let is_left_alone = self.members == before && op != "remove";
+        let is_authored = is_authored || (was_marked && op != "remove");
         let may_be_bare = !self.is_new && (kind == Kind::Object || is_authored || is_left_alone);
         Ok(self.members.len() > 1 || is_insisted_on || may_be_bare)
     }
@@ -229,7 +250,7 @@ impl Draft<'_> {
 
     /// Sets the four fields, in W2's order.
     fn set(&mut self, fields: &Value) -> Result<(), Stop> {
-        let was_off = self.get("state") == "off";
+        let (before, was_off) = (self.members.clone(), self.get("state") == "off");
         self.put("state", fields.get("state"), &json!("solid"));
         if was_off && self.get("state") != "off" {
             self.members.shift_remove("wasTrigger");
@@ -245,12 +266,17 @@ impl Draft<'_> {
             && self.owner.kind != Kind::Object
             && compiled["generated"] == true
             && !self.members.contains_key("material");
-        let material =
-            fields.get("material").or(compiled.get("material").filter(|_| takes_surface));
-        material
-            .filter(|slot| *slot != self.get("material"))
-            .map(|it| self.slot(it))
-            .transpose()?;
+        let generated = compiled.get("material").filter(|_| takes_surface);
+        let becomes = |key, value| *self.get(key) == value && before.get(key) != Some(&value);
+        let does_more = self.wrote_shapes
+            || becomes("state", json!("trigger"))
+            || becomes("wasTrigger", json!(true));
+        let is_authored = compiled.is_object() && compiled["generated"] != true;
+        let was_implied = self.is_new || (was_off && before.len() == 2 && !is_authored);
+        let own = self.owner.record.value.get("material").filter(|slot| {
+            self.owner.kind == Kind::Brush && does_more && was_implied && self.is_slot(slot)
+        });
+        let material = fields.get("material").or(generated).or(own);
         self.put("material", material, &Value::Null);
         self.put("shapes", shapes.as_ref(), &Value::Null);
         Ok(())
@@ -271,10 +297,6 @@ impl Draft<'_> {
     /// The list to write, `null` to take the field out, or `None` to leave it.
     fn shape_change(&self, given: &Value) -> Result<Option<Value>, Stop> {
         if given.is_null() {
-            let Some(spelled) = self.members.get("shapes") else { return Ok(None) };
-            if list_meaning(spelled) != Some(default_list()) {
-                self.measure(&default_list())?;
-            }
             return Ok(Some(Value::Null));
         }
         let list = list_meaning(given).ok_or(Stop::Open)?;
@@ -285,31 +307,13 @@ impl Draft<'_> {
         if list_meaning(&self.shapes()).as_ref() == Some(&list) && !(is_plain && self.is_new) {
             return Ok(None);
         }
-        self.measure(&list)?;
-        elements(&list).iter().try_for_each(|shape| self.slot(&shape["material"]))?;
         Ok(Some(if list == default_list() && !is_plain { Value::Null } else { list }))
     }
 
-    /// A `dh.trigger` needs one box. A `remove` is not to blame where there was none.
-    fn measure(&self, list: &Value) -> Result<(), Stop> {
-        let is_box = |list: &Value| shapes::is_one_box(list, self.owner.kind == Kind::Brush);
-        if self.owner.components("dh.trigger").is_empty() || is_box(list) {
-            return Ok(());
-        }
-        let old = self.shapes();
-        match self.edit["op"] == "remove" {
-            true if !is_box(&old) => Ok(()),
-            true if list_meaning(&old).is_none() || old[0].get("auto").is_some() => Err(Stop::Open),
-            _ => Err(Stop::Refused("a trigger needs one box")),
-        }
-    }
-
-    fn slot(&self, slot: &Value) -> Result<(), Stop> {
+    fn is_slot(&self, slot: &Value) -> bool {
         let slots =
             self.root["materials"].as_object().filter(|_| self.root.get("inherits").is_none());
-        let is_known =
-            slots.zip(slot.as_str()).is_none_or(|(slots, slot)| slots.contains_key(slot));
-        is_known.then_some(()).ok_or(Stop::Refused("the map has no such material"))
+        slot.as_str().is_some_and(|slot| slots.is_none_or(|slots| slots.contains_key(slot)))
     }
 
     fn shapes_mut(&mut self) -> impl Iterator<Item = &mut Members> {
@@ -317,8 +321,8 @@ impl Draft<'_> {
         list.into_iter().flatten().filter_map(Value::as_object_mut)
     }
 
-    fn rename_material(&mut self) -> Result<(), Stop> {
-        let (edit, before) = (self.edit, self.members.clone());
+    fn rename_material(&mut self) {
+        let edit = self.edit;
         let rename = |wearer: &mut Members| {
             if let Some(slot) = wearer.get_mut("material").filter(|slot| **slot == edit["from"]) {
                 *slot = edit["to"].clone();
@@ -326,16 +330,16 @@ impl Draft<'_> {
         };
         rename(&mut self.members);
         self.shapes_mut().for_each(rename);
-        if self.members == before { Ok(()) } else { self.slot(&edit["to"]) }
     }
 
     fn tidy(&mut self) {
         let is_on = self.state().is_ok_and(|state| state != "off");
         let may_omit_shapes = self.owner.kind != Kind::Object;
+        let is_marked = may_omit_shapes && !is_on && self.members.len() == 3;
         self.members.retain(|key, value| match key.as_str() {
             "generated" => false,
             "state" => value != "solid",
-            "wasTrigger" => !(*value == false || *value == true && is_on),
+            "wasTrigger" => is_marked || !(*value == false || *value == true && is_on),
             "shapes" => !(may_omit_shapes && list_meaning(value) == Some(default_list())),
             _ => true,
         });

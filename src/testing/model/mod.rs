@@ -1,4 +1,4 @@
-//! What edits mean, over `serde_json::Value`.
+//! What edits mean when they are forced, over `serde_json::Value`.
 //!
 //! It follows the documented rules and calls nothing else in this crate, so that the writer and the
 //! model are unlikely to be wrong in the same way.
@@ -32,6 +32,8 @@ pub(super) struct Forecast {
     pub(super) replaced: Vec<Path>,
     /// The shape lists that are written, in the new text.
     pub(super) written: Vec<Path>,
+    /// Whether it gives a record a name in use, which takes force.
+    pub(super) takes_a_name: bool,
 }
 
 /// What the model expects of one edit of an edits file.

@@ -60,7 +60,33 @@ pub(in crate::testing) fn owners(root: &Value) -> Vec<Owner<'_>> {
     records(root).into_iter().flat_map(owners).collect()
 }
 
+pub(super) fn part_key(entry: &Value) -> &'static str {
+    if entry.get("path").is_none() && entry.get("target").is_some() { "target" } else { "path" }
+}
+
 impl<'a> Record<'a> {
+    /// Whether it is only the map, whose name hides no other record.
+    pub(super) fn is_the_map(&self) -> bool {
+        let types = ["object", "boxBrush", "instance", "world"];
+        self.path.is_empty() && types.iter().all(|name| self.value["$type"] != *name)
+    }
+
+    /// The key for a new override: that of its last entry, or else of most overrides.
+    pub(super) fn new_part_key(&self, root: &Value) -> &'static str {
+        let keys = |owners: Vec<Owner<'_>>| {
+            let parts = owners.into_iter().filter(|owner| owner.kind == Kind::Part);
+            Vec::from_iter(parts.filter_map(|it| it.holder).map(|(at, it)| (at, part_key(it))))
+        };
+        let last = elements(&self.value["children"]).len().wrapping_sub(1).to_string();
+        let all = keys(owners(root));
+        let by_target = all.iter().filter(|(_, key)| *key == "target").count();
+        match keys(self.parts()).last() {
+            Some((at, key)) if at.last() == Some(&last) => key,
+            _ if 2 * by_target > all.len() => "target",
+            _ => "path",
+        }
+    }
+
     fn itself(&self) -> Option<Owner<'a>> {
         let kind = match self.value["$type"].as_str()? {
             "object" => Kind::Object,
@@ -73,7 +99,8 @@ impl<'a> Record<'a> {
 
     fn parts(&self) -> Vec<Owner<'a>> {
         let part = |(index, entry): (usize, &'a Value)| {
-            let part = Some(entry["path"].as_str().filter(|_| entry.get("$type").is_none())?);
+            let path = entry[part_key(entry)].as_str();
+            let part = Some(path.filter(|_| entry.get("$type").is_none())?);
             let holder = Some((below(&below(&self.path, "children"), index), entry));
             Some(Owner { kind: Kind::Part, record: self.clone(), part, holder })
         };
@@ -132,7 +159,12 @@ impl<'a> Owner<'a> {
             _ if self.kind == Kind::Object && stated.is_none() => false,
             ("state", state) => field("state").map_or(state == "solid", |spelled| spelled == state),
             ("shape", kind) => has(kind) || (is_brush && kind == "box" && has("auto")),
-            _ if stated.is_none() => is_brush && self.record.value["material"] == *wanted,
+            _ if is_brush
+                && field("material").is_none()
+                && self.record.value["material"] == *wanted =>
+            {
+                true
+            }
             _ => stated.into_iter().chain(shapes).any(|wearer| wearer["material"] == *wanted),
         }
     }
@@ -187,10 +219,14 @@ fn glob(condition: &str, wanted: &Value) -> Result<Option<GlobSet>, Stop> {
 
 pub(super) fn find_record<'a>(root: &'a Value, wanted: &str) -> Result<Record<'a>, Stop> {
     let id = |record: &Record<'_>| record.value["id"].as_str().map(str::to_lowercase);
-    let (mut found, others): (Vec<_>, Vec<_>) =
-        records(root).into_iter().partition(|record| id(record) == Some(wanted.to_lowercase()));
-    if found.is_empty() {
-        found.extend(others.into_iter().filter(|record| record.value["name"] == wanted));
+    let has_id = |record: &Record<'_>| id(record) == Some(wanted.to_lowercase());
+    let mut found = records(root);
+    found.retain(|record| has_id(record) || record.value["name"] == wanted);
+    if !found.iter().all(Record::is_the_map) {
+        found.retain(|record| !record.is_the_map());
+    }
+    if found.iter().any(has_id) {
+        found.retain(has_id);
     }
     found.pop().filter(|_| found.is_empty()).ok_or(Stop::Refused("not one record is so named"))
 }

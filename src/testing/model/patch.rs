@@ -25,7 +25,7 @@ pub(in crate::testing) fn forecast(root: &Value, operation: &Value) -> Forecast 
         _ if overwrites => (vec![path.clone()], vec![path]),
         _ => (vec![parent(&path)], vec![]),
     };
-    Forecast { result, edited, replaced, written: Vec::new() }
+    Forecast { result, edited, replaced, written: Vec::new(), takes_a_name: false }
 }
 
 pub(in crate::testing) fn steps(pointer: &Value) -> Path {

@@ -7,7 +7,8 @@ use super::patch::{self, remove, steps};
 use super::{Forecast, Path, Stop, below, collider, elements, items, pointer, readable};
 
 /// The keys that these edits read. Beside one in another letter case, the outcome is open.
-const KNOWN_KEYS: [&str; 7] = ["$type", "id", "name", "path", "children", "objects", "materials"];
+const KNOWN_KEYS: [&str; 8] =
+    ["$type", "id", "name", "path", "target", "children", "objects", "materials"];
 
 pub(in crate::testing) fn takes(edit: &Value) -> bool {
     let ops = ["patch", "create", "duplicate", "delete", "rename", "move"];
@@ -21,20 +22,17 @@ pub(in crate::testing) fn may_copy(edit: &Value) -> bool {
 }
 
 pub(super) fn forecast(root: &Value, edit: &Value) -> Forecast {
-    let mut draft = Draft { root: root.clone(), edit, edited: Vec::new() };
+    let mut draft = Draft { root: root.clone(), edit, edited: Vec::new(), takes_a_name: false };
     let result = if has_miscased_key(root) { Err(Stop::Open) } else { draft.carry_out() };
     let edited = if result == Err(Stop::Open) { vec![Path::new()] } else { draft.edited };
-    let may_drop = edit["op"] == "patch" || edit["op"] == "delete" || result == Err(Stop::Open);
-    let replaced = if may_drop || edit["op"] == "rename" || edit["op"] == "duplicate" {
-        edited.clone()
-    } else {
-        Vec::new()
-    };
+    let may_drop = (edit["op"] != "move" && edit["op"] != "create") || result == Err(Stop::Open);
+    let replaced = if may_drop { edited.clone() } else { Vec::new() };
     Forecast {
         result: result.map(|()| draft.root).and_then(readable),
         edited,
         replaced,
         written: Vec::new(),
+        takes_a_name: draft.takes_a_name,
     }
 }
 
@@ -48,6 +46,7 @@ struct Draft<'a> {
     root: Value,
     edit: &'a Value,
     edited: Vec<Path>,
+    takes_a_name: bool,
 }
 
 impl Draft<'_> {
@@ -122,14 +121,17 @@ impl Draft<'_> {
     }
 
     fn is_called(&self, name: &str, other_than: Option<&[String]>) -> bool {
-        let is_it = |record: &Record<'_>| record.value["name"] == name || has_id(record, name);
+        let is_it = |record: &Record<'_>| {
+            (record.value["name"] == name && !record.is_the_map()) || has_id(record, name)
+        };
         records(&self.root).iter().any(|record| is_it(record) && Some(&*record.path) != other_than)
     }
 
-    fn check_id(&self, id: &Value) -> Result<(), Stop> {
-        let is_used =
-            id.as_str().is_some_and(|id| records(&self.root).iter().any(|it| has_id(it, id)));
-        if is_used { Err(Stop::Refused("the id is in use")) } else { Ok(()) }
+    /// The ids that new records get, one after the other.
+    fn unused_ids(&self) -> impl Iterator<Item = Value> + use<> {
+        let used = Vec::from_iter(records(&self.root).iter().map(|it| it.value["id"].clone()));
+        let given = self.edit["id"].clone();
+        (0..).map(|it| json!(counted_id(it))).filter(move |id| !used.contains(id) && *id != given)
     }
 
     fn patch(&mut self, path: &[String]) -> Result<(), Stop> {
@@ -152,62 +154,71 @@ impl Draft<'_> {
     }
 
     fn create(&mut self) -> Result<(), Stop> {
-        let (value, neighbour) = (self.edit["value"].clone(), self.neighbour()?);
-        self.check_id(&value["id"])?;
-        // Anything more may have an error of `check`, and is then refused.
-        if items(&value)
-            .iter()
-            .any(|(key, _)| !["$type", "id", "name", "position"].contains(&&**key))
-        {
-            return Err(Stop::Open);
+        let (mut value, id) = (self.edit["value"].clone(), self.unused_ids().next());
+        let mut names = records(&value).into_iter().filter_map(|it| it.value["name"].as_str());
+        self.takes_a_name = names.any(|name| self.is_called(name, None));
+        let (list, index) = match self.neighbour()? {
+            Some((path, past)) => self.list_of(&path).map(|(list, index)| (list, index + past))?,
+            None => {
+                let path = if self.root.is_array() { Path::new() } else { below(&[], "objects") };
+                self.edited.push(path.clone());
+                let list = self.at(&path)?.as_array_mut().ok_or(Stop::Open)?;
+                let len = list.len();
+                (list, len)
+            }
+        };
+        let mut beside = list.iter().take(index + 1).skip(index.saturating_sub(1));
+        if value.get("id").is_none() && beside.any(|neighbour| neighbour["id"].is_string()) {
+            value["id"] = id.unwrap_or_default();
         }
-        if let Some((path, past)) = neighbour {
-            return self.list_of(&path).map(|(list, index)| list.insert(index + past, value));
-        }
-        let path = if self.root.is_array() { Path::new() } else { below(&[], "objects") };
-        self.at(&path)?.as_array_mut().ok_or(Stop::Open)?.push(value);
-        self.edited.push(path);
+        list.insert(index, value);
         Ok(())
     }
 
     fn duplicate(&mut self, path: &[String]) -> Result<(), Stop> {
-        let (edit, mut copy) = (self.edit, self.at(path)?.clone());
-        self.check_id(&edit["id"])?;
-        if edit["name"].as_str().is_some_and(|name| self.is_called(name, None)) {
-            return Err(Stop::Refused("the name is in use"));
+        let (edit, original, mut ids) = (self.edit, self.at(path)?.clone(), self.unused_ids());
+        self.takes_a_name = edit["name"].as_str().is_some_and(|name| self.is_called(name, None));
+        let (mut copy, mut new_ids, mut new_names) = (original.clone(), Vec::new(), Vec::new());
+        for record in records(&original) {
+            let given = |key| edit.get(key).filter(|_| record.path.is_empty()).cloned();
+            let (id, name) = (record.value["id"].as_str(), record.value["name"].as_str());
+            let is_free = |name: &Value| {
+                !self.is_called(name.as_str().unwrap_or_default(), None)
+                    && new_names.iter().all(|(_, new)| new != name)
+            };
+            let shared =
+                new_names.iter().find(|(old, _)| *old == name).map(|it: &(_, Value)| it.1.clone());
+            let new_name = given("name").or(shared).or_else(|| numbered(name?).find(is_free));
+            let twin = copy.pointer_mut(&pointer(&record.path)).ok_or(Stop::Open)?;
+            if let Some(new) = given("id").or_else(|| id.and_then(|_| ids.next())) {
+                twin["id"] = new.clone();
+                new_ids.push((id.map(str::to_lowercase), new));
+            }
+            if let Some(new) = new_name {
+                twin["name"] = new.clone();
+                new_names.push((name, new));
+            }
         }
-        let with_ids = records(&copy).into_iter().filter(|record| record.value["id"].is_string());
-        let mut with_ids: Vec<Path> = with_ids.map(|record| record.path).collect();
-        if edit["id"].is_string() {
-            with_ids.retain(|path| !path.is_empty());
-            copy["id"] = edit["id"].clone();
-        }
-        let unused = (0..)
-            .map(counted_id)
-            .filter(|id| self.check_id(&json!(id)).is_ok() && edit["id"] != **id);
-        for (path, id) in with_ids.iter().zip(unused) {
-            copy.pointer_mut(&pointer(path)).ok_or(Stop::Open)?["id"] = id.into();
-        }
-        if edit["name"].is_string() {
-            copy["name"] = edit["name"].clone();
-        }
+        let rewired = |target: &str| {
+            let by_id = new_ids.iter().rfind(|(old, _)| *old == Some(target.to_lowercase()));
+            let by_name = new_names.iter().find(|(old, _)| *old == Some(target));
+            by_id.map(|it| &it.1).or(by_name.map(|it| &it.1)).cloned()
+        };
+        retarget(&mut copy, &rewired);
         self.list_of(path).map(|(list, index)| list.insert(index + 1, copy))
     }
 
     fn rename(&mut self, path: &[String]) -> Result<(), Stop> {
         let (new, old) = (&self.edit["name"], self.at(path)?["name"].clone());
-        if old != *new && self.is_called(new.as_str().unwrap_or_default(), Some(path)) {
-            return Err(Stop::Refused("the name is in use"));
-        }
+        let is_the_map = records(&self.root).iter().any(|it| it.path == path && it.is_the_map());
+        self.takes_a_name |= old != *new
+            && !is_the_map
+            && self.is_called(new.as_str().unwrap_or_default(), Some(path));
         self.at(path)?["name"] = new.clone();
         self.edited.push(path.to_vec());
-        if old.as_str().is_none_or(|old| self.is_called(old, None)) {
-            return Ok(());
-        }
-        for (holder, _) in matching_holders(&self.root) {
-            let connections = below(&holder, "connections");
-            self.at(&connections).into_iter().for_each(|list| retarget(list, &old, new));
-            self.edited.push(connections);
+        if old.as_str().is_some_and(|old| !is_the_map && !self.is_called(old, None)) {
+            let wiring = retarget(&mut self.root, &|target| (old == target).then(|| new.clone()));
+            self.edited.extend(wiring);
         }
         Ok(())
     }
@@ -246,7 +257,7 @@ impl Draft<'_> {
         self.edited.push(Path::new());
         if let Some(slots) = self.root.get_mut("materials").and_then(Value::as_object_mut) {
             if old != new && slots.contains_key(old) && slots.contains_key(new) {
-                return Err(Stop::Refused("the slot is in use"));
+                slots.shift_remove(old);
             }
             let renamed = |(key, value): (String, Value)| {
                 (if key == old { new.to_owned() } else { key }, value)
@@ -254,25 +265,16 @@ impl Draft<'_> {
             *slots = std::mem::take(slots).into_iter().map(renamed).collect();
         }
         self.root = collider::forecast(&self.root, self.edit).result?;
-        let slots =
-            self.root["materials"].as_object().filter(|_| self.root.get("inherits").is_none());
-        let is_known = old == new || slots.is_none_or(|slots| slots.contains_key(new));
-        let brushes = records(&self.root).into_iter().filter(|it| it.value["$type"] == "boxBrush");
-        for path in brushes.map(|brush| brush.path).collect::<Vec<_>>() {
-            let brush = self.at(&path)?;
-            if items(brush)
-                .iter()
-                .any(|(key, _)| key != "material" && key.eq_ignore_ascii_case("material"))
-            {
-                return Err(Stop::Open);
-            }
-            if brush["material"] == *from {
-                is_known.then_some(()).ok_or(Stop::Refused("the map has no such material"))?;
-                brush["material"] = to.clone();
-            }
-        }
         Ok(())
     }
+}
+
+/// `door 2`, `door 3` and so on, from the one after this name's own number.
+fn numbered(name: &str) -> impl Iterator<Item = Value> {
+    let split = name.rsplit_once(' ').and_then(|(stem, it)| Some((stem, it.parse::<u32>().ok()?)));
+    let (stem, own) =
+        split.filter(|(stem, own)| name == format!("{stem} {own}")).unwrap_or((name, 1));
+    (u64::from(own) + 1..).map(move |number| json!(format!("{stem} {number}")))
 }
 
 /// The id that a checked case gets in place of a random one, if none before it is free.
@@ -284,23 +286,31 @@ fn has_id(record: &Record<'_>, id: &str) -> bool {
     record.value["id"].as_str().is_some_and(|own| own.to_lowercase() == id.to_lowercase())
 }
 
-/// Every record and override.
-fn matching_holders(root: &Value) -> Vec<(Path, bool)> {
-    let filters = [json!({}), json!({ "kind": "part" })];
-    filters.iter().flat_map(|filter| matching(root, filter).unwrap_or_default()).collect()
-}
-
-fn retarget(value: &mut Value, old: &Value, new: &Value) {
-    match value {
-        Value::Array(elements) => elements.iter_mut().for_each(|item| retarget(item, old, new)),
-        Value::Object(members) => {
-            members.iter_mut().for_each(|(key, item)| match key == "target" && item == old {
-                true => *item = new.clone(),
-                false => retarget(item, old, new),
-            })
-        }
-        _ => {}
+/// Changes targets in the `connections` of every record and override, and returns the paths of those.
+fn retarget(root: &mut Value, new: &dyn Fn(&str) -> Option<Value>) -> Vec<Path> {
+    fn change(value: &mut Value, new: &dyn Fn(&str) -> Option<Value>) {
+        let inside: Vec<&mut Value> = match value {
+            Value::Array(elements) => elements.iter_mut().collect(),
+            Value::Object(members) => {
+                let target = members.get("target").and_then(Value::as_str).and_then(new);
+                members.extend(target.map(|target| ("target".to_owned(), target)));
+                members.values_mut().collect()
+            }
+            _ => Vec::new(),
+        };
+        inside.into_iter().for_each(|item| change(item, new));
     }
+    let holders = records(root).into_iter().flat_map(|record| {
+        let children = (0..elements(&record.value["children"]).len())
+            .filter(|index| record.value["children"][index].get("$type").is_none());
+        let overrides = children.map(|index| below(&below(&record.path, "children"), index));
+        Vec::from_iter(overrides.chain([record.path.clone()]))
+    });
+    let paths = Vec::from_iter(holders.map(|holder| below(&holder, "connections")));
+    for path in &paths {
+        root.pointer_mut(&pointer(path)).into_iter().for_each(|list| change(list, new));
+    }
+    paths
 }
 
 fn outermost(mut paths: Vec<Path>) -> Vec<Path> {

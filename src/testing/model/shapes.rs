@@ -66,12 +66,6 @@ pub(super) fn has_bad_size(shape: &Value) -> bool {
         || shape["halfHeight"].as_f64().is_some_and(|half| half < 0.0)
 }
 
-/// Whether a `dh.trigger` can measure the list.
-pub(super) fn is_one_box(list: &Value, is_brush: bool) -> bool {
-    matches!(elements(list), [only] if only["type"] == "box"
-        || (only["type"] == "auto" && (is_brush || only["method"] == "box")))
-}
-
 /// The list with one bare `auto` shape for each run of those that `is_produced`.
 pub(super) fn collapsed(list: &Value, is_produced: impl Fn(&Value) -> bool) -> Value {
     let runs = elements(list).chunk_by(|a, b| is_produced(a) && is_produced(b));

@@ -1,21 +1,22 @@
-//! `create` and `duplicate`.
+//! `create` and `duplicate`. A new record is never mistaken for one that was there: it gets an id and
+//! a name of its own.
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::edit::Labels;
 use crate::jsonc::{Beside, Content, Document, Items, literal};
-use crate::map::{Holder, duplicate_id};
-use crate::value::{Member, Node, NodeId, Slot, same, wrong_type};
+use crate::map::Holder;
+use crate::value::{Member, Naming, Node, NodeId, Slot, same, wrong_type};
 use crate::writer::Writer;
-use crate::writer::member::content;
+use crate::writer::member::{content, set_text};
 
 impl Writer<'_> {
-    /// Adds a record at `place`, or else at the end of the map's records. One with an error of
-    /// `check` is refused, and so is an id that is in use.
+    /// Adds the root of `given` as a record at `place`, or else at the end of the map's records.
     pub(super) fn create(
         &mut self,
-        value: Node<'_>,
+        given: &Document,
         place: Option<Beside>,
     ) -> Result<Holder, Error> {
         let slot = match place {
@@ -26,26 +27,46 @@ impl Writer<'_> {
                 .map(|id| self.map.document().node(id))
                 .map(|it| it.slot(it.len()))?,
         };
+        let with_id = self.with_id(given, slot)?;
+        let given = with_id.as_ref().unwrap_or(given);
+        let (value, as_given) = (given.root(), given.commented(given.root()));
+        let content = as_given.as_ref().map_or(content(value), Content::Cutting);
         let created = self.insert(slot, |text| match place {
-            Some(place) => text.insert_beside(place, None, content(value)),
-            None => text.insert_item(slot, None, content(value)),
+            Some(place) => text.insert_beside(place, None, content),
+            None => text.insert_item(slot, None, content),
         })?;
         if !same(self.node(created), value) {
             return Err(Diagnostic::read_back("a new record differs from the one given").into());
         }
-        Error::unless_clean(self.map.errors_in(created))?;
+        let span = self.node(created).span();
+        for record in self.records_in(created) {
+            let is_own = |other| span.contains(&self.node(other).start());
+            let name = self.map.record_of(record).name();
+            name.map_or(Ok(()), |name| self.check_name_is_free(&name, is_own))?;
+        }
+        self.check_new(slot, |_| true);
         Ok(created)
+    }
+
+    /// The record with a new id, if it has none and a neighbour of `slot` has one. The id stands where
+    /// the neighbour's does.
+    fn with_id(&self, given: &Document, slot: Slot) -> Result<Option<Document>, Error> {
+        let (list, key) = (self.map.document().node(slot.list), &*self.map.layout().id_key);
+        let beside = [slot.index.checked_sub(1), Some(slot.index)].into_iter().flatten();
+        let neighbour = beside.filter_map(|at| list.item(at)).find(|it| it.get_str(key).is_some());
+        let has_id = given.root().members().any(|member| member.compare(key).is_some());
+        let Some(neighbour) = neighbour.filter(|_| !has_id) else { return Ok(None) };
+        let ahead = Vec::from_iter(neighbour.members().take_while(|member| !member.is(key)));
+        let is_ahead = |own: &Member<'_>| ahead.iter().any(|member| member.has_key_of(*own));
+        let (mut copy, id) = (given.clone(), literal(&(self.map.new_id)(self.map))?);
+        let slot = copy.root().slot(copy.root().members().take_while(is_ahead).count());
+        copy.insert_item(slot, Some(key), Content::Value(id.root()))?;
+        Ok(Some(copy))
     }
 
     pub(super) fn duplicate(&mut self, original: Holder, labels: &Labels) -> Result<Holder, Error> {
         let (source, layout) = (self.slot(original)?, self.map.layout.clone());
-        if let Some(other) = labels.id.iter().flat_map(|id| self.map.records_with_id(id)).next() {
-            return Err(duplicate_id(other)
-                .with_hint("give the copy another `id`, or none")
-                .into());
-        }
-        labels.name.iter().try_for_each(|name| self.check_name_is_free(name, None))?;
-
+        labels.name.iter().try_for_each(|name| self.check_name_is_free(name, |_| false))?;
         let below = Slot { index: source.index + 1, ..source };
         let copy = self.insert(below, |text| {
             let cutting = text.copy_value(text.node(original.node));
@@ -54,15 +75,51 @@ impl Writer<'_> {
         if self.node(copy).len() != self.node(original).len() {
             return Err(Diagnostic::read_back("a copy differs from its original").into());
         }
-        for holder in self.map.holders_in(copy).into_iter().filter(|holder| holder.is_record()) {
-            let given = labels.id.clone().filter(|_| holder == copy);
-            let has_id = self.map.record_of(holder.node).id().is_some();
-            if let Some(id) = given.or_else(|| has_id.then(|| (self.map.new_id)(self.map))) {
-                self.set_text(holder, &layout.id_key, &id)?;
+
+        // What each id and name in the copy becomes. Records that shared a name share the new one.
+        let mut renamed = HashMap::default();
+        for record in self.records_in(copy) {
+            let (id, name) = (self.map.record_of(record).id(), self.map.record_of(record).name());
+            let (id, name) = (id.map(String::from), name.map(String::from));
+            let given = |label: &Option<String>| label.clone().filter(|_| record == copy.node);
+            if let Some(new) = given(&labels.id)
+                .or_else(|| Some((self.map.new_id)(self.map)).filter(|_| id.is_some()))
+            {
+                set_text(self.map, record, &layout.id_key, &new)?;
+                renamed.extend(id.map(|id| (Naming::Id.identity(id), new)));
+            }
+            let known =
+                name.clone().and_then(|it| renamed.get(&Naming::Name.identity(it)).cloned());
+            if let Some(new) =
+                given(&labels.name).or(known).or_else(|| Some(self.free_name(name.as_ref()?)))
+            {
+                set_text(self.map, record, &layout.name_key, &new)?;
+                renamed.extend(name.map(|name| (Naming::Name.identity(name), new)));
             }
         }
-        labels.name.iter().try_for_each(|name| self.set_text(copy, &layout.name_key, name))?;
+        let wired = self.map.targets_under(copy).into_iter().filter_map(|(slot, target)| {
+            let old = target.as_str()?.into_owned();
+            let mut namings = [Naming::Id, Naming::Name].into_iter();
+            Some((slot, namings.find_map(|it| renamed.get(&it.identity(old.clone())))?))
+        });
+        Vec::from_iter(wired).into_iter().try_for_each(|(slot, new)| self.retarget(slot, new))?;
+        // A name that leads nowhere did so in the original.
+        self.check_new(below, Diagnostic::is_error);
         Ok(copy)
+    }
+
+    fn records_in(&self, holder: Holder) -> Vec<NodeId> {
+        let records = self.map.holders_in(holder).into_iter().filter(|it| it.is_record());
+        records.map(|record| record.node).collect()
+    }
+
+    /// Shows the guard those faults of a new record that count.
+    fn check_new(&mut self, slot: Slot, counts: fn(&Diagnostic) -> bool) {
+        let [before, after] = [&[][..], &[slot.index]]
+            .map(|indexes| self.map.look_at(slot.list, indexes, false, &mut self.guard));
+        if let Some((before, after)) = before.zip(after) {
+            self.guard.compare(&before.faults, after.faults.into_iter().filter(counts).collect());
+        }
     }
 
     /// Lets `insert` put a record at `slot`.
@@ -71,7 +128,7 @@ impl Writer<'_> {
         slot: Slot,
         insert: impl FnOnce(&mut Document) -> Result<NodeId, Diagnostic>,
     ) -> Result<Holder, Diagnostic> {
-        let id = self.map.edit_items(None, slot.list, &Items::new_at(slot.index), insert)?;
+        let id = self.map.edit_items(slot.list, &Items::new_at(slot.index), insert)?;
         let found = self.map.holder_at(self.map.document().node(id).start());
         found
             .filter(|holder| holder.is_record() && holder.node == id)
@@ -109,6 +166,6 @@ impl Writer<'_> {
             (root.id(), &layout.objects_key, literal(&Value::Array(Vec::new()))?);
         let push =
             |text: &mut Document| text.push_item(root, Some(key), Content::Value(empty.root()));
-        Ok(self.map.edit_items(None, root, &Items::member(key), push)?)
+        Ok(self.map.edit_items(root, &Items::member(key), push)?)
     }
 }

@@ -18,7 +18,16 @@ use crate::value::{Node, Slot};
 pub(crate) type Watcher<'w> = &'w mut dyn FnMut(&Map, Holder);
 
 impl Writer<'_> {
+    /// Writes one edit of records as a batch of its own.
     pub(crate) fn write_records(
+        mut self,
+        operation: &RecordOperation,
+        watch: Watcher<'_>,
+    ) -> Result<(), Error> {
+        self.records(operation, watch).and_then(|()| self.finish())
+    }
+
+    pub(super) fn records(
         &mut self,
         operation: &RecordOperation,
         watch: Watcher<'_>,
@@ -30,7 +39,7 @@ impl Writer<'_> {
             }
             RecordOperation::Create(value, neighbour) => {
                 let place = neighbour.as_ref().map(|it| self.place_beside(it)).transpose()?;
-                let created = self.create(value.node(), place)?;
+                let created = self.create(value.document(), place)?;
                 watch(self.map, created);
                 Ok(())
             }
@@ -39,12 +48,17 @@ impl Writer<'_> {
                 watch(writer.map, copy);
                 Ok(())
             }),
-            RecordOperation::Delete(_) => self.delete(&holders, Document::delete_item, watch),
+            RecordOperation::Delete(_) => self.delete(&holders, Document::delete_record, watch),
             RecordOperation::Rename(_, name) => {
                 self.each(&holders, |writer, holder| writer.rename(holder, name, watch))
             }
             RecordOperation::Move(_, neighbour) => self.move_beside(holders, neighbour, watch),
-            RecordOperation::RenameMaterialEverywhere(slots) => self.rename_slot(slots, watch),
+            RecordOperation::RenameMaterialEverywhere(slots) => {
+                let wearers = self.map.wearers_of(&slots.from);
+                self.rename_slot(slots)?;
+                wearers.into_iter().for_each(|holder| watch(self.map, holder));
+                Ok(())
+            }
         }
     }
 
@@ -99,8 +113,7 @@ impl Writer<'_> {
     fn patch(&mut self, holder: Holder, patch: &Patch, watch: Watcher<'_>) -> Result<(), Error> {
         watch(self.map, holder);
         let start = self.node(holder).start();
-        let warnings = self.map.patch_holder(holder, patch)?;
-        warnings.into_iter().for_each(|warning| self.warn(warning));
+        self.map.patch_holder(holder, patch, &mut self.guard)?;
         // A patch of the whole may have left another value in its place.
         let is_whole = patch.changed_paths().any(<[String]>::is_empty);
         let now = if is_whole { self.map.holder_at(start) } else { Some(holder) };

@@ -1,14 +1,12 @@
-//! `rename`, and `renameMaterial` with `everywhere`: a name, and all that goes by it.
+//! `rename`: a record's name, and the connections that go by it.
 
 use super::Watcher;
-use crate::collider::{Change, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::edit::{MaterialRename, Scope};
 use crate::jsonc::{Items, literal};
 use crate::map::Holder;
+use crate::value::Slot;
 use crate::writer::Writer;
-use crate::writer::in_place::InPlace;
-use crate::writer::member::put;
+use crate::writer::member::set_text;
 
 impl Writer<'_> {
     pub(super) fn rename(
@@ -22,35 +20,39 @@ impl Writer<'_> {
         if old.as_deref() == Some(name) {
             return Ok(());
         }
-        self.check_name_is_free(name, Some(record))?;
+        let is_the_map = self.map.record_of(record.node).is_the_map();
+        if !is_the_map {
+            self.check_name_is_free(name, |other| other == record)?;
+        }
         watch(self.map, record);
-        self.set_text(record, &layout.name_key, name)?;
+        set_text(self.map, record.node, &layout.name_key, name)?;
         watch(self.map, record);
 
         // A target that still leads to some record may have meant that one.
-        let Some(old) = old.filter(|old| self.map.records_called(old).next().is_none()) else {
-            return Ok(());
-        };
-        let new = literal(name)?;
-        for holder in self.map.referrers_to(&old) {
-            let targets = self.map.targets_of(holder).into_iter();
-            let slots: Vec<_> =
-                targets.filter(|(_, it)| it.is_str(&old)).map(|(slot, _)| slot).collect();
-            self.map.edit_connections(holder, |text| {
-                slots.iter().try_for_each(|slot| text.assign(Some(*slot), new.root()))
-            })?;
-            watch(self.map, holder);
+        let is_lost = |old: &String| !is_the_map && self.map.records_called(old).next().is_none();
+        let Some(old) = old.filter(is_lost) else { return Ok(()) };
+        let targets = self.map.connections_to(&old).into_iter().filter(|(_, it)| it.is_str(&old));
+        for slot in Vec::from_iter(targets.map(|(slot, _)| slot)) {
+            self.retarget(slot, name)?;
+            let start = self.map.document().node(slot.list).start();
+            self.map.holder_at(start).into_iter().for_each(|holder| watch(self.map, holder));
         }
         Ok(())
+    }
+
+    /// Points the connection whose target is at `slot` to another record.
+    pub(super) fn retarget(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
+        let (label, items) = (literal(label)?, Items::one(slot.index));
+        Ok(self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?)
     }
 
     /// A name that is another record's id would lead to that one.
     pub(super) fn check_name_is_free(
         &self,
         name: &str,
-        own: Option<Holder>,
+        is_own: impl Fn(Holder) -> bool,
     ) -> Result<(), Diagnostic> {
-        let others = self.map.records_called(name).filter(|other| Some(other.holder()) != own);
+        let others = self.map.records_called(name).filter(|other| !is_own(other.holder()));
         let Some(other) = others.min_by_key(|other| other.node.start()) else { return Ok(()) };
         let layout = self.map.layout();
         let key = if other.name().is_some_and(|it| it == name) {
@@ -60,61 +62,27 @@ impl Writer<'_> {
         };
         let message = format!("{} is the {} of another record", quoted(name), quoted(key));
         let found = Diagnostic::new(Code::NameTaken, message).with_hint("give another name");
-        Err(found.at(other.node.get(key).unwrap_or(other.node).span()))
+        self.map.refuse(found.at(other.node.get(key).unwrap_or(other.node).span()))
     }
 
-    /// Makes a member of a record this string.
-    pub(super) fn set_text(&mut self, record: Holder, key: &str, text: &str) -> Result<(), Error> {
-        self.map.edit_items(Some(record), record.node, &Items::member(key), |document| {
-            put(document, record.node, key, Change::Set(text))
-        })?;
-        let is_written = self.node(record).get(key).is_some_and(|value| value.is_str(text));
-        Ok(is_written
-            .then_some(())
-            .ok_or_else(|| Diagnostic::read_back("a name differs from the one given"))?)
-    }
-
-    pub(super) fn rename_slot(
-        &mut self,
-        slots: &MaterialRename,
-        watch: Watcher<'_>,
-    ) -> Result<(), Error> {
-        let (MaterialRename { from, to }, layout) = (slots, self.map.layout.clone());
-        if from == to {
-            return Ok(());
+    /// A name that no record has: `door 2` for `door`, and `door 3` for that.
+    pub(super) fn free_name(&self, name: &str) -> String {
+        /// After so many numbers in a row, a free one is sought by halving.
+        const IN_A_ROW: u64 = 64;
+        let numbered = name.rsplit_once(' ').and_then(|(stem, digits)| {
+            digits.parse::<u32>().ok().filter(|it| it.to_string() == digits).map(|it| (stem, it))
+        });
+        let (stem, own) = numbered.map_or((name, 1), |(stem, own)| (stem, u64::from(own)));
+        let with = |number: u64| format!("{stem} {number}");
+        let is_taken = |number| self.map.records_called(&with(number)).next().is_some();
+        let (mut taken, mut free) = (own, own + 1);
+        while is_taken(free) {
+            (taken, free) = (free, if free - own < IN_A_ROW { free + 1 } else { 2 * free - own });
         }
-        let materials = self.map.document().root().field(&layout.materials_key)?;
-        if let Some((_, materials)) = materials
-            && let Some((slot, _)) = materials.find(from)?
-        {
-            if let Some((taken, _)) = materials.find(to)? {
-                let message = format!("the map has a material slot {} already", quoted(to));
-                let found = Diagnostic::new(Code::NameTaken, message).with_hint(format!(
-                    "take one of the two out of {} first",
-                    quoted(&layout.materials_key)
-                ));
-                let key = materials.member_at(taken.index).map(|member| member.key_span());
-                return Err(key.into_iter().fold(found, Diagnostic::at).into());
-            }
-            self.map.edit_items(None, slot.list, &Items::one(slot.index), |text| {
-                text.rename_member(slot, to)
-            })?;
+        while free - taken > 1 {
+            let middle = taken.midpoint(free);
+            if is_taken(middle) { taken = middle } else { free = middle }
         }
-
-        let wearers = self.map.wearers_of(from);
-        self.in_place(&Scope::Where(Box::default()), InPlace::Rename(slots))?;
-        self.each(&wearers, |writer, holder| {
-            if writer.map.owner_of(holder).is_some_and(|owner| owner.kind == OwnerKind::Brush)
-                && writer
-                    .node(holder)
-                    .field(&layout.material_key)?
-                    .is_some_and(|(_, own)| own.is_str(from))
-            {
-                writer.map.check_slot(to)?;
-                writer.set_text(holder, &layout.material_key, to)?;
-            }
-            watch(writer.map, holder);
-            Ok(())
-        })
+        with(free)
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Neighbour;
 use crate::jsonc::{Beside, Document, Items};
 use crate::map::Holder;
-use crate::value::{Naming, Slot};
+use crate::value::Slot;
 use crate::writer::Writer;
 
 impl Writer<'_> {
@@ -25,31 +25,10 @@ impl Writer<'_> {
                 labels.extend([record.name(), record.id()].into_iter().flatten().map(String::from));
             }
             let items = Items::one(slot.index);
-            Ok(writer.map.edit_items(None, slot.list, &items, |text| remove(text, slot))?)
+            Ok(writer.map.edit_items(slot.list, &items, |text| remove(text, slot))?)
         })?;
-        labels.iter().for_each(|label| self.warn_of_connections_to(label));
+        self.map.note_lost_labels(labels.iter(), &mut self.guard);
         Ok(())
-    }
-
-    /// `label` is the id or name of a record that is gone.
-    fn warn_of_connections_to(&mut self, label: &str) {
-        let mut warnings = Vec::new();
-        let is_gone = |name: &str| self.map.records_called(name).next().is_none();
-        for holder in is_gone(label).then(|| self.map.referrers_to(label)).into_iter().flatten() {
-            let (record, part) = (self.map.record_of(holder.record), self.map.part_of(holder));
-            for (_, target) in self.map.targets_of(holder) {
-                let name = target
-                    .as_str()
-                    .filter(|name| Naming::Id.identity(&**name) == Naming::Id.identity(label));
-                let Some(name) = name.filter(|name| is_gone(name)) else { continue };
-                let message = format!("a connection's target {} is deleted", quoted(&name));
-                let found = Diagnostic::new(Code::UnknownTarget, message)
-                    .with_hint("give the connection another target, or take it out")
-                    .at(target.span());
-                warnings.push(found.of_owner(record.label().as_deref(), part.as_deref()));
-            }
-        }
-        warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
     /// The records end up next to each other, in the order that they had.

@@ -123,7 +123,7 @@ fn what_a_collider_edit_can_meet() {
         (UnknownMethod, &with(r#""shapes": []"#), marked),
         (
             LostMaterial,
-            r#"{ "$type": "boxBrush", "name": "pier", "material": "wood" }"#,
+            r#"{ "$type": "boxBrush", "name": "pier", "material": "wood", "materials": {} }"#,
             r#"{ "op": "set", "owner": "pier", "shapes": [] }"#,
         ),
         (NeedsRebuild, world, mesh),

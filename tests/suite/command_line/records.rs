@@ -67,7 +67,7 @@ fn get_says_why_there_is_no_value() {
     assert!(twice.status == 1 && twice.err.contains("error[repeated-key]"), "{twice:?}");
 }
 
-const TARGETED: &str = r#"{ "$type": "world", "name": "w", "children": [{ "target": "Dock" }] }"#;
+const TARGETED: &str = r#"{ "$type": "world", "name": "w", "children": [{ "node": "Dock" }] }"#;
 
 #[test]
 fn each_warning_about_a_record_has_a_snapshot_and_passes() {

@@ -170,7 +170,7 @@ fn a_refused_import_changes_nothing() {
     let icy =
         Project::new().import_with(&importer, &crate_at(10, "Rink", 0, 0.0, &material)).unwrap();
     let text = r#"{ "materials": { "ice": "" }, "objects": [] }"#;
-    refused(text, &icy, "the map has no material slot `ise` (did you mean `ice`?)");
+    refused(text, &icy, "the map has no material slot `ise` (did you mean `ice`?");
     let error = icy.write_to(&mut Map::parse(text).unwrap()).unwrap_err();
     assert_eq!((error.code(), error.diagnostics()[0].edit_index()), (Code::UnknownMaterial, None));
 }

@@ -12,7 +12,10 @@ const NESTED: &str = r#"[
 fn warnings(text: &str, patch: &str) -> Vec<(Code, String, usize)> {
     let (mut map, patch) = (Map::parse(text).unwrap(), Patch::parse(patch).unwrap());
     let mut plain = map.document().clone();
+    let refusal = map.clone().patch(&patch).err();
+    map.set_force(true);
     let changes = map.patch(&patch).unwrap();
+    assert_eq!(refusal.map_or(0, |it| it.diagnostics().len()), changes.warnings().len());
     assert_eq!(changes.text_edits(), plain.patch(&patch).unwrap().text_edits());
     assert_eq!(map.text(), plain.text());
     let found = changes.warnings().iter();
@@ -69,7 +72,7 @@ fn a_rename_follows_the_layout_s_target_key() {
 }
 
 #[test]
-fn a_patch_warns_of_each_error_that_it_leaves_and_of_no_other() {
+fn a_patch_is_refused_for_each_error_that_it_leaves_or_with_force_warns_of_it() {
     let text = read("examples/harbor.dh-map");
     let broken = |owner: &str, line| vec![(Code::BrokenRecord, owner.to_owned(), line)];
     let copy = r#"{ "op": "copy", "from": "/objects/1", "path": "/objects/2" }"#;
@@ -98,13 +101,10 @@ fn a_patch_warns_of_each_error_that_it_leaves_and_of_no_other() {
     );
 }
 
-#[cfg(feature = "cli")]
 #[test]
-fn the_command_line_warns_of_a_broken_record() {
-    let sandbox = crate::sandbox::Sandbox::new();
-    sandbox.write("harbor.dh-map", read("examples/harbor.dh-map"));
-    let edit = r#"{ "op": "patch", "owner": "pier", "patch": { "op": "replace", "path": "/size/1", "value": 0 } }"#;
-    let (status, _, stderr) = sandbox.feed("", ["apply", "-e", edit, "harbor.dh-map"]).into_parts();
-    assert_eq!(status, 0);
-    crate::support::snapshot("diagnostics", "broken-record", &stderr);
+fn a_forced_edit_says_what_it_broke() {
+    let mut map = Map::parse(read("examples/harbor.dh-map")).unwrap().with_force(true);
+    let patch = r#"{ "op": "replace", "path": "/size/1", "value": 0 }"#.parse().unwrap();
+    let changes = map.apply([Edit::patch("pier", patch)]).unwrap();
+    crate::support::snapshot("diagnostics", "broken-record", &changes.warnings()[0].to_string());
 }

@@ -1,0 +1,58 @@
+//! `renameMaterial`: whatever wears the old slot gets the new one.
+//!
+//! With `everywhere`, the slot itself is renamed too. If the map has the new slot already, the two
+//! are merged: the new one stays as it is, and the old one goes.
+
+use super::Writer;
+use super::in_place::InPlace;
+use crate::diagnostic::{Code, Diagnostic, Error, quoted, suggestion};
+use crate::edit::{MaterialRename, Scope};
+use crate::jsonc::Items;
+
+impl Writer<'_> {
+    pub(super) fn rename_material(
+        &mut self,
+        scope: &Scope,
+        slots: &MaterialRename,
+    ) -> Result<(), Error> {
+        self.check_spelling(slots)?;
+        self.in_place(scope, InPlace::Rename(slots))
+    }
+
+    pub(super) fn rename_slot(&mut self, slots: &MaterialRename) -> Result<(), Error> {
+        let MaterialRename { from, to } = slots;
+        let materials = self.map.document().root().field(&self.map.layout().materials_key)?;
+        let find = |slot| materials.map_or(Ok(None), |(_, materials)| materials.find(slot));
+        match (find(from)?.map(|(old, _)| old), find(to)?.is_some()) {
+            _ if from == to => {}
+            (None, _) => self.check_spelling(slots)?,
+            (Some(old), merges) => {
+                self.map.edit_items(old.list, &Items::one(old.index), |text| match merges {
+                    true => text.delete_record(old),
+                    false => text.rename_member(old, to),
+                })?;
+            }
+        }
+        self.in_place(&Scope::Where(Box::default()), InPlace::Rename(slots))
+    }
+
+    /// Refuses a `from` that the map does not know, if it is one slip away from a material that the map
+    /// does know. Any other is no error: the edit may have run before, or be meant for other maps.
+    fn check_spelling(
+        &self,
+        MaterialRename { from, to }: &MaterialRename,
+    ) -> Result<(), Diagnostic> {
+        let is_slot = self.map.slots().is_some_and(|slots| slots.contains(from));
+        let mut wearers = self.map.wearers_of(from).into_iter();
+        if is_slot || wearers.any(|it| self.map.slots_worn(it).any(|slot| slot == *from)) {
+            return Ok(());
+        }
+        let mut known = self.map.some_materials();
+        let slips = |slot: &str| strsim::osa_distance(&slot.to_lowercase(), &from.to_lowercase());
+        known.retain(|slot| slot != to && slot.len().abs_diff(from.len()) <= 2);
+        known.retain(|slot| slips(slot) <= (slot.len().max(from.len()) / 3).min(2));
+        let Some(hint) = suggestion(from, known) else { return Ok(()) };
+        let message = format!("the map has no material {} to rename", quoted(from));
+        self.map.refuse(Diagnostic::new(Code::UnknownMaterial, message).with_hint(hint))
+    }
+}
