@@ -33,8 +33,8 @@ impl Subject<'_> {
         let shown = self.shown_at_base(action);
         let handed_back = shown.as_ref().and_then(|shown| self.handed_back(action, shown));
         let decision = decide(handed_back.as_ref().unwrap_or(action), self.situation())?;
-        let (after, mut warnings) = (decision.applied_to(now), decision.findings);
-        Error::unless_clean(warnings.clone())?;
+        let (after, mut warnings) =
+            (decision.applied_to(now), self.warnings(decision.findings, true)?);
         if *action == Action::Remove {
             return Ok((decision.has_component.then_some(after), warnings));
         }
@@ -61,7 +61,23 @@ impl Subject<'_> {
     /// Fails if no edit could lead to `after`, as when the map lacks its material.
     pub(super) fn vet(&self, after: Option<&Collider>) -> Result<(), Error> {
         let add = |after| Action::Add(Fields::between(self.owner.kind, self.now, after));
-        Error::unless_clean(decide(&after.map_or(Action::Remove, add), self.situation())?.findings)
+        self.warnings(
+            decide(&after.map_or(Action::Remove, add), self.situation())?.findings,
+            after.is_none(),
+        )
+        .map(drop)
+    }
+
+    /// Fails on an error, unless it is that of a trigger which had no box before.
+    fn warnings(
+        &self,
+        mut findings: Vec<Diagnostic>,
+        is_edit: bool,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let shapes = Collider::or_default(self.now).shapes();
+        let had_box = crate::collider::rules::is_one_box(shapes, self.owner.kind) || !is_edit;
+        findings.retain(|found| had_box || found.code() != Code::TriggerShape);
+        Error::unless_clean(findings.clone()).map(|()| findings)
     }
 
     fn situation(&self) -> Situation<'_, '_> {

@@ -16,15 +16,18 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::Kind;
 use crate::value::{Node, shortest};
 
-/// A value in the plain style, starting on `line`.
+/// A value that follows no file's habits, starting on `line`.
 #[cfg(feature = "cli")]
 pub(crate) fn render(node: Node<'_>, line: &Line) -> Result<String, Diagnostic> {
-    Pen::new(Style::Plain, &Place::instead_of(node, None), None).value(node, &|| line.clone())
+    let place = Place::instead_of(node, None);
+    Pen { has_habits: false, ..Pen::new(Style::Native, &place, None) }.value(node, &|| line.clone())
 }
 
 /// Writes for one place.
 pub(crate) struct Pen<'p, 'a> {
     style: Style,
+    /// False for text that goes into no file.
+    has_habits: bool,
     precedents: Precedents<'p, 'a>,
     /// The key of an array that has one element a line, and each element on one line.
     table: Option<&'p str>,
@@ -34,7 +37,7 @@ pub(crate) struct Pen<'p, 'a> {
 /// The state of one value's writing.
 struct Draft<'v> {
     out: String,
-    /// From the root of the file to what is being written. The plain style starts at the place.
+    /// From the root of the file to what is being written.
     path: Vec<Step<'v>>,
     /// A long list asks the same for each of its items.
     known: HashMap<Question, (Brackets, Option<Colon>)>,
@@ -45,11 +48,17 @@ type Question = (Vec<Option<String>>, Profile, Demand);
 
 impl<'p, 'a> Pen<'p, 'a> {
     pub(crate) fn new(style: Style, place: &'p Place<'a>, table: Option<&'p str>) -> Self {
-        Self { style, precedents: Precedents::around(place), table, escapes: OnceCell::new() }
+        Self {
+            style,
+            has_habits: true,
+            precedents: Precedents::around(place),
+            table,
+            escapes: OnceCell::new(),
+        }
     }
 
     fn habits(&self) -> Option<&Precedents<'p, 'a>> {
-        (!self.style.is_plain()).then_some(&self.precedents)
+        self.has_habits.then_some(&self.precedents)
     }
 
     fn path(&self) -> Vec<Step<'a>> {
@@ -192,6 +201,7 @@ impl<'p, 'a> Pen<'p, 'a> {
     /// Whether a list would make a line much longer than those of its kind. Shapes keep their one line,
     /// and so do the numbers of a record that has only one, and a file that has only one.
     fn is_too_long(&self, path: &[Step<'_>], list: Node<'_>, demand: Demand) -> bool {
+        let Some(habits) = self.habits() else { return false };
         if (self.table.is_some() && demand == Demand::OneLine) || width::of(list, WIDEST) <= WIDEST
         {
             return false;
@@ -200,11 +210,11 @@ impl<'p, 'a> Pen<'p, 'a> {
         let in_row = place.list().is_some_and(|it| {
             it.id != root.id && list.is_array() && !has_objects(list) && width::is_on_one_line(it)
         });
-        let like = self.habits().map(|it| it.of_list(path, Profile::of(list))).unwrap_or_default();
+        let like = habits.of_list(path, Profile::of(list));
         let lines =
             like.iter().map(|it| it.value).chain([root]).filter(|it| width::is_on_one_line(*it));
         let limit = 2 * lines.map(|it| it.span().len()).max().unwrap_or(0);
-        !in_row && width::of(list, limit) > limit && !self.habits().is_some_and(colons::is_minified)
+        !in_row && width::of(list, limit) > limit && !colons::is_minified(habits)
     }
 
     fn layout(

@@ -6,9 +6,8 @@ use crate::value::Node;
 /// A list that takes more bytes than this is broken, unless the file has such lines.
 pub(crate) const WIDEST: usize = 120;
 
-/// About how many bytes a value takes on one line, or else a number past `limit`. An array of objects
-/// inside it does not count, since it breaks its own lines.
-pub(crate) fn of(value: Node<'_>, limit: usize) -> usize {
+/// About how many bytes a value takes on one line, or else a number past `limit`.
+pub(super) fn of(value: Node<'_>, limit: usize) -> usize {
     if !value.is_container() {
         return value.spelling().len();
     }
@@ -18,10 +17,15 @@ pub(crate) fn of(value: Node<'_>, limit: usize) -> usize {
         if width > limit {
             break;
         }
-        let breaks = item.elements().next().is_some_and(Node::is_object);
-        width += if breaks { 1 } else { of(item, limit - width) };
+        width += as_item(item, limit - width);
     }
     width
+}
+
+/// The same for an item of a list. An array of objects takes only its bracket, since it breaks its
+/// own lines.
+pub(crate) fn as_item(value: Node<'_>, limit: usize) -> usize {
+    if value.elements().next().is_some_and(Node::is_object) { 1 } else { of(value, limit) }
 }
 
 /// How many of a long list's items fill a line, if they are numbers.

@@ -64,7 +64,7 @@ pub enum Invariant {
     /// An item keeps its own comments when it is reordered and changed, no other item gains one as
     /// its trailing comment, and a banner stays in its place.
     OwnComments,
-    /// The three styles give the same meaning and the same comments.
+    /// Both styles give the same meaning and the same comments.
     Styles,
     /// The aligned style differs from the native one only by padding and decimals, and only on the
     /// lines that the edit writes.

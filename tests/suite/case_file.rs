@@ -10,7 +10,7 @@
 //! | `--- refused CODE` | In place of those: words that the error must hold, one a line. |
 //! | `--- warnings CODE...` | Every warning. |
 //! | `--- dropped` | Every dropped comment, one a line, in the order of the text. |
-//! | `--- style STYLE...` | The styles that it is run in, if not `native` and `plain`. The snapshot shows the first. |
+//! | `--- style STYLE...` | The styles that it is run in, if not `native`. The snapshot shows the first. |
 //! | `--- forced` | The edits are forced. |
 //! | `--- fixed indent` | The case is not run with other indent units. |
 
@@ -83,15 +83,11 @@ impl Case {
 
     pub(crate) fn styles(&self) -> Vec<Style> {
         let named = |word: &&str| {
-            let all = [Style::Plain, Style::Native, Style::Aligned];
+            let all = [Style::Native, Style::Aligned];
             all.into_iter().find(|style| style.to_string() == *word).expect(&self.name)
         };
         let words = self.words("style");
-        if words.is_empty() {
-            vec![Style::Native, Style::Plain]
-        } else {
-            words.iter().map(named).collect()
-        }
+        if words.is_empty() { vec![Style::Native] } else { words.iter().map(named).collect() }
     }
 
     pub(crate) fn trials(&self) -> Vec<Trial> {

@@ -16,7 +16,7 @@ fn most_real_edits_come_out_in_their_author_s_bytes() {
     let corpus = std::env::var("DHMAP_CORPUS").unwrap();
     let edits = std::fs::read_to_string(format!("{corpus}/history/edits.jsonl")).unwrap();
     let edits: Vec<Value> = edits.lines().map(|line| line.parse().unwrap()).collect();
-    for (style, fewest) in [(Style::Plain, 250), (Style::Native, 423), (Style::Aligned, 431)] {
+    for (style, fewest) in [(Style::Native, 423), (Style::Aligned, 431)] {
         let is_exact = |edit: &&Value| {
             let [old, new] = ["old", "new"].map(|key| edit[key].as_str().unwrap());
             let patch =

@@ -12,7 +12,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 /// Under each heading, a `jsonc` block is an edit, and the `diff` block after it is a whole map.
 /// The edit may start with a comment that gives a flag. Returns the headings that have examples.
-fn run_examples(page: &str, styles: &[Style]) -> Vec<String> {
+fn run_examples(page: &str) -> Vec<String> {
     let mut shown = Vec::new();
     for section in read(page).split("\n#") {
         for (edit, diff) in blocks(section, "jsonc").into_iter().zip(blocks(section, "diff")) {
@@ -21,14 +21,13 @@ fn run_examples(page: &str, styles: &[Style]) -> Vec<String> {
                 lines.map(|line| format!("{}\n", line.get(1..).unwrap_or(""))).collect()
             };
             let is_aligned = edit.starts_with("// --style aligned");
-            for &style in if is_aligned { &[Style::Aligned] } else { styles } {
-                let mut map = Map::parse(side('+')).unwrap().with_style(style);
-                match Patch::parse(edit) {
-                    Ok(patch) => map.patch(&patch).unwrap(),
-                    Err(_) => map.apply(Edit::parse_list(edit).unwrap()).unwrap(),
-                };
-                assert!(map.text() == side('-'), "{style} gives\n{map}\nfor {section}");
-            }
+            let style = if is_aligned { Style::Aligned } else { Style::Native };
+            let mut map = Map::parse(side('+')).unwrap().with_style(style);
+            match Patch::parse(edit) {
+                Ok(patch) => map.patch(&patch).unwrap(),
+                Err(_) => map.apply(Edit::parse_list(edit).unwrap()).unwrap(),
+            };
+            assert!(map.text() == side('-'), "it gives\n{map}\nfor {section}");
             shown.extend(
                 section.trim_start_matches(['#', ' ']).split([':', '\n']).next().map(String::from),
             );
@@ -40,7 +39,7 @@ fn run_examples(page: &str, styles: &[Style]) -> Vec<String> {
 #[test]
 fn every_rule_has_a_true_before_and_after() {
     for (page, letter, count) in [("docs/writer.md", 'W', 14), ("docs/new-text.md", 'L', 9)] {
-        let shown = run_examples(page, &[Style::Plain, Style::Native]);
+        let shown = run_examples(page);
         (1..=count).for_each(|n| assert!(shown.contains(&format!("{letter}{n}")), "{letter}{n}"));
     }
     Edit::parse_list(blocks(&read("docs/saving.md"), "jsonc")[0]).unwrap();
@@ -49,8 +48,8 @@ fn every_rule_has_a_true_before_and_after() {
 #[test]
 fn every_habit_has_a_true_before_and_after() {
     let habits = read("docs/style.md").matches("\n### ").count();
-    assert_eq!(run_examples("docs/style.md", &[Style::Native]).len(), habits);
-    assert_eq!(run_examples("docs/comments.md", &[Style::Plain, Style::Native]).len(), 2);
+    assert_eq!(run_examples("docs/style.md").len(), habits);
+    assert_eq!(run_examples("docs/comments.md").len(), 2);
 }
 
 #[test]

@@ -21,12 +21,12 @@ pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) ->
     if situation.has_saved(shapes) {
         return found;
     }
-    found.extend(trigger(owner, shapes));
     for shape in &shapes[decision.new_shapes.clone()] {
         rules::errors(shape, |(_, error)| found.push(error));
         found.extend(shape.material().and_then(|slot| owner.check_slot(slot).err()));
         found.extend(rules::warning(shape, owner.kind()).map(|(_, warning)| warning));
     }
+    found.extend(trigger(owner, shapes));
     if rules::displaces_mesh(shapes, |index| stated.shape(index)) {
         let message = "a `mesh` shape is added or moved, so the map needs a rebuild";
         let hint = "a mesh is cooked by its owner and its index in the list";

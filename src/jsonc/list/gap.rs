@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::style::Style;
 use crate::syntax::{Filler, Kind};
 
 /// A comma, a colon, space or a comment, and its bytes in the document.
@@ -89,15 +88,14 @@ impl Gap {
     }
 
     /// The indexes of the comma and of the space that goes with it. A comma alone on its line
-    /// takes that line, and but for the plain style a blank one that would be doubled.
-    pub(super) fn comma_with_space(&self, style: Style) -> Option<Range<usize>> {
+    /// takes that line, and a blank one that would be doubled.
+    pub(super) fn comma_with_space(&self) -> Option<Range<usize>> {
         let comma = self.find(Kind::Comma)?;
         let is = |index: usize, kind| self.tokens.get(index).is_some_and(|it| it.kind == kind);
         let from = comma - usize::from(comma > 0 && is(comma - 1, Kind::Space));
         let to = self.skip_space(comma + 1);
         let starts_line = from > 0 && is(from - 1, Kind::Newline);
         Some(match (starts_line, is(to, Kind::Newline)) {
-            (true, true) if style.is_plain() => from..to + 1,
             (true, true) => from..to + 1 + self.doubled_blank(from..to + 1),
             (true, false) => comma..to,
             (false, _) => from..comma + 1,

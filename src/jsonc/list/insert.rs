@@ -260,8 +260,8 @@ impl Opening<'_> {
     fn indent(&self) -> String {
         indent::for_item(self.node, self.index).unwrap_or_else(|| {
             let previous = self.list.item(self.index.saturating_sub(1)).range.clone();
-            let is_beside_bracket =
-                !self.document.buffer().spans_lines(self.node.start()..previous.end);
+            let is_beside_bracket = !self.gap.has_comment()
+                && !self.document.buffer().spans_lines(self.node.start()..previous.end);
             let line = self.line_at(previous.start);
             if is_beside_bracket { line.near(self.node, 0).deeper() } else { line }.indent
         })
@@ -271,7 +271,8 @@ impl Opening<'_> {
     /// is the author's, and so is a minified list, and one in a record that has a single line.
     fn overflows(&self, key: Option<&str>, content: Content<'_>) -> bool {
         let (end, node) = (self.gap.range.start, self.node);
-        let may_wrap = self.is_last() && (node.is_array() || node.id().depth == 0);
+        let may_wrap = self.is_last()
+            && (node.is_array() || (node.id().depth == 0 && content.table().is_none()));
         let Some(value) = content.value().filter(|_| may_wrap && !self.gap.has_comment()) else {
             return false;
         };
@@ -279,7 +280,7 @@ impl Opening<'_> {
         let before =
             buffer.slice(buffer.floor(end.saturating_sub(2 * WIDEST)).max(node.start())..end);
         let used = before.rsplit(['\n', '\r']).next().map_or(0, |line| line.trim_start().len());
-        let added = key.map_or(0, |key| key.len() + 4) + width::of(value, WIDEST) + 2;
+        let added = key.map_or(0, |key| key.len() + 4) + width::as_item(value, WIDEST) + 2;
         let around = || node.slot_in_parent().map(|slot| self.document.node(slot.list));
         (used <= WIDEST && added <= WIDEST && used + added > WIDEST)
             && self.comma() != ","

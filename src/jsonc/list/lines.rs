@@ -43,7 +43,7 @@ impl Document {
     fn end_line_in(&mut self, Slot { list, index }: Slot, next: &Line) -> Result<(), Diagnostic> {
         let view = List::read(self.node(list), index..=index)?;
         let (gap, is_last) = (view.gap(index), index == view.len);
-        match gap.last_line().zip(gap.comma_with_space(self.style())) {
+        match gap.last_line().zip(gap.comma_with_space()) {
             None => drop(self.splice(gap.parting_space(is_last), &next.line_break())?),
             Some((line, comma)) => {
                 if gap.is_comma_first() && !is_last {

@@ -54,8 +54,7 @@ impl Document {
         key: Option<&str>,
         content: Content<'_>,
     ) -> Result<NodeId, Diagnostic> {
-        let anchor = if self.style().is_plain() { Anchor::Previous } else { Anchor::Heading };
-        self.insert_at(slot, anchor, key, content)
+        self.insert_at(slot, Anchor::Heading, key, content)
     }
 
     /// Adds an item after the last.

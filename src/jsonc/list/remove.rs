@@ -36,10 +36,7 @@ pub(super) fn plan(
         // The second item takes the first one's place, where no comma leads the line.
         return Ok((vec![(before.range.end..after.range.end, String::new())], Vec::new()));
     }
-    if !document.style().is_plain()
-        && !has_comments
-        && let Some(hanging) = beside_bracket(node, &list, index)
-    {
+    if !has_comments && let Some(hanging) = beside_bracket(node, &list, index) {
         return Ok((vec![(hanging, String::new())], Vec::new()));
     }
     removal.take_comma();
@@ -86,7 +83,7 @@ impl Removal<'_> {
             comma_ends_line.is_none_or(|ends_line| !ends_line && before.is_comma_first());
         let (side, gap) =
             if is_before { (&mut self.left, before) } else { (&mut self.right, after) };
-        side.drain(gap.comma_with_space(self.document.style()).unwrap_or_default());
+        side.drain(gap.comma_with_space().unwrap_or_default());
     }
 
     /// Comments between a key and its value are outside the value's brackets, so they stay.
@@ -129,9 +126,7 @@ impl Removal<'_> {
             (true, !ends_line)
         } else if starts_line && ends_line {
             self.right.remove(0);
-            if !self.document.style().is_plain() {
-                self.spare_blank_lines();
-            }
+            self.spare_blank_lines();
             (false, false)
         } else {
             let holds_column = starts_line || next_shares_line;

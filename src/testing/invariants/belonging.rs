@@ -60,7 +60,7 @@ impl<'a> Step<'a> {
         let Some((was, is)) = beside(self.before, "from").zip(beside(self.after, "path")) else {
             return Ok(());
         };
-        let leading = was.leading.iter().filter(|it| !is.leading.contains(it));
+        let leading = was.leading.iter().filter(|it| !is.before.contains(it));
         let left = leading.chain(was.trailing.iter().filter(|it| !is.line_end.contains(it))).next();
         self.demand(Invariant::OwnComments, left.is_none(), || format!("{left:?} is left behind"))
     }
@@ -97,7 +97,7 @@ impl<'a> Step<'a> {
             let new = survivors[place][1];
             let is = Beside::of(after, pair.new.0, new.0);
             for comment in &own {
-                let now = if was.leading.contains(comment) { &is.leading } else { &is.line_end };
+                let now = if was.leading.contains(comment) { &is.before } else { &is.line_end };
                 self.demand(Invariant::OwnComments, now.contains(comment), || {
                     format!("{comment} has not stayed with {}", after.slice(&new.0.span))
                 })?;
@@ -159,6 +159,9 @@ fn name(value: &Value, key: &str) -> Option<String> {
 
 /// The comments beside an item.
 struct Beside<'a> {
+    /// Those directly above it, and ahead of it on its line.
+    before: Vec<&'a str>,
+    /// Those of them that are surely about it alone.
     leading: Vec<&'a str>,
     /// Those that end the line on which it ends.
     line_end: Vec<&'a str>,
@@ -174,16 +177,19 @@ impl<'a> Beside<'a> {
         let mut ahead = GapLine::all(reading, ahead).into_iter().skip(1).rev();
         let own_line = ahead.next().map(|line| line.after_comma);
         let above = ahead.take_while(|line| {
-            let is_free = |comment| is_banner(comment) || may_be_heading_or_code(comment);
-            !line.comments.is_empty() && !line.has_comma && !line.comments.iter().any(is_free)
+            !line.comments.is_empty() && !line.has_comma && !line.comments.iter().any(is_banner)
         });
-        let leading = own_line.into_iter().chain(above.map(|line| line.comments)).flatten();
+        let (own_line, above) =
+            (own_line.unwrap_or_default(), Vec::from_iter(above.map(|it| it.comments)));
+        let sure = above.iter().take_while(|line| !line.iter().any(may_be_heading_or_code));
+        let leading = own_line.iter().chain(sure.flatten()).copied().collect();
+        let before = [own_line, above.concat()].concat();
         let on_its_line = reading.comments_in(behind.clone()).iter();
         let on_its_line = on_its_line.filter(|it| !reading.breaks(item.span.end..it.start)).count();
         let behind = GapLine::all(reading, behind);
         let line_end = if behind.len() > 1 { behind[0].comments.clone() } else { Vec::new() };
         let trailing = line_end.iter().copied().take(on_its_line).filter(|_| ends_alone).collect();
-        Self { leading: leading.collect(), line_end, trailing }
+        Self { before, leading, line_end, trailing }
     }
 }
 

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::lists::unique;
 use super::step::Step;
-use crate::Style;
 use crate::testing::model::{Path, patch, records};
 use crate::testing::reading::{Reading, Spot, lines};
 use crate::testing::{Invariant, Violation};
@@ -97,9 +96,7 @@ impl Step<'_> {
         let [before, after] = count(false);
         let is_habit = || {
             let [before, after] = count(true);
-            self.style != Style::Plain
-                && spaced_gaps(self.before, &self.before.root) >= 2
-                && after <= before
+            spaced_gaps(self.before, &self.before.root) >= 2 && after <= before
         };
         let holds = after <= before || self.may_copy() || is_habit();
         self.demand(Invariant::NoLitter, holds, || {

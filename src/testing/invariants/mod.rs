@@ -64,7 +64,6 @@ fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Violation> {
         guarded(|| Run { case, style, editor }.check(&map, &script))
             .map_err(|violation| violation.in_style(style))
     };
-    in_style(Style::Plain)?;
     let summary = in_style(Style::Native)?;
     in_style(Style::Aligned).map(|_| summary)
 }

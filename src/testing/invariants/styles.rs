@@ -1,31 +1,27 @@
-//! What one edit of one text must have in common in the three styles.
+//! What one edit of one text must have in common in both styles.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Outcome, Run, open, run};
-use crate::syntax::Kind;
 use crate::testing::model::same;
 use crate::testing::reading::{Reading, Spot, lines};
 use crate::testing::{Invariant, Violation};
 use crate::{Changes, Error, Style};
 
 impl Run<'_> {
-    /// Runs `step` in the other two styles, beside what it gave in the aligned one.
+    /// Runs `step` in the native style, beside what it gave in the aligned one.
     pub(super) fn styles_agree(
         &self,
         before: &Reading,
         step: &str,
         aligned: &Outcome,
     ) -> Result<(), Violation> {
-        let in_style = |style| run(self.editor, &mut open(&before.text, style)?, step);
-        let (plain, native) = (in_style(Style::Plain)?, in_style(Style::Native)?);
-        for (style, other) in [(Style::Plain, &plain), (Style::Aligned, aligned)] {
-            if let Some(what) = difference(before, &native, other, style) {
-                let texts = format!("{}\n=== and {style}\n{}", native.text, other.text);
-                let explanation = format!("{step} gives {what} as native and as {style}");
-                return Err(Invariant::Styles.broken(explanation).with_result(&texts));
-            }
+        let native = run(self.editor, &mut open(&before.text, Style::Native)?, step)?;
+        if let Some(what) = difference(&native, aligned) {
+            let texts = format!("{}\n=== and aligned\n{}", native.text, aligned.text);
+            let explanation = format!("{step} gives {what} as native and as aligned");
+            return Err(Invariant::Styles.broken(explanation).with_result(&texts));
         }
         Invariant::Padding
             .demand(only_pads(before, &native, &aligned.text, has_steps(step)), || {
@@ -35,7 +31,7 @@ impl Run<'_> {
     }
 }
 
-fn difference(before: &Reading, native: &Outcome, other: &Outcome, style: Style) -> Option<String> {
+fn difference(native: &Outcome, other: &Outcome) -> Option<String> {
     let refusal = |outcome: &Outcome| outcome.report.as_ref().err().map(Error::code);
     if refusal(native) != refusal(other) {
         return Some("other refusals".to_owned());
@@ -55,40 +51,8 @@ fn difference(before: &Reading, native: &Outcome, other: &Outcome, style: Style)
             *surplus.entry(reading.slice(comment)).or_default() += weight;
         }
     }
-    surplus.retain(|comment, count| match count {
-        0 => false,
-        1.. => !(style == Style::Plain && needs_a_habit(before, &native, comment)),
-        _ => true,
-    });
+    surplus.retain(|_, count| *count != 0);
     surplus.into_keys().min().map(|comment| format!("the comment {comment} other fates"))
-}
-
-/// Whether a comment is kept only by a habit: it is in a vector, or its key is renamed.
-fn needs_a_habit(before: &Reading, native: &Reading, comment: &str) -> bool {
-    let [old, new] = [before, native].map(|reading| {
-        let places = reading.comments.iter().filter(|it| reading.slice(it) == comment);
-        Vec::from_iter(places.map(|place| lists_around(&reading.root, place)))
-    });
-    let is_vector = |list: &Spot| {
-        list.kind == Kind::Array && list.items.iter().all(|item| item.kind == Kind::Number)
-    };
-    let keys = |lists: &[(&Spot, Option<&Spot>)]| {
-        Vec::from_iter(lists.iter().filter_map(|(_, item)| (*item)?.key.clone()))
-    };
-    old.iter().any(|was| {
-        was.last().is_some_and(|(list, _)| is_vector(list))
-            || new.iter().any(|is| keys(was) != keys(is))
-    })
-}
-
-/// Each list that holds a comment, from the root inwards, and its last item that starts before it.
-fn lists_around<'a>(root: &'a Spot, comment: &Range<usize>) -> Vec<(&'a Spot, Option<&'a Spot>)> {
-    let (mut found, mut next) = (Vec::new(), Some(root));
-    while let Some(list) = next.filter(|list| list.span.contains(&comment.start)) {
-        next = list.items.iter().rfind(|item| item.start < comment.start);
-        found.push((list, next));
-    }
-    found
 }
 
 /// Whether an edit is a record's patch of several operations.

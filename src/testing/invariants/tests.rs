@@ -158,7 +158,7 @@ fn a_style_that_takes_a_liberty_is_caught() {
     let case = Case::patch(map, r#"{ "op": "replace", "path": "/a", "value": [true] }"#);
     let rewrite = r#"[{ "op": "replace", "path": "/a", "value": 0 },
         { "op": "replace", "path": "/a", "value": [true] }]"#;
-    for style in [Style::Plain, Style::Native, Style::Aligned] {
+    for style in [Style::Native, Style::Aligned] {
         let wasteful = |map: &mut Map, script: &str| {
             let is_it = map.document().style() == style;
             case.language.run(map, if is_it { rewrite } else { script })
@@ -173,7 +173,6 @@ fn a_style_that_takes_a_liberty_is_caught() {
     assert_style_breaks(Invariant::NoLitter, Style::Native, &rows, "  [4", "\n  [4");
 
     let spaced = Case::patch(rows.map().replace(",\n", ",\n\n"), addition);
-    assert_style_breaks(Invariant::NoLitter, Style::Plain, &spaced, "  [4", "\n  [4");
     assert_style_breaks(Invariant::NoLitter, Style::Native, &spaced, "  [4", "\n  [4");
 
     let printed = Case::patch("[[1,1],[2,2],[3,3]]", r#"{ "op": "remove", "path": "/1" }"#);
@@ -233,7 +232,7 @@ fn a_broken_or_unsound_result_is_caught() {
     let (before, script) = (Reading::of("[1]").unwrap(), r#"{ "op": "remove", "path": "/0" }"#);
     let outcome = Outcome { text: "[".to_owned(), report: Ok(Changes::between("[1]", "[")) };
     let judged = Step::judge(
-        (Language::Patch, Style::Plain),
+        (Language::Patch, Style::Native),
         &before,
         script,
         &outcome,
@@ -269,6 +268,6 @@ fn a_panic_becomes_a_violation_that_shows_the_input_as_text() {
     let violation = with_lapse(&removal(), 0, |_| panic!("lost")).unwrap_err();
     assert_eq!(
         violation.with_input("a\r\nb\r\u{1b}").with_result("c").to_string(),
-        "the invariant NoPanic is broken: in the plain style, lost\n=== input\na␍␊\nb␍\n\\u{1b}\n=== result\nc"
+        "the invariant NoPanic is broken: in the native style, lost\n=== input\na␍␊\nb␍\n\\u{1b}\n=== result\nc"
     );
 }

@@ -27,7 +27,7 @@ fn w9_a_generated_collider_keeps_its_surface() {
     assert_eq!(worn(Edit::set(CRATE), CRATE.into()), round.clone().with_material("wood"));
     assert_eq!(worn(Edit::set("pier"), "pier".into()), round.clone().with_material("wood"));
     assert_eq!(worn(Edit::set(CRATE).without(Field::Material), CRATE.into()), round);
-    assert_eq!(worn(Edit::set("steps"), "steps".into()), round, "the compiled map lacks it");
+    assert_eq!(worn(Edit::set("steps"), "steps".into()), round.clone().with_material("concrete"));
 
     let own = Compiled::generated(Collider::default().with_material("ice"));
     assert_eq!(worn(Edit::set(CRATE).with_compiled(own), CRATE.into()), round.with_material("ice"));

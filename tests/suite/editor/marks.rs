@@ -114,13 +114,14 @@ fn a_bad_edit_is_refused_when_it_is_made_and_takes_its_batch_along() {
 }
 
 #[test]
-fn a_brush_that_loses_its_material_is_warned_of_at_the_first_step_of_a_drag() {
+fn a_brush_keeps_its_material_through_a_drag() {
     let mut editor = Editor::new(map(HARBOR));
     let mut drag = |radius: f64| {
         let edit = Edit::set("pier").with_shapes([Shape::sphere([0, 0, 0], radius)]);
         editor.apply([edit]).unwrap().iter().map(|found| found.code()).collect::<Vec<_>>()
     };
-    assert_eq!((drag(1.0), drag(2.0)), (vec![Code::LostMaterial], vec![]));
+    assert_eq!((drag(1.0), drag(2.0)), (vec![], vec![]));
+    assert_eq!(editor.collider("pier").unwrap().unwrap().material(), Some("wood"));
 }
 
 #[test]

@@ -262,7 +262,7 @@ fn undoing_a_settlement_reports_the_comment_that_it_had_brought_back() {
 fn a_pull_keeps_a_collider_whose_id_the_saved_file_has_twice() {
     let text = r#"[{ "$type": "boxBrush", "id": "b", "name": "gate" },
         { "$type": "object", "name": "o" }]"#;
-    let mut editor = dhmap::Editor::new(super::map(text));
+    let mut editor = dhmap::Editor::new(super::map(text).with_force(true));
     editor.apply([Edit::disable("b")]).unwrap();
     editor.begin_group();
     save(&mut editor);

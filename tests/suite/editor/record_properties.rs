@@ -22,7 +22,7 @@ pub(super) fn record_edit() -> impl Strategy<Value = Edit> {
         match op {
             0 | 1 => put(record, "/position", json!([0, number, 0.5])),
             2 => Edit::create(&json!({ "$type": "object", "id": other })).unwrap().after(record),
-            3 => Edit::create(&json!({ "$type": "sound", "name": record })).unwrap(),
+            3 => Edit::create(&json!({ "$type": "sound", "id": null, "name": record })).unwrap(),
             4 => Edit::duplicate(record).with_id(other).with_name(format!("copy {other}")),
             5 => Edit::duplicate(record).with_id(other),
             6 => Edit::delete(record),

@@ -23,7 +23,7 @@ fn each_edit_is_marked_saved_as_the_writer_would_and_undone_across_the_save() {
         (Edit::create(&sound).unwrap().before("pier"), vec![("s-02", Some(Added))]),
         (Edit::duplicate("quay").with_id("o-04"), vec![("o-04", Some(Added))]),
         (Edit::delete("quay"), vec![("o-01", Some(Removed))]),
-        (Edit::delete(Filter::new().with_type("sound").unwrap()), vec![("s-01", Some(Removed))]),
+        (Edit::delete(Filter::new().with_name("qua*").unwrap()), vec![("o-01", Some(Removed))]),
         (Edit::rename("bell", "gong"), vec![("b-03", Some(Changed)), ("s-01", Some(Changed))]),
         (Edit::move_after("pier", "buoy"), vec![("b-01", Some(Moved))]),
         (
@@ -145,7 +145,7 @@ fn a_refusal_takes_the_edits_of_records_before_it_back_and_has_no_line() {
 
 #[test]
 fn warnings_come_with_the_edit_and_dropped_comments_with_the_save() {
-    let mut editor = harbor();
+    let mut editor = Editor::new(super::map(HARBOR).with_force(true));
     let warnings = editor.apply([Edit::delete("bell"), Edit::delete("bollard")]).unwrap();
     let found: Vec<_> = warnings.iter().map(|found| (found.code(), found.owner())).collect();
     assert_eq!(found, [(Code::UnknownTarget, Some("gate"))]);

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Tally, bytes, for_all};
 
 const PLACES: [CommentPlace; 2] = [CommentPlace::Leading, CommentPlace::Trailing];
-const STYLES: [Style; 3] = [Style::Plain, Style::Native, Style::Aligned];
+const STYLES: [Style; 2] = [Style::Native, Style::Aligned];
 
 fn demand(holds: bool, what: &str, document: &Document) -> Result<(), String> {
     if holds { Ok(()) } else { Err(format!("{what}\n=== result\n{document}")) }
