@@ -8,7 +8,7 @@ use crate::collider::{Method, Word};
 use crate::testing::model::owners::{Owner, owners, records};
 use crate::testing::model::{elements, shapes};
 
-const OPERATIONS: [&str; 12] = [
+const OPERATIONS: [&str; 13] = [
     "set",
     "set",
     "set",
@@ -19,6 +19,7 @@ const OPERATIONS: [&str; 12] = [
     "enable",
     "remove",
     "remove",
+    "tidy",
     "tidy",
     "renameMaterial",
 ];

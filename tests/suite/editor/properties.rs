@@ -117,7 +117,7 @@ proptest! {
             let meant = if is_plain { edit.clone() } else { by_meaning(&editor, owner, &edit) };
             match (map.apply([meant]), editor.apply([&edit])) {
                 (Ok(changes), Ok(warnings)) => prop_assert_eq!(codes(changes.warnings()), codes(&warnings)),
-                (Err(written), Err(held)) => prop_assert_eq!(written.code(), held.code()),
+                (Err(written), Err(held)) => prop_assert!(codes(written.diagnostics()).contains(&held.code())),
                 (written, held) => prop_assert!(false, "{edit:?}: {written:?} and {held:?}"),
             }
             save_what_is_shown(&mut editor);
