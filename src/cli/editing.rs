@@ -14,7 +14,7 @@ use super::{Common, Stop, Verdict};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::{INTERRUPT, defer_interrupts};
-use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary, edit_map};
+use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary};
 use crate::style::Style;
 use crate::text::splice;
 
@@ -30,6 +30,9 @@ pub(super) struct Mode {
     /// Print the diff, and exit with 1 if anything would change
     #[arg(long, group = "mode")]
     pub(super) check: bool,
+    /// Write the result even if it gives the map a new error
+    #[arg(long)]
+    pub(super) force: bool,
     /// How closely new text follows the file's habits [default: that of .dhmap.jsonc, or native]
     #[arg(long, value_parser = style_parser())]
     pub(super) style: Option<Style>,
@@ -112,7 +115,10 @@ impl Mode {
             return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
         }
         let mut reporter = Reporter::new(self, console);
-        let migration = migration.with_write(self.write).with_interrupt(INTERRUPT.clone());
+        let migration = migration
+            .with_write(self.write)
+            .with_force(self.force)
+            .with_interrupt(INTERRUPT.clone());
         if self.stdout {
             return reporter.print_file(&migration, script);
         }
@@ -166,7 +172,9 @@ impl<'a> Reporter<'a> {
         }
         for found in files {
             let Some((file, map)) = found.open()? else { continue };
-            let report = edit_map(&file, map, script).map_err(|error| error.in_file(&file.path))?;
+            let report = migration
+                .edit_map(&file, map, script)
+                .map_err(|error| error.in_file(&file.path))?;
             self.console.diagnostics(report.diagnostics());
             let text = splice::apply(&file.text, 0, report.changes().text_edits());
             self.console.file(&text, &file.encode(&text));

@@ -26,8 +26,8 @@ pub(super) struct Patch {
     /// The patch itself, in place of a patch file
     #[arg(short = 'e', value_name = "TEXT")]
     patch: Option<String>,
-    /// Write the comments inside each `value` too
-    #[arg(long)]
+    /// Does nothing: the comments inside each `value` are always written
+    #[arg(long, hide = true)]
     keep_comments: bool,
     #[command(flatten)]
     batch: Batch,
@@ -42,7 +42,7 @@ impl Patch {
         self.batch.mode.accept(maps)?;
 
         console.step = "operation";
-        let patch = source.parse(jsonc::Patch::parse)?.with_comments(self.keep_comments);
+        let patch = source.parse(jsonc::Patch::parse)?;
         let script = |map: &mut Map, _: &_| Ok(map.patch(&patch).map(drop)?);
         self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
     }

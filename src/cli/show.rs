@@ -63,7 +63,7 @@ impl Show {
             };
             if console.is_json {
                 let (kind, id, name, part) = (owner.kind(), owner.id(), owner.name(), owner.part());
-                let entry = json!({ "kind": kind, "id": id, "name": name, "part": part, "source": source, "collider": collider });
+                let entry = json!({ "kind": kind, "id": id, "name": name, "part": part, "enabled": owner.is_enabled(), "source": source, "collider": collider });
                 listing.push(console, &entry);
             } else {
                 console.text(&describe(&owner, source, collider.as_ref(), console));
@@ -113,8 +113,10 @@ fn describe(
         (Source::None, None) => "no collider".to_owned(),
         (_, None) => "its collider cannot be read".to_owned(),
     };
+    let left_out =
+        if owner.is_enabled() { "" } else { "; left out of the cook (`enabled: false`)" };
     let mut text = format!(
-        "{} {}  {summary}\n",
+        "{} {}  {summary}{left_out}\n",
         console.paint(BOLD, &printable(&name)),
         console.paint(FAINT, &kind)
     );

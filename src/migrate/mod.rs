@@ -45,7 +45,7 @@ pub(crate) use find::Found;
 pub(crate) use globs::glob;
 pub use report::{Event, FileReport, Status, Summary};
 #[cfg(feature = "cli")]
-pub(crate) use run::{Script, edit_map, no_maps};
+pub(crate) use run::{Script, no_maps};
 #[cfg(feature = "cli")]
 pub(crate) use wildcard::Wildcard;
 pub(crate) use workers::Workers;
@@ -73,6 +73,7 @@ pub struct Migration {
     pub(crate) lookup: Lookup,
     write: bool,
     keep_going: bool,
+    force: bool,
     threads: usize,
     interrupt: Arc<AtomicBool>,
 }
@@ -100,6 +101,7 @@ impl Migration {
             lookup: Lookup::default(),
             write: false,
             keep_going: false,
+            force: false,
             threads: 0,
             interrupt: Arc::default(),
         }
@@ -146,6 +148,11 @@ impl Migration {
     /// Whether the other maps are saved when one is refused.
     pub fn with_keep_going(self, keep_going: bool) -> Self {
         Self { keep_going, ..self }
+    }
+
+    /// As [`Map::with_force`], for each map.
+    pub fn with_force(self, force: bool) -> Self {
+        Self { force, ..self }
     }
 
     /// How many files are worked on at once. The default, 0, is one for each core.

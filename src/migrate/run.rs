@@ -82,7 +82,7 @@ impl Migration {
         let Some((file, map)) = found.open()? else {
             return Ok((FileReport::new(&found.path, Status::Skipped), None));
         };
-        let report = edit_map(&file, map, script)?;
+        let report = self.edit_map(&file, map, script)?;
         if !self.write || report.status != Status::Changed {
             return Ok((report, None));
         }
@@ -92,41 +92,43 @@ impl Migration {
             .map_err(|cause| Error::io("keep the edits of", &file.path, cause))?;
         Ok((report, Some(Pending { path: file.path, fingerprint: file.fingerprint, ticket })))
     }
+
+    /// Runs a script on the map of `file`, and sums up all that it did.
+    pub(crate) fn edit_map(
+        &self,
+        file: &TextFile,
+        mut map: Map,
+        script: &Script<'_>,
+    ) -> Result<FileReport, Error> {
+        map.set_force(self.force);
+        let transaction = map.begin();
+        script(&mut map, &file.path).map_err(|error| match error.downcast::<Error>() {
+            Ok(own) => *own,
+            Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
+        })?;
+        let changes = match map.document().is_in(&transaction) {
+            true => map.end(transaction, Ok(()))?,
+            false => Changes::between(&file.text, &map.text()),
+        };
+        // The diff can then have the map's memory.
+        drop(map);
+        Ok(FileReport {
+            path: file.path.clone(),
+            status: if changes.is_empty() { Status::Unchanged } else { Status::Changed },
+            hunks: changes.unified_diff(&file.text),
+            diagnostics: changes
+                .diagnostics(&file.text)
+                .into_iter()
+                .map(|found| found.in_file(&file.path))
+                .collect(),
+            changes,
+        })
+    }
 }
 
 fn cut_short(when: &str) -> Diagnostic {
     Diagnostic::new(Code::Interrupted, format!("the run stopped {when}"))
         .with_hint("every file is whole: run it again on those that were not written")
-}
-
-/// Runs a script on the map of `file`, and sums up all that it did.
-pub(crate) fn edit_map(
-    file: &TextFile,
-    mut map: Map,
-    script: &Script<'_>,
-) -> Result<FileReport, Error> {
-    let transaction = map.begin();
-    script(&mut map, &file.path).map_err(|error| match error.downcast::<Error>() {
-        Ok(own) => *own,
-        Err(other) => Diagnostic::new(Code::Script, other.to_string()).into(),
-    })?;
-    let changes = match map.document().is_in(&transaction) {
-        true => map.end(transaction, Ok(()))?,
-        false => Changes::between(&file.text, &map.text()),
-    };
-    // The diff can then have the map's memory.
-    drop(map);
-    Ok(FileReport {
-        path: file.path.clone(),
-        status: if changes.is_empty() { Status::Unchanged } else { Status::Changed },
-        hunks: changes.unified_diff(&file.text),
-        diagnostics: changes
-            .diagnostics(&file.text)
-            .into_iter()
-            .map(|found| found.in_file(&file.path))
-            .collect(),
-        changes,
-    })
 }
 
 /// In how many maps each `where` matched nothing. That is worth a warning only if it is all of them.

@@ -117,8 +117,9 @@ impl Import {
             let settings = lookup.settings(path)?;
             let key = serde_json::Value::from(settings.layout().objects_key.as_str());
             let empty = Document::parse(format!("{{\n  {key}: []\n}}\n"))?;
-            let mut map =
-                Map::from(empty.with_style(settings.style())).with_layout(settings.layout());
+            let mut map = Map::from(empty.with_style(settings.style()))
+                .with_layout(settings.layout())
+                .with_force(mode.force);
             collision.write_to(&mut map)?;
             return mode.create(path, &map.text(), &more, console);
         }

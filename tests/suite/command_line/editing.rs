@@ -192,15 +192,32 @@ fn a_map_in_the_place_of_the_edits_is_called_one() {
 }
 
 #[test]
-fn a_patch_s_comments_are_left_out_with_a_warning_or_kept_by_a_flag() {
+fn a_patch_s_comments_are_written_with_or_without_the_flag_that_once_asked_for_it() {
     let folder = Folder::new().with("a.dh-map", "{\n  \"a\": 1\n}\n");
     let patch = r#"{ "op": "add", "path": "/b", "value": [1 /* one */] }"#;
-    let run = |flags: &[&str]| {
-        folder.run(&[&["patch", "-e", patch, "a.dh-map", "--stdout"], flags].concat())
-    };
-    let (left_out, kept) = (run(&[]), run(&["--keep-comments"]));
-    assert_eq!(left_out.out, "{\n  \"a\": 1,\n  \"b\": [1]\n}\n");
-    assert!(left_out.err.contains("`/* one */`"));
-    assert_eq!(kept.out, "{\n  \"a\": 1,\n  \"b\": [1 /* one */]\n}\n");
-    assert_eq!(kept.err, "");
+    for flags in [&[][..], &["--keep-comments"]] {
+        let run = folder.run(&[&["patch", "-e", patch, "a.dh-map", "--stdout"], flags].concat());
+        assert_eq!([run.out, run.err], ["{\n  \"a\": 1,\n  \"b\": [1 /* one */]\n}\n", ""]);
+    }
+}
+
+#[test]
+fn force_writes_a_result_that_has_a_new_error_and_warns_of_it() {
+    let edit = r#"{ "op": "set", "owner": "gate", "material": "oak" }"#;
+    let patch = r#"{ "op": "add", "path": "/objects/0/components/0/material", "value": "oak" }"#;
+    let commands: [&[&str]; 3] = [
+        &["set", "a.dh-map", "gate", "--material", "oak"],
+        &["apply", "-e", edit, "a.dh-map"],
+        &["patch", "-e", patch, "a.dh-map"],
+    ];
+    let broken = MAP.replace(r#""trigger""#, r#""trigger", "material": "oak""#);
+    for command in commands {
+        let folder = Folder::new();
+        let run = |flags: &[&str]| folder.run(&[command, flags].concat());
+        assert_eq!((run(&["--write"]).status, folder.map()), (1, MAP.into()));
+        assert_eq!(run(&["--stdout", "--force"]).out, broken);
+        let forced = run(&["--write", "--force"]);
+        assert!(forced.status == 0 && forced.err.contains("warning[broken-record]"), "{forced:?}");
+        assert_eq!(folder.map(), broken);
+    }
 }

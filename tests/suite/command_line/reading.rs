@@ -20,10 +20,19 @@ fn show_json_fills_in_every_default() {
     assert_eq!(
         Folder::new().run(&["show", "a.dh-map", "--json"]).json(),
         json!({ "owners": [
-            { "kind": "brush", "id": "b1", "name": "gate", "part": null, "source": "stated", "collider": collider },
-            { "kind": "object", "id": null, "name": "gull", "part": null, "source": "none", "collider": null },
+            { "kind": "brush", "id": "b1", "name": "gate", "part": null, "enabled": true, "source": "stated", "collider": collider },
+            { "kind": "object", "id": null, "name": "gull", "part": null, "enabled": true, "source": "none", "collider": null },
         ], "diagnostics": [] })
     );
+}
+
+#[test]
+fn show_says_that_a_part_is_left_out() {
+    let map =
+        r#"{ "$type": "world", "name": "w", "children": [{ "path": "Lamp", "enabled": false }] }"#;
+    let show = |more: &[&str]| Folder::new().feed(map, &[&["show", "-"], more].concat());
+    assert!(show(&[]).out.ends_with("; left out of the cook (`enabled: false`)\n"));
+    assert_eq!(show(&["--json"]).json()["owners"][0]["enabled"], false);
 }
 
 #[test]

@@ -271,3 +271,17 @@ fn a_malformed_glob_is_an_error() {
     let (_sandbox, migration) = three_gates();
     assert_eq!(migration.with_exclude("{a").run(disable).unwrap_err().code(), Code::BadEdit);
 }
+
+#[test]
+fn a_forced_run_saves_a_new_error_and_warns_of_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", format!(r#"{{ "materials": {{}}, "objects": [{GATE}] }}"#));
+    let migration = Migration::new([sandbox.root()]).with_write(true);
+    let script = |map: &mut Map, _: &Path| -> ScriptResult {
+        Ok(map.apply([Edit::set("gate").with_material("oak")]).map(drop)?)
+    };
+    assert_eq!(migration.run(script).unwrap_err().code(), Code::UnknownMaterial);
+    let summary = migration.with_force(true).run(script).unwrap();
+    assert_eq!(summary.diagnostics()[0].code(), Code::BrokenRecord);
+    assert!(sandbox.text("a.json").contains(r#""material": "oak""#));
+}
