@@ -240,14 +240,11 @@ impl<'a> Reporter<'a> {
             ];
             self.files.close(self.console, &[&members, more].concat());
         } else {
-            let ending = match (self.mode.write, written) {
-                _ if changed == written => String::new(),
-                (false, _) if failed == 0 => "; nothing was written: `--write` saves".to_owned(),
-                (true, 0) if failed > 0 => {
-                    "; nothing was written: `--keep-going` saves the others".to_owned()
-                }
-                (_, 0) => "; nothing was written".to_owned(),
-                _ => format!("; only {written} written"),
+            let ending = match self.mode.write {
+                _ if changed == 0 || written > 0 => "",
+                false if failed == 0 => "; nothing was written: `--write` saves",
+                true if failed > 0 => "; nothing was written: `--keep-going` saves the others",
+                _ => "; nothing was written",
             };
             self.console.say(&format!("{summary}{ending}"));
         }

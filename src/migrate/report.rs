@@ -125,7 +125,8 @@ fn git_name(side: &str, path: &Path) -> String {
     }
 }
 
-/// How a migration ended. `Display` gives its counts in one line.
+/// How a migration ended. `Display` gives its counts in one line, where only a file that was saved
+/// has "changed".
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Summary {
     /// By `Status`.
@@ -154,6 +155,11 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [changed, unchanged, skipped, failed] = self.counts;
-        write!(f, "{changed} changed, {unchanged} unchanged, {skipped} skipped, {failed} failed")
+        match (self.written.len(), changed - self.written.len()) {
+            (written, 0) => write!(f, "{written} changed")?,
+            (0, unsaved) => write!(f, "{unsaved} would change")?,
+            (written, unsaved) => write!(f, "{written} changed, {unsaved} more would change")?,
+        }
+        write!(f, ", {unchanged} unchanged, {skipped} skipped, {failed} failed")
     }
 }

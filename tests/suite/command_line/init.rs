@@ -76,8 +76,6 @@ fn whatever_stops_it_nothing_has_changed() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_in_its_last_step_undoes_the_others() {
-    use rustix::process::{Pid, Signal, kill_process};
-
     let Some(sandbox) = repository(b"*.png binary\n") else { return };
     with_outdated_commands(&sandbox);
     let before = state(&sandbox);
@@ -89,7 +87,6 @@ fn an_interrupt_in_its_last_step_undoes_the_others() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    Run::from(child.wait_with_output().unwrap()).exits(1).says("error[interrupted]");
+    crate::sandbox::process::interrupt(child);
     assert_eq!(state(&sandbox), before);
 }

@@ -5,6 +5,8 @@ use std::io::Write;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
+#[cfg(unix)]
+use crate::sandbox::process::interrupt;
 use crate::sandbox::process::{DHMAP, Run};
 use crate::sandbox::{GATE, GATE_OFF, Sandbox};
 
@@ -78,8 +80,6 @@ fn what_the_holder_writes_meanwhile_is_not_lost() {
 #[cfg(unix)]
 #[test]
 fn every_command_that_is_interrupted_as_it_waits_leaves_nothing_behind() {
-    use rustix::process::{Pid, Signal, kill_process};
-
     let patch = r#"{ "op": "add", "path": "/x", "value": 1 }"#;
     let commands: [(&str, &[&str]); 4] = [
         (GATE, &SAVE),
@@ -92,11 +92,25 @@ fn every_command_that_is_interrupted_as_it_waits_leaves_nothing_behind() {
         sandbox.write("a", old);
         sandbox.write("theirs", GATE_OFF);
         let _held = hold(&sandbox);
-        let child = waiting(&sandbox, command);
-        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-        finish(child).exits(1).says("error[interrupted]");
+        interrupt(waiting(&sandbox, command));
         assert_eq!(sandbox.names(), ["a", "base", "theirs"], "{command:?}");
         assert_eq!(sandbox.text("a"), old);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_summary_calls_only_saved_maps_changed() {
+    for (more, counts) in
+        [(&[][..], "2 would change,"), (&["--keep-going"], "1 changed, 1 more would change,")]
+    {
+        let sandbox = Sandbox::with_gates(["a", "b"]);
+        let _held = hold(&sandbox);
+        let child = waiting(&sandbox, &[&["disable", "b", "a", "gate", "--write"], more].concat());
+        while sandbox.text("b") != GATE_OFF {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        interrupt(child).says(&format!("\n{counts} 0 unchanged"));
     }
 }
 

@@ -92,9 +92,9 @@ mod command_line {
     fn each_map_of_a_run_has_its_own_and_a_flag_wins() {
         let sandbox = project();
         sandbox.write(".gitignore", "!.dhmap.jsonc");
-        sandbox.disable(&["."]).exits(0).says("2 changed, 0 unchanged, 0 skipped");
+        sandbox.disable(&["."]).exits(0).says("2 would change, 0 unchanged, 0 skipped");
         sandbox.write("default", "{}");
-        sandbox.disable(&[".", "--layout", "default"]).exits(1).says("1 changed");
+        sandbox.disable(&[".", "--layout", "default"]).exits(1).says("1 would change");
 
         let map = "a/deep/gate.dh-map";
         assert_eq!(sandbox.dhmap(&["get", map, "/title", "--owner", "gate"]).text(), "\"gate\"\n");

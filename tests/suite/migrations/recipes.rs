@@ -38,7 +38,7 @@ fn the_pre_commit_hook_judges_what_is_staged() {
     let (commit, tidy) =
         ("git commit --allow-empty -m next", r#"dhmap apply -e '{ "op": "tidy" }' maps -w"#);
 
-    sandbox.sh(commit).exits(1).says("1 changed");
+    sandbox.sh(commit).exits(1).says("1 would change");
     sandbox.sh(&format!("{tidy} && {commit}")).exits(1);
     sandbox.sh(&format!("git add maps && {commit}")).exits(0);
     sandbox.write("maps/new one.dh-map", "{");

@@ -159,7 +159,10 @@ fn the_runs_own_files_are_no_maps() {
     sandbox
         .write("patch.json", r#"{ "op": "add", "path": "/x", "value": [{ "$type": "object" }] }"#);
     sandbox.write("edits.json", DISABLE);
-    sandbox.dhmap(&["patch", "patch.json", "."]).exits(0).says("1 changed, 0 unchanged, 1 skipped");
+    sandbox
+        .dhmap(&["patch", "patch.json", "."])
+        .exits(0)
+        .says("1 would change, 0 unchanged, 1 skipped");
     let compiled =
         ["apply", "edits.json", ".", "--exclude", "p*", "--compiled", "built.json", "-w"];
     sandbox.write("built.json", GATE);
@@ -194,6 +197,6 @@ fn each_folder_and_file_that_cannot_be_read_fails_the_run() {
     let run = run.exits(1).says("cannot read the folder: permission denied\n--> ./b\n");
     run.says("--> ./c\n")
         .says("--> ./d.json\n")
-        .says("1 changed, 0 unchanged, 0 skipped, 3 failed");
+        .says("1 would change, 0 unchanged, 0 skipped, 3 failed");
     assert_eq!(sandbox.text("a.json"), GATE);
 }

@@ -98,6 +98,15 @@ impl Sandbox {
     }
 }
 
+/// Presses Ctrl-C for a `dhmap` that is about to write, which has to stop and say so.
+#[cfg(unix)]
+#[track_caller]
+pub(crate) fn interrupt(child: std::process::Child) -> Run {
+    use rustix::process::{Pid, Signal, kill_process};
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Run::from(child.wait_with_output().unwrap()).exits(1).says("error[interrupted]")
+}
+
 #[cfg(unix)]
 impl Sandbox {
     /// A shell script, with `dhmap` on its path and [`DISABLE`] in `$DISABLE`.
