@@ -29,7 +29,7 @@ def fail_at_b(m, path):
 
 def test_a_run_gives_a_diff_and_saves_only_when_told(maps):
     preview = dhmap.migrate(maps, raise_the_bell)
-    assert str(preview) == "3 changed, 0 unchanged, 1 skipped, 0 failed"
+    assert str(preview) == "3 would change, 0 unchanged, 1 skipped, 0 failed"
     assert (preview.diff.count("[0, 6, 0]"), preview.count("changed")) == (3, 3)
     assert (preview.written, changed(maps)) == ([], [])
 
