@@ -81,8 +81,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             Event::Rename(record, name) => edit(&mut editor, Edit::rename(record, name)),
             Event::Delete(record) => edit(&mut editor, Edit::delete(record)),
-            Event::Undo => drop(editor.undo()),
-            Event::UndoAll => while editor.undo().is_some() {},
+            Event::Undo => {
+                println!("  Undo {}", editor.undo_name().unwrap_or("nothing"));
+                editor.undo()?;
+            }
+            Event::UndoAll => while editor.undo()?.is_some() {},
             Event::Save => save(&mut editor)?,
             Event::Pull(old, new) => {
                 fs::write(&path, fs::read_to_string(&path)?.replace(old, new))?

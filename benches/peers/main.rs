@@ -45,6 +45,7 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [measure::AS_GAUGE, ..] => measure::gauge(),
+        [process::AS_EDITOR, map, script] => process::edit_for_long(map, script),
         [AS_ROW, table, row] => {
             let [table, row] = [table, row].map(|index| index.parse::<usize>().expect("an index"));
             println!("| {} |", tables()[table].rows[row]().join(" | "));

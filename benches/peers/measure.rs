@@ -83,9 +83,15 @@ pub(crate) struct Run {
     pub(crate) failure: Option<String>,
 }
 
-/// A child's peak memory starts from its parent's, so a fresh copy of this program stands between.
 pub(crate) fn run_dhmap(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
-    let output = this_program().arg(AS_GAUGE).args(arguments).output().expect("the gauge starts");
+    run(Command::new(env!("CARGO_BIN_EXE_dhmap")).args(arguments))
+}
+
+/// A child's peak memory starts from its parent's, so a fresh copy of this program stands between.
+pub(crate) fn run(command: &Command) -> Run {
+    let mut gauge = this_program();
+    gauge.arg(AS_GAUGE).arg(command.get_program()).args(command.get_args());
+    let output = gauge.output().expect("the gauge starts");
     let report = String::from_utf8_lossy(&output.stdout);
     let mut numbers = report.split_whitespace().filter_map(|number| number.parse().ok());
     let [time, memory] = [(); 2].map(|()| numbers.next().expect("the gauge prints two numbers"));
@@ -103,8 +109,8 @@ pub(crate) fn dhmap_in(folder: &Path, words: &str) -> Option<i32> {
 
 pub(crate) fn gauge() {
     let start = Instant::now();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_dhmap"));
-    command.args(std::env::args_os().skip(2)).stdout(Stdio::null());
+    let mut command = Command::new(std::env::args_os().nth(2).expect("a program is named"));
+    command.args(std::env::args_os().skip(3)).stdout(Stdio::null());
     let usage = command.spawn().and_then(|mut child| child.wait4()).expect("dhmap runs");
     println!("{} {}", start.elapsed().as_secs_f64(), usage.rusage.maxrss);
     std::process::exit(usage.status.code().expect("dhmap is not killed"));

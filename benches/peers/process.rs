@@ -3,14 +3,18 @@
 use std::ffi::OsStr;
 use std::fs;
 
+use dhmap::{Edit, Editor};
+
 use crate::library::{change_the_middle, edits, reshaped};
 use crate::maps::{FORMS, Form, KB, MB, Sample};
-use crate::measure::{Run, megabytes, ratio, run_dhmap, seconds};
+use crate::measure::{Run, megabytes, ratio, run, run_dhmap, seconds, this_program};
 use crate::{Table, rows};
 
 const MAPS: usize = 2000;
+/// The argument that makes this program an editor.
+pub(crate) const AS_EDITOR: &str = "as-editor";
 
-pub(crate) fn tables() -> [Table; 2] {
+pub(crate) fn tables() -> [Table; 3] {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     [
         Table {
@@ -18,6 +22,12 @@ pub(crate) fn tables() -> [Table; 2] {
             title: "Peak memory of `dhmap apply` on 10 MB",
             columns: "Form | Edits | Diff | `--write` | Larger / file",
             rows: rows(FORMS.into_iter().flat_map(|form| [(form, false), (form, true)]), memory),
+        },
+        Table {
+            name: "editor-memory",
+            title: "Peak memory of an editor on 10 MB, after 10,000 steps",
+            columns: "Form | Memory | Memory / file",
+            rows: rows([Form::Records, Form::Overrides], editor_memory),
         },
         Table {
             name: "migration",
@@ -54,6 +64,29 @@ fn memory((form, is_heavy): (Form, bool)) -> Vec<String> {
     let write = apply(&[&script, &map, &"--write"]).memory;
     let share = ratio(diff.max(write), sample.text.len() as f64);
     vec![form.to_string(), name.to_owned(), megabytes(diff), megabytes(write), share]
+}
+
+fn editor_memory(form: Form) -> Vec<String> {
+    let (sample, folder) =
+        (Sample::new(form, 10 * MB), tempfile::tempdir().expect("a temporary folder can be made"));
+    let (map, script) = (folder.path().join("map.dh-map"), folder.path().join("edits.jsonl"));
+    let lines = edits(&sample.edits(10_000))
+        .into_iter()
+        .map(|edit| format!("{}\n", serde_json::json!(edit)));
+    fs::write(&map, &sample.text)
+        .and_then(|()| fs::write(&script, String::from_iter(lines)))
+        .expect("files can be written");
+    let Run { memory, failure, .. } = run(this_program().arg(AS_EDITOR).args([map, script]));
+    assert_eq!(failure, None);
+    vec![form.to_string(), megabytes(memory), ratio(memory, sample.text.len() as f64)]
+}
+
+/// Makes each line of a file of edits a step of its own.
+pub(crate) fn edit_for_long(map: &str, script: &str) {
+    let mut editor = Editor::open(map).expect("the sample opens");
+    for line in fs::read_to_string(script).expect("the edits can be read").lines() {
+        editor.apply(Edit::parse_list(line).expect("an edit")).expect("the edit applies");
+    }
 }
 
 fn migration(threads: usize) -> Vec<String> {

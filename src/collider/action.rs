@@ -106,16 +106,4 @@ impl<T> Change<T> {
     {
         self.as_ref().map(T::deref)
     }
-
-    /// What a field that means `now` means afterwards.
-    pub(crate) fn applied_to(self, now: T) -> T
-    where
-        T: Default,
-    {
-        match self {
-            Self::Keep => now,
-            Self::Clear => T::default(),
-            Self::Set(value) => value,
-        }
-    }
 }

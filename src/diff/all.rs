@@ -53,7 +53,7 @@ impl Map {
 /// A record in each map that has it.
 pub(super) struct Compared<'a> {
     pub(super) records: [Option<Node<'a>>; 2],
-    has_moved: bool,
+    pub(super) has_moved: bool,
     pub(super) fields: Vec<FieldDiff>,
 }
 

@@ -63,17 +63,10 @@ impl Map {
     /// owner, or whose colliders differ while it has neither an id nor a name of its own.
     #[must_use]
     pub fn diff(&self, new: &Self) -> MapDiff {
-        let (maps, mut diff) = ([self, new], MapDiff::default());
-        let mut compared = all::compare(&Version::of(self), &Version::of(new));
-        compared.sort_by_key(|it| it.records[0].map_or(usize::MAX, Node::start));
-        for Compared { records, fields, .. } in compared {
-            let records = [0, 1].map(|side| {
-                maps[side]
-                    .record_at(records[side]?.start())
-                    .filter(|it| Some(it.node.id()) == records[side].map(Node::id))
-            });
-            if !matches!(records, [Some(old), Some(new)] if fields.is_empty() || diff.compare_records([old, new]))
-            {
+        let (mut diff, mut differing) = (MapDiff::default(), self.differing_records(new));
+        differing.sort_by_key(|(records, _)| records[0].map_or(usize::MAX, |old| old.node.start()));
+        for (records, _) in differing {
+            if !matches!(records, [Some(old), Some(new)] if diff.compare_records([old, new])) {
                 diff.only_in_old.extend(records[0].map(LoneRecord::of));
                 diff.only_in_new.extend(records[1].map(LoneRecord::of));
             }
@@ -84,6 +77,24 @@ impl Map {
             }
         }
         diff
+    }
+
+    /// Each record that differs, as this map and the `new` one have it, and whether it has moved.
+    pub(crate) fn differing_records<'a>(
+        &'a self,
+        new: &'a Self,
+    ) -> Vec<([Option<Record<'a>>; 2], bool)> {
+        let differing = |Compared { records, has_moved, fields }| {
+            let record = |map: &'a Self, node: Option<Node<'_>>| {
+                map.record_at(node?.start()).filter(|it| Some(it.node.id()) == node.map(Node::id))
+            };
+            let differs = has_moved || !fields.is_empty() || records.iter().any(Option::is_none);
+            differs.then(|| ([record(self, records[0]), record(new, records[1])], has_moved))
+        };
+        all::compare(&Version::of(self), &Version::of(new))
+            .into_iter()
+            .filter_map(differing)
+            .collect()
     }
 }
 
@@ -157,8 +168,12 @@ impl MapDiff {
             [Ok(before), Ok(after)] if before == after => {}
             [Ok(before), Ok(after)] => {
                 let kind = pair[0].kind().filter(|_| part.is_none()).unwrap_or(OwnerKind::Part);
-                let owner = OwnerDiff::unchanged(Address::new(name, part), kind, pair[0], before);
-                self.owners.push(owner.leading_to(after));
+                self.owners.push(OwnerDiff::of(
+                    Address::new(name, part),
+                    kind,
+                    pair[0],
+                    [before, after],
+                ));
             }
             _ if agree(same) => {}
             [old, new] => {

@@ -79,47 +79,24 @@ impl OwnerDiff {
         }
     }
 
-    pub(crate) fn unchanged(
+    /// From one collider of an owner in `record` to another.
+    pub(crate) fn of(
         address: Address,
         kind: OwnerKind,
         record: Record<'_>,
-        collider: Option<Collider>,
+        [before, after]: [Option<Collider>; 2],
     ) -> Self {
-        let blank = Self::blank(address, kind, record.name().map(String::from));
-        Self { before: collider.clone(), after: collider, ..blank }
-    }
-
-    pub(crate) fn blank(address: Address, kind: OwnerKind, name: Option<String>) -> Self {
-        Self { address, kind, name, before: None, after: None, fields: Vec::new(), record: None }
-    }
-
-    /// The same owner, between two other colliders.
-    pub(crate) fn between(&self, before: Option<Collider>, after: Option<Collider>) -> Self {
         let [old, new] = [&before, &after].map(|stated| Collider::or_default(stated.as_ref()));
-        let fields = old.differing_fields(new).collect();
-        Self {
-            address: self.address.clone(),
-            name: self.name.clone(),
-            before,
-            after,
-            fields,
-            ..*self
-        }
-    }
-
-    pub(crate) fn leading_to(&self, after: Option<Collider>) -> Self {
-        self.between(self.before.clone(), after)
+        let (fields, name) = (old.differing_fields(new).collect(), record.name().map(String::from));
+        Self { address, kind, name, before, after, fields, record: None }
     }
 
     pub(crate) fn changes_collider(&self) -> bool {
         !self.fields.is_empty() || self.before.is_some() != self.after.is_some()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        !self.changes_collider() && self.record.is_none()
-    }
-
     /// What a person would call its record.
+    #[cfg(feature = "cli")]
     pub(crate) fn label(&self) -> &str {
         self.name().unwrap_or(self.address.record())
     }

@@ -1,209 +1,219 @@
-//! The steps that can be undone and redone.
+//! The steps that can be undone and redone, each as the splices that take it.
+//!
+//! A reload changes the text under them. A step from before one is brought up to date when it is
+//! next in line: the text that it led to goes through each later reload in order, by the merge, and
+//! they win. So an undo never takes back someone else's work.
 
-use indexmap::IndexMap;
+use std::sync::Arc;
 
-use super::versions::{Moment, Version};
-use crate::diff::OwnerDiff;
-use crate::edit::Address;
-
-/// What one undo takes back.
-#[derive(Debug, Default)]
-pub(super) struct Step {
-    pub(super) entries: Vec<Entry>,
-    /// Tells it from a step that had its place in the history.
-    serial: u64,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Entry {
-    /// For each owner, its collider before and after. However long a drag is, that is two.
-    Colliders(IndexMap<Address, OwnerDiff>),
-    Records(TextChange),
-}
-
-/// An edit of records, as the versions around it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct TextChange {
-    pub(super) from: Version,
-    pub(super) to: Version,
-    /// Whether it is a drag that has come back to where it began.
-    pub(super) is_void: bool,
-}
+use super::reload::carried;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::jsonc::Changes;
+use crate::map::Map;
+use crate::text::{TextEdit, splice};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
-    Back,
-    Forward,
+    Undo,
+    Redo,
 }
 
-impl Step {
-    pub(super) fn push_text_change(&mut self, from: Version, to: Version) {
-        self.entries.push(Entry::Records(TextChange { from, to, is_void: false }));
-    }
-
-    /// Adds changes that each start where the step has left their owner.
-    pub(super) fn extend(&mut self, changes: impl IntoIterator<Item = OwnerDiff>) {
-        changes.into_iter().for_each(|change| self.push(change));
-    }
-
-    fn push(&mut self, change: OwnerDiff) {
-        if !matches!(self.entries.last(), Some(Entry::Colliders(_))) {
-            self.entries.push(Entry::Colliders(IndexMap::new()));
-        }
-        if let Some(Entry::Colliders(changes)) = self.entries.last_mut() {
-            let change = match changes.get(&change.address) {
-                Some(earlier) => earlier.leading_to(change.after),
-                None => change,
-            };
-            changes.insert(change.address.clone(), change);
-        }
-    }
-
-    fn append(
-        &mut self,
-        entries: Vec<Entry>,
-        mut colliders: impl FnMut(OwnerDiff) -> Option<OwnerDiff>,
-    ) {
-        for entry in entries {
-            match entry {
-                Entry::Colliders(changes) => {
-                    self.extend(changes.into_values().filter_map(&mut colliders))
-                }
-                Entry::Records(_) => self.entries.push(entry),
-            }
-        }
-    }
-
-    pub(super) fn last_text_change(&mut self) -> Option<&mut TextChange> {
-        match self.entries.last_mut()? {
-            Entry::Records(change) => Some(change),
-            Entry::Colliders(_) => None,
-        }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.entries.iter().all(|entry| match entry {
-            Entry::Colliders(changes) => changes.values().all(OwnerDiff::is_empty),
-            Entry::Records(change) => change.is_void,
-        })
-    }
+struct Step {
+    name: String,
+    /// What takes it in the direction of its stack.
+    edits: Vec<TextEdit>,
+    /// If a reload has come since: the text that `edits` are for, and how many reloads that has had.
+    /// The steps below it are as old.
+    outdated: Option<(Stored, usize)>,
 }
 
-#[derive(Debug, Default)]
+/// A whole text, as the splices that make it of the history's `origin`.
+type Stored = Vec<TextEdit>;
+
+#[derive(Default)]
+struct Group {
+    depth: usize,
+    name: Option<String>,
+    /// Its splices so far, in runs that get shorter, so that a new edit need not be added to all.
+    runs: Vec<Vec<TextEdit>>,
+    /// Why it cannot be cancelled, since a reload.
+    refusal: Option<Diagnostic>,
+}
+
+#[derive(Default)]
 pub(super) struct History {
-    steps: Vec<Step>,
-    /// The steps from this index on are undone.
-    done: usize,
-    open_groups: usize,
-    /// Whether the last step is that of the open group. Only that one can be empty.
-    is_growing: bool,
-    serial: u64,
+    /// For each [`Direction`], with the next step last.
+    stacks: [Vec<Step>; 2],
+    group: Group,
+    origin: Arc<String>,
+    /// The baseline before each reload, and after it.
+    reloads: Vec<[Stored; 2]>,
 }
 
 impl History {
-    pub(super) fn record(&mut self, step: Step) {
-        if step.is_empty() {
+    /// Takes in the splices that have led to `shown`.
+    pub(super) fn record(
+        &mut self,
+        mut edits: Vec<TextEdit>,
+        shown: &Map,
+        name: impl FnOnce() -> String,
+    ) {
+        if shown.document().is_unchanged_by(&edits) {
             return;
         }
-        if let Some(last) = self.growing() {
-            return last.append(step.entries, Some);
+        self.group.name.get_or_insert_with(name);
+        while let Some(last) = self.group.runs.pop_if(|last| last.len() <= 2 * edits.len()) {
+            edits = splice::compose(last, edits);
         }
-        self.serial += 1;
-        self.steps.truncate(self.done);
-        self.steps.push(Step { serial: self.serial, ..step });
-        self.done += 1;
-        self.is_growing = self.open_groups > 0;
-    }
-
-    /// The step of the open group, if that has one yet.
-    pub(super) fn growing(&mut self) -> Option<&mut Step> {
-        self.steps.last_mut().filter(|_| self.is_growing)
+        self.group.runs.push(edits);
+        if self.group.depth == 0 {
+            self.close_group(shown);
+        }
     }
 
     pub(super) fn begin_group(&mut self) {
-        self.open_groups += 1;
+        self.group.depth += 1;
     }
 
-    pub(super) fn end_group(&mut self) {
-        match self.open_groups {
-            0 | 1 => self.end_all_groups(),
-            _ => self.open_groups -= 1,
+    pub(super) fn end_group(&mut self, shown: &Map) {
+        match self.group.depth {
+            0 | 1 => self.close_group(shown),
+            _ => self.group.depth -= 1,
         }
     }
 
-    fn end_all_groups(&mut self) {
-        if self.is_idling() {
-            self.cancel_group();
+    /// Ends all groups, and returns the splices that take them back.
+    pub(super) fn cancel_group(&mut self, shown: &Map) -> Result<Vec<TextEdit>, Error> {
+        if let Some(refusal) = self.group.refusal.clone() {
+            self.close_group(shown);
+            return Err(refusal.into());
         }
-        (self.open_groups, self.is_growing) = (0, false);
+        Ok(splice::reverse(splice::all_in_turn(std::mem::take(&mut self.group).runs)))
     }
 
-    /// Whether the open group has come back to where it began.
-    fn is_idling(&self) -> bool {
-        self.is_growing && self.steps.last().is_some_and(Step::is_empty)
+    pub(super) fn name(&self, direction: Direction, shown: &Map) -> Option<&str> {
+        match shown.document().is_unchanged_by(&splice::all_in_turn(self.group.runs.clone())) {
+            true => self.stacks[direction as usize].last().map(|step| &*step.name),
+            false => self.group.name.as_deref().filter(|_| direction == Direction::Undo),
+        }
     }
 
-    /// Ends all groups, and takes their step out.
-    pub(super) fn cancel_group(&mut self) -> Option<Step> {
-        self.open_groups = 0;
-        self.done -= std::mem::take(&mut self.is_growing).then_some(1)?;
-        self.steps.pop()
+    pub(super) fn rename(&mut self, name: String) {
+        match self.stacks[Direction::Undo as usize].last_mut() {
+            _ if self.group.depth > 0 => self.group.name = Some(name),
+            Some(step) => step.name = name,
+            None => {}
+        }
     }
 
-    /// Ends all groups, and returns the entries of the next step that way.
-    pub(super) fn next(&mut self, direction: Direction) -> Option<Vec<Entry>> {
-        self.end_all_groups();
-        let index = match direction {
-            Direction::Back => self.done.checked_sub(1)?,
-            Direction::Forward => self.done,
+    /// Ends all groups, moves the next step to the other stack, and returns its splices.
+    pub(super) fn take(
+        &mut self,
+        direction: Direction,
+        shown: &Map,
+    ) -> Result<Option<Vec<TextEdit>>, Error> {
+        self.close_group(shown);
+        self.update(direction, shown, &|| shown.text())?;
+        let Some(Step { name, edits, .. }) = self.stacks[direction as usize].pop() else {
+            return Ok(None);
         };
-        Some(self.steps.get(index)?.entries.clone())
+        let back = Step { name, edits: splice::reverse(edits.clone()), outdated: None };
+        self.stacks[1 - direction as usize].push(back);
+        Ok(Some(edits))
     }
 
-    /// Notes that the [next](Self::next) step has been taken.
-    pub(super) fn advance(&mut self, direction: Direction) {
-        match direction {
-            Direction::Back => self.done -= 1,
-            Direction::Forward => self.done += 1,
+    /// Brings the next step up to date, so that it is known whether there is one. If that fails,
+    /// [`take`](Self::take) will say why.
+    pub(super) fn prepare(&mut self, direction: Direction, shown: &Map) {
+        self.update(direction, shown, &|| shown.text()).ok();
+    }
+
+    /// Notes that the baseline has gone from one text to another, and the shown text from `before`.
+    pub(super) fn reload(&mut self, baselines: [&Arc<String>; 2], before: &str, shown: &Map) {
+        let grouped = splice::reverse(splice::all_in_turn(std::mem::take(&mut self.group.runs)));
+        if grouped.is_empty() && self.stacks.iter().all(Vec::is_empty) {
+            return self.reloads.clear();
         }
-    }
+        if self.reloads.is_empty() {
+            self.origin = baselines[0].clone();
+        }
+        // Both stacks start from the text before the open group.
+        let start = splice::apply(before, 0, &grouped);
+        let outdated = (self.stored(&start), self.reloads.len());
+        for step in self.stacks.iter_mut().filter_map(|stack| stack.last_mut()) {
+            step.outdated.get_or_insert_with(|| outdated.clone());
+        }
+        self.reloads.push(baselines.map(|text| self.stored(text)));
 
-    pub(super) fn can_undo(&self) -> bool {
-        self.done > usize::from(self.is_idling())
-    }
-
-    pub(super) fn can_redo(&self) -> bool {
-        self.done < self.steps.len()
-    }
-
-    pub(super) fn now(&self) -> Moment {
-        self.moment(self.done)
-    }
-
-    fn moment(&self, done: usize) -> Moment {
-        Moment { done, last_step: self.steps[..done].last().map_or(0, |step| step.serial) }
-    }
-
-    /// Whether every step that was done at that moment is done now.
-    pub(super) fn includes(&self, moment: Moment) -> bool {
-        moment.done <= self.done && self.moment(moment.done) == moment
-    }
-
-    pub(super) fn has_text_changes(&self) -> bool {
-        let mut entries = self.steps.iter().flat_map(|step| &step.entries);
-        entries.any(|entry| matches!(entry, Entry::Records(_)))
-    }
-
-    /// Moves to a text that no save led to. Steps of which `replay` leaves nothing are dropped.
-    pub(super) fn rebase(&mut self, mut replay: impl FnMut(&OwnerDiff) -> Option<OwnerDiff>) {
-        let (steps, done) = (std::mem::take(&mut self.steps), std::mem::take(&mut self.done));
-        for (index, old) in steps.into_iter().enumerate() {
-            let mut step = Step { entries: Vec::new(), serial: old.serial };
-            step.append(old.entries, |change| (!change.is_empty()).then(|| replay(&change))?);
-            if !step.is_empty() || (self.is_growing && index + 1 == done) {
-                self.steps.push(step);
-                self.done += usize::from(index < done);
+        let now = shown.text();
+        let start = match grouped.is_empty() {
+            true => now,
+            false => {
+                let carried = self
+                    .carry(start, outdated.1, shown)
+                    .inspect_err(|it| self.group.refusal = it.diagnostics().first().cloned());
+                let start = carried.unwrap_or_else(|_| now.clone());
+                self.group.runs.push(between(&start, &now));
+                start
             }
+        };
+        for direction in [Direction::Undo, Direction::Redo] {
+            self.update(direction, shown, &|| start.clone()).ok();
         }
     }
+
+    fn close_group(&mut self, shown: &Map) {
+        let Group { name, runs, .. } = std::mem::take(&mut self.group);
+        let edits = splice::all_in_turn(runs);
+        if !shown.document().is_unchanged_by(&edits) {
+            let [undo, redo] = &mut self.stacks;
+            undo.push(Step {
+                name: name.unwrap_or_default(),
+                edits: splice::reverse(edits),
+                outdated: None,
+            });
+            redo.clear();
+        }
+    }
+
+    /// Makes the next step lead on from the text `now`. Those that no longer change anything go.
+    fn update(
+        &mut self,
+        direction: Direction,
+        shown: &Map,
+        now: &dyn Fn() -> String,
+    ) -> Result<(), Error> {
+        while let Some(Step { edits, outdated: Some((from, age)), .. }) =
+            self.stacks[direction as usize].last()
+        {
+            let (text, age) =
+                (splice::apply(&splice::apply(&self.origin, 0, from), 0, edits), *age);
+            let (stored, edits) =
+                (self.stored(&text), between(&now(), &self.carry(text, age, shown)?));
+            let stack = &mut self.stacks[direction as usize];
+            let name = stack.pop().map(|step| step.name).unwrap_or_default();
+            if let Some(below) = stack.last_mut() {
+                below.outdated.get_or_insert((stored, age));
+            }
+            stack.extend((!edits.is_empty()).then_some(Step { name, edits, outdated: None }));
+        }
+        Ok(())
+    }
+
+    /// What the reloads after the first `age` make of a text.
+    fn carry(&self, text: String, age: usize, shown: &Map) -> Result<String, Error> {
+        self.reloads[age..].iter().try_fold(text, |text, baselines| {
+            let [old, new] =
+                baselines.each_ref().map(|stored| splice::apply(&self.origin, 0, stored));
+            carried(text, [old, new], shown)
+        })
+    }
+
+    fn stored(&self, text: &str) -> Stored {
+        between(&self.origin, text)
+    }
+}
+
+pub(super) fn between(old: &str, new: &str) -> Vec<TextEdit> {
+    Changes::between(old, new).into_parts().0
 }

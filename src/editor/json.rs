@@ -1,28 +1,9 @@
-//! The JSON forms of a conflict and a save, which the bindings share.
+//! The JSON form of a save, which the bindings share.
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::json;
 
-use super::{Conflict, Position, Saved};
-
-/// An object with `address`, `fields`, `base`, `ours`, `theirs` and `cause`. If it has any
-/// [`values`](Conflict::values), it has those too.
-impl Serialize for Conflict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Conflict", 6)?;
-        object.serialize_field("address", self.address())?;
-        object.serialize_field("fields", self.fields())?;
-        object.serialize_field("base", &self.base())?;
-        object.serialize_field("ours", &self.ours())?;
-        object.serialize_field("theirs", &self.theirs())?;
-        let values = Vec::from_iter(self.values());
-        if !values.is_empty() {
-            object.serialize_field("values", &values)?;
-        }
-        object.serialize_field("cause", self.cause())?;
-        object.end()
-    }
-}
+use super::{Position, Saved};
 
 /// An object with `textEdits`, `lineEdits`, `droppedComments` and `wasRefreshed`. A line edit has
 /// the members of a text edit, with a [`Position`] for each offset.

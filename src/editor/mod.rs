@@ -1,50 +1,40 @@
 //! A map that stays open in a level editor: pending edits, marks, undo, and a file that others
 //! change meanwhile. Start at [`Editor`].
 //!
-//! An edit of records changes a working copy of the text, by edits that can be reversed. An edit of
-//! a collider is held by meaning, and written into that copy only by a save, or for an edit of its
-//! record to see. So a save writes a collider's net difference.
+//! An editor is two maps and a history. The baseline is the map as it was last read or saved, and
+//! the shown map has every edit made, by the same writer as any other. A step of the history is the
+//! splices that it made. Marks are how the two maps differ, a save writes the shown one, and a
+//! reload is a [merge](crate::merge) of the two with the new text.
 
-mod colliders;
-mod conflict;
-mod draft;
+mod apply;
 mod history;
 mod json;
-mod lookup;
+mod keys;
 mod marks;
-mod merge;
 mod position;
-mod record_clash;
-mod records;
 mod reload;
+mod restore;
 mod save;
-mod texts;
-mod undo;
-mod versions;
 
-use std::borrow::Borrow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use colliders::Subject;
-pub use conflict::Conflict;
-use draft::Draft;
-use history::{History, Step};
+use history::{Direction, History};
 use marks::Marks;
 pub use position::Position;
+use reload::OpenMerge;
 pub use save::Saved;
-use versions::Version;
 
-use crate::collider::{Action, Collider};
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::{Change, OwnerDiff};
-use crate::edit::{Address, Edit, Operation, Scope};
+use crate::collider::Collider;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::diff::OwnerDiff;
+use crate::edit::Address;
 use crate::file::TextFile;
-use crate::map::{Layout, Map, Record};
-pub use crate::merge::Side;
+use crate::map::{Layout, Map, Owner, Record};
+pub use crate::merge::{Conflict, Side};
 use crate::style::Style;
+use crate::text::TextEdit;
 
 /// Holds edits of colliders and records against a baseline, the map as it was last read or saved.
 ///
@@ -63,32 +53,27 @@ use crate::style::Style;
 /// editor.save()?;
 /// assert!(editor.mark("gate").is_none() && editor.text().contains(r#""state": "off""#));
 ///
-/// editor.undo();
-/// editor.save()?;
+/// assert_eq!(editor.undo_name(), Some("Disable gate"));
+/// editor.undo()?;
 /// assert_eq!(editor.text(), text);
 /// # Ok::<(), dhmap::Error>(())
 /// ```
 pub struct Editor {
-    /// Neither it nor the draft has a compiled map, which has had its say by the time of a save.
     baseline: Map,
-    /// The baseline's version.
-    saved: Version,
-    draft: Draft,
-    compiled: Option<Arc<Map>>,
-    file: Option<TextFile>,
-    marks: Marks,
+    shown: Map,
     history: History,
-    conflicts: BTreeMap<Address, Conflict>,
+    marks: Marks,
+    /// The reloads whose conflicts are not all settled.
+    merges: Vec<OpenMerge>,
+    file: Option<TextFile>,
 }
 
 impl Editor {
     /// Edits a map whose text the caller stores. Its layout, its style and its compiled map count.
-    pub fn new(mut map: Map) -> Self {
-        let compiled = map.compiled.take();
-        compiled.as_deref().into_iter().chain([&map]).for_each(Map::build_index);
-        let (saved, versions, marks, history, conflicts) = Default::default();
-        let (baseline, draft) = (map.clone(), Draft::new(map, versions, saved));
-        Self { baseline, saved, draft, compiled, file: None, marks, history, conflicts }
+    pub fn new(map: Map) -> Self {
+        map.compiled.as_deref().into_iter().chain([&map]).for_each(Map::build_index);
+        let (history, marks, merges) = Default::default();
+        Self { baseline: map.clone(), shown: map, history, marks, merges, file: None }
     }
 
     /// Edits a file, which [`save`](Self::save) writes as a [`MapFile`](crate::MapFile) would.
@@ -101,23 +86,20 @@ impl Editor {
         Ok(Self { file: Some(file), ..editor })
     }
 
-    /// As [`Map::with_layout`]. Any edits made so far are replayed as by [`reload`](Self::reload).
+    /// As [`Map::with_layout`].
     #[must_use]
-    pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
+    pub fn with_layout(self, layout: impl Into<Arc<Layout>>) -> Self {
         let layout = layout.into();
-        // The text stays, so there is nothing to merge, and no more than its size could be refused.
-        if self.adopt(self.baseline.clone().with_layout(layout.clone())).is_err() {
-            self.baseline = self.baseline.with_layout(layout.clone());
-            self.draft.map = self.draft.map.with_layout(layout);
-        }
-        self
+        let [baseline, shown] =
+            [self.baseline, self.shown].map(|it| it.with_layout(layout.clone()));
+        Self { marks: Marks::between(&baseline, &shown), baseline, shown, ..self }
     }
 
     /// As [`Map::with_style`]. It counts for the text that is written from now on.
     #[must_use]
     pub fn with_style(mut self, style: Style) -> Self {
         self.baseline.set_style(style);
-        self.draft.map.set_style(style);
+        self.shown.set_style(style);
         self
     }
 
@@ -130,7 +112,7 @@ impl Editor {
 
     /// Replaces the compiled map, after a rebuild. It counts for the edits that follow.
     pub fn set_compiled(&mut self, compiled: impl Into<Arc<Map>>) {
-        self.compiled.insert(compiled.into()).build_index();
+        self.shown.compiled.insert(compiled.into()).build_index();
     }
 
     /// The map as it was last read or saved, without pending edits.
@@ -138,22 +120,14 @@ impl Editor {
         &self.baseline
     }
 
-    /// A record as it is now, with every edit of records made.
-    ///
-    /// # Errors
-    /// Those of [`Map::record`].
-    pub fn record(&self, id_or_name: &str) -> Result<Record<'_>, Error> {
-        Ok(lookup::record(&self.draft.map, &id_or_name.into())?)
+    /// The map as it is now, with every edit made.
+    pub fn map(&self) -> &Map {
+        &self.shown
     }
 
-    /// Every record as it is now, in the order of the text.
-    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        self.draft.map.records()
-    }
-
-    /// The baseline's text. After a save, that is the new text.
+    /// The text as it is now, which is what a save would write.
     pub fn text(&self) -> String {
-        self.baseline.text()
+        self.shown.text()
     }
 
     /// The file that it saves to.
@@ -161,61 +135,44 @@ impl Editor {
         self.file.as_ref().map(|file| &*file.path)
     }
 
-    /// The collider that an owner states now, as [`Owner::collider`](crate::Owner::collider)
-    /// would give it after a save.
+    /// A record as it is now.
     ///
     /// # Errors
-    /// Those of [`Map::owner`] and [`Owner::collider`](crate::Owner::collider).
-    pub fn collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
-        Ok(self.draft.find(&owner.into())?.1.after)
+    /// Those of [`Map::record`].
+    pub fn record(&self, id_or_name: &str) -> Result<Record<'_>, Error> {
+        Ok(self.shown.find_record(id_or_name).map_err(Diagnostic::nowhere)?)
     }
 
-    /// What an owner collides with now: as
-    /// [`Owner::effective_collider`](crate::Owner::effective_collider), and with what the compiled
+    /// Every record as it is now, in the order of the text.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+        self.shown.records()
+    }
+
+    /// The collider that an owner states now.
+    ///
+    /// # Errors
+    /// Those of [`Map::owner`] and [`Owner::collider`].
+    pub fn collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
+        self.read(&owner.into(), |owner| owner.read_collider())
+    }
+
+    /// What an owner collides with now: as [`Owner::effective_collider`], and with what the compiled
     /// map built for a part in place of a missing component or an `auto` shape.
     ///
     /// # Errors
     /// Those of [`collider`](Self::collider), in either map.
     pub fn effective_collider(&self, owner: impl Into<Address>) -> Result<Option<Collider>, Error> {
-        let (owner, held) = self.draft.find(&owner.into())?;
-        let compiled = lookup::compiled(self.compiled.as_deref(), &owner)?;
-        Ok(colliders::effective(&owner, compiled.as_ref(), held.after))
+        self.read(&owner.into(), |owner| owner.as_built(owner.read_collider()?))
     }
 
     /// How an owner, or any other record, differs from the baseline, if it does.
     pub fn mark(&self, owner: impl Into<Address>) -> Option<&OwnerDiff> {
-        let address = owner.into();
-        let key = |map| lookup::key(map, &address);
-        self.marks.get(&key(&self.draft.map).or_else(|_| key(&self.baseline)).unwrap_or(address))
+        self.marks.get(&self.key(owner.into()), [&self.baseline, &self.shown])
     }
 
     /// Every owner and record that differs from the baseline, in the order of their addresses.
     pub fn marks(&self) -> impl ExactSizeIterator<Item = &OwnerDiff> {
-        self.marks.iter()
-    }
-
-    /// Makes edits, all or none, as one step of the history, and returns their warnings.
-    ///
-    /// # Errors
-    /// What [`Map::apply`] would refuse, and besides:
-    /// - [`Code::CookedMesh`] for adding or moving a `mesh` shape.
-    /// - [`Code::Conflict`] for an owner with a [`Conflict`] that is not settled.
-    /// - The faults of an owner whose collider cannot be read.
-    /// - [`Code::BadEdit`] for `tidy`, `rename_material`, or a collider edit by [`Filter`](crate::Filter).
-    pub fn apply(
-        &mut self,
-        edits: impl IntoIterator<Item = impl Borrow<Edit>>,
-    ) -> Result<Vec<Diagnostic>, Error> {
-        let (mut step, mut warnings) = (Step::default(), Vec::new());
-        for (index, edit) in edits.into_iter().enumerate() {
-            let in_edit = |found: Diagnostic| found.nowhere().in_edit(index);
-            match self.stage(edit.borrow(), &mut step) {
-                Ok(found) => warnings.extend(found.into_iter().map(in_edit)),
-                Err(error) => return self.abandon(&step, error.map(in_edit)),
-            }
-        }
-        self.commit(step);
-        Ok(warnings)
+        self.marks.all([&self.baseline, &self.shown]).into_iter()
     }
 
     /// Makes all edits until the matching [`end_group`](Self::end_group) one step, as for a drag.
@@ -226,72 +183,90 @@ impl Editor {
 
     /// Ends a group. One that changed nothing in the end leaves no step.
     pub fn end_group(&mut self) {
-        self.history.end_group();
+        self.history.end_group(&self.shown);
+    }
+
+    /// Ends all groups and takes back their edits for good. The steps that could be redone before
+    /// still can. Returns the owners and records that this changed.
+    ///
+    /// # Errors
+    /// Those of [`undo`](Self::undo). The group is then a step like any other.
+    pub fn cancel_group(&mut self) -> Result<Vec<Address>, Error> {
+        let edits = self.history.cancel_group(&self.shown)?;
+        self.play(&edits)
+    }
+
+    /// Takes back the last step, saved or not, and returns the owners and records that this changed,
+    /// or `None` if there is no step. It ends all groups first.
+    ///
+    /// # Errors
+    /// [`Code::LineMerge`](crate::Code::LineMerge) if the step is from before a reload, and cannot
+    /// be told apart from what that brought. Nothing has then changed.
+    pub fn undo(&mut self) -> Result<Option<Vec<Address>>, Error> {
+        self.take(Direction::Undo)
+    }
+
+    /// Makes the last undone step again, and is otherwise as [`undo`](Self::undo).
+    ///
+    /// # Errors
+    /// Those of `undo`.
+    pub fn redo(&mut self) -> Result<Option<Vec<Address>>, Error> {
+        self.take(Direction::Redo)
     }
 
     /// Whether there is a step to undo.
     pub fn can_undo(&self) -> bool {
-        self.history.can_undo()
+        self.undo_name().is_some()
     }
 
     /// Whether there is a step to redo.
     pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        self.redo_name().is_some()
     }
 
-    /// Makes an edit, and adds it to a step that is not yet in the history.
-    fn stage(&mut self, edit: &Edit, step: &mut Step) -> Result<Vec<Diagnostic>, Error> {
-        edit.validate()?;
-        // The rest search every collider or change spelling, and an editor holds colliders by meaning.
-        let message = match &edit.operation {
-            Operation::Record(operation) => return self.edit_records(operation, step),
-            Operation::Collider(Scope::Owner(address), action) => {
-                return self.edit_collider(address, action, edit, step);
-            }
-            Operation::Collider(..) => {
-                "an editor does not take a collider edit by `where`".to_owned()
-            }
-            other => format!("an editor does not take `{}`", other.op()),
-        };
-        let hint = "give a `set` for each owner, or apply this to the saved map";
-        Err(Diagnostic::new(Code::BadEdit, message).with_hint(hint).into())
+    /// The name of the step that [`undo`](Self::undo) would take back, such as `Move crate`.
+    pub fn undo_name(&self) -> Option<&str> {
+        self.history.name(Direction::Undo, &self.shown)
     }
 
-    fn edit_collider(
-        &mut self,
+    /// The name of the step that [`redo`](Self::redo) would make again.
+    pub fn redo_name(&self) -> Option<&str> {
+        self.history.name(Direction::Redo, &self.shown)
+    }
+
+    /// Names the open group, or else the last step. Until then a step is named after its first edit.
+    pub fn name_step(&mut self, name: impl Into<String>) {
+        self.history.rename(name.into());
+    }
+
+    fn take(&mut self, direction: Direction) -> Result<Option<Vec<Address>>, Error> {
+        let Some(edits) = self.history.take(direction, &self.shown)? else { return Ok(None) };
+        let changed = self.play(&edits)?;
+        self.history.prepare(direction, &self.shown);
+        Ok(Some(changed))
+    }
+
+    /// Makes splices in the shown map, and returns the owners and records that they changed.
+    fn play(&mut self, edits: &[TextEdit]) -> Result<Vec<Address>, Error> {
+        let touched = keys::replay(&mut self.shown, edits)?;
+        self.marks.renew(&touched, [&self.baseline, &self.shown]);
+        Ok(touched.changed().cloned().collect())
+    }
+
+    fn read<T>(
+        &self,
         address: &Address,
-        action: &Action,
-        edit: &Edit,
-        step: &mut Step,
-    ) -> Result<Vec<Diagnostic>, Error> {
-        let (owner, held) = self.draft.find(address)?;
-        self.check_is_settled(&held.address)?;
-        let compiled = match &edit.compiled {
-            Some(compiled) => Some((**compiled).clone()),
-            None => lookup::compiled(self.compiled.as_deref(), &owner)?,
-        };
-        let (base, now, compiled) = (self.base_of(&held), held.after(), compiled.as_ref());
-        let blamed = |found| owner.blamed(found);
-        let outcome =
-            Subject { owner: &owner, base, written: held.before(), now, compiled }.outcome(action);
-        let (after, warnings) = outcome.map_err(|error| error.map(blamed))?;
-        let warnings = warnings.into_iter().map(blamed).collect();
-        step.extend(self.show(&held.address, after));
-        Ok(warnings)
+        read: impl FnOnce(Owner<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let found = self.shown.find_owner(address).map_err(Error::from).and_then(read);
+        found.map_err(|error| error.map(Diagnostic::nowhere))
     }
 
-    /// The collider that the baseline states for an owner, or that a new record came with.
-    fn base_of<'a>(&'a self, held: &'a OwnerDiff) -> Option<&'a Collider> {
-        match self.marks.get(&held.address) {
-            Some(mark) if mark.record_change() == Some(Change::Added) => held.before(),
-            Some(mark) => mark.before(),
-            None => held.after(),
-        }
-    }
-
-    /// Shows another collider for an owner, if that is there, and returns the change.
-    fn show(&mut self, key: &Address, collider: Option<Collider>) -> Option<OwnerDiff> {
-        self.draft.show(key, collider).inspect(|change| self.marks.follow(change.clone()))
+    /// The one address under which a record, or a part of it, is known. It may be gone by now.
+    fn key(&self, address: Address) -> Address {
+        let found =
+            [&self.shown, &self.baseline].into_iter().find_map(|map| keys::key(map, &address));
+        found.unwrap_or(address)
     }
 }
 
@@ -299,6 +274,6 @@ impl fmt::Debug for Editor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut editor = f.debug_struct("Editor");
         editor.field("path", &self.path()).field("marks", &self.marks().len());
-        editor.field("conflicts", &self.conflicts.len()).finish_non_exhaustive()
+        editor.field("conflicts", &self.conflicts().len()).finish_non_exhaustive()
     }
 }

@@ -1,28 +1,39 @@
-//! Carries the marks and the history over to a text that someone else has changed.
+//! Takes in a text that someone else has changed, by merging it with the baseline and the shown text.
+//!
+//! Their side of each conflict is shown until it is settled. To settle it for ours is an edit like
+//! any other, which brings the difference between the merge's two outcomes to the text of today.
 
-use foldhash::HashMap;
-use indexmap::{IndexMap, IndexSet};
+use std::sync::Arc;
 
-use super::draft::Draft;
-use super::history::Step;
-use super::merge::{Clash, merge_collider};
-use super::record_clash::{RecordClash, by_reload};
-use super::versions::Cause;
-use super::{Conflict, Editor, lookup};
-use crate::collider::Collider;
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::diff::OwnerDiff;
+use foldhash::HashSet;
+
+use super::history::between;
+use super::marks::Marks;
+use super::{Conflict, Editor, Side};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Address;
-use crate::file::TextFile;
-use crate::jsonc::{Changes, Document};
+use crate::jsonc::Document;
 use crate::map::Map;
+use crate::merge::{Merge, Rules};
+
+/// A reload with conflicts that are not settled.
+pub(super) struct OpenMerge {
+    merge: Merge,
+    /// The baseline and the shown text from before it.
+    texts: [Arc<String>; 2],
+}
+
+impl OpenMerge {
+    fn conflicts(&self) -> impl Iterator<Item = &Conflict> {
+        self.merge.conflicts().iter().filter(|conflict| conflict.settled().is_none())
+    }
+}
 
 impl Editor {
     /// Makes a text that someone else has changed the baseline, and says whether it differed.
     ///
-    /// Pending edits are replayed on it, and those that clash become
-    /// [`conflicts`](Self::conflicts). The history stays, but for the fields that they changed: an
-    /// undo never takes back someone else's work.
+    /// Pending edits are merged with it, and those that clash become [`conflicts`](Self::conflicts).
+    /// The history stays, and an undo never takes back someone else's work.
     ///
     /// # Errors
     /// Those of [`Map::parse`], or [`Code::BadEdit`] for an editor that has a file, whose text only
@@ -32,180 +43,178 @@ impl Editor {
             let found = Diagnostic::new(Code::BadEdit, "the editor takes its text from its file");
             return Err(found.with_hint("write the file, and call `refresh`").in_file(path).into());
         }
-        let text = text.into();
-        let differs = text != self.baseline.document().buffer().text();
-        if differs {
-            self.adopt(self.baseline.with_text(Document::parse(text)?))?;
-        }
-        Ok(differs)
+        self.adopt(Arc::new(text.into()))
     }
 
     /// Reads the file again, and is then as [`reload`](Self::reload). Without a file it does nothing.
+    /// A file that has been [deleted](Self::is_deleted), or has come back, counts as a difference.
     ///
     /// # Errors
     /// Those of [`open`](Self::open).
     pub fn refresh(&mut self) -> Result<bool, Error> {
         let Some(old) = &self.file else { return Ok(false) };
-        let new = TextFile::read(&old.path)?;
-        let differs = new.text != old.text;
-        if differs {
-            self.adopt(self.baseline.with_text(new.document()?))?;
-        }
-        if let Some(file) =
-            self.file.as_mut().filter(|old| differs || old.fingerprint != new.fingerprint)
-        {
-            *file = new;
-        }
-        Ok(differs)
+        let (new, existed) = (old.as_it_is_now()?, old.exists);
+        let differs =
+            new.exists && self.adopt(new.text.clone()).map_err(|error| error.in_file(&new.path))?;
+        Ok(differs | (self.file.insert(new).exists != existed))
     }
 
-    /// Records are merged as text, and then colliders by meaning, as they are held.
-    pub(super) fn adopt(&mut self, theirs: Map) -> Result<(), Error> {
-        theirs.build_index();
-        self.draft.go_to(self.start())?;
-        let unknown = self.draft.pending().filter(|key| !self.is_lasting_owner(key));
-        self.draft.flush(unknown.cloned().collect(), Cause::Flush)?;
-
-        let (ours, shown) = (self.our_colliders(), self.shown_colliders());
-        let (old, mut clashes) = self.adopt_records(theirs)?;
-        self.replay_colliders(&old, &shown);
-
-        // An earlier conflict may be over, and then our side of it comes back as a step.
-        let (earlier, mut step) = (std::mem::take(&mut self.conflicts), Step::default());
-        for ours in ours {
-            let was_open = earlier.contains_key(&ours.address);
-            let (change, conflict) = self.carry_collider(ours);
-            step.extend(change.filter(|_| was_open));
-            self.conflicts.extend(conflict.map(|conflict| (conflict.address().clone(), conflict)));
-        }
-        let mut outcome = Ok(());
-        for group in by_reload(earlier.into_values().flat_map(|it| it.of_record).collect()) {
-            clashes.extend(self.merge_again(&group, &old, &mut step).unwrap_or_else(|error| {
-                outcome = Err(error);
-                group
-            }));
-        }
-        clashes.into_iter().for_each(|clash| self.note_record_clash(clash, &old));
-        self.commit(step);
-        outcome
+    /// Whether the last [`refresh`](Self::refresh) found the file gone. A [`save`](Self::save) writes it again.
+    pub fn is_deleted(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| !file.exists)
     }
 
-    /// Makes `theirs` the baseline, and the draft that with our edits of records and no pending
-    /// collider. Returns the old baseline, and the edits that clash. An error has changed nothing.
-    fn adopt_records(&mut self, theirs: Map) -> Result<(Map, Vec<RecordClash>), Error> {
-        let (mut map, mut ours, mut clashes) = (theirs.clone(), None, Vec::new());
-        if !self.draft.versions.differ_by_saves(self.saved, self.draft.version) {
-            let sides = [self.saved, self.draft.version].map(|it| self.draft.versions.text(it));
-            let (text, found) = self.merge_records(sides, &theirs, |_| false)?;
-            let changes = Changes::with_comments_between(&theirs.text(), &text);
-            let keys = lookup::replay_merged(&mut map, changes.text_edits())?;
-            (ours, clashes) = (Some((changes, keys)), found);
-        }
+    /// The conflicts that are not settled, in the order of their addresses.
+    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = &Conflict> {
+        let mut conflicts = Vec::from_iter(self.merges.iter().flat_map(OpenMerge::conflicts));
+        conflicts
+            .sort_by_cached_key(|conflict| (conflict.address(), conflict.pointer().to_owned()));
+        conflicts.dedup_by(|a, b| {
+            (a.address(), a.pointer(), a.ours()) == (b.address(), b.pointer(), b.ours())
+        });
+        conflicts.into_iter()
+    }
 
-        // Colliders alone need no text but the baseline's.
-        let needs_versions = ours.is_some()
-            || self.history.has_text_changes()
-            || self.conflicts().any(|conflict| !conflict.of_record.is_empty());
-        let mut versions = std::mem::take(&mut self.draft.versions);
-        if needs_versions {
-            let [old, new] = [&self.baseline, &theirs].map(|map| map.document().buffer().text());
-            versions.reload(self.saved, Changes::between(&old, &new));
+    /// Settles all conflicts at an address, if it has any. To take ours is a step that can be undone.
+    ///
+    /// # Errors
+    /// For [`Side::Ours`], those of [`undo`](Self::undo). The conflict then stays.
+    pub fn settle(&mut self, owner: impl Into<Address>, side: Side) -> Result<(), Error> {
+        let (given, mut text) = (owner.into(), None);
+        let key = self.key(given.clone());
+        let is_meant = |conflict: &Conflict| is_at(conflict, &key) || is_at(conflict, &given);
+        let mut merges = Vec::from_iter(self.merges.iter().map(|open| open.merge.clone()));
+        for merge in &mut merges {
+            text = self.settled(merge, is_meant, side, text)?;
+        }
+        self.keep_ours(text)?;
+        self.merges.iter_mut().zip(merges).for_each(|(open, merge)| open.merge = merge);
+        self.merges.retain(|open| !open.merge.is_clean());
+        Ok(())
+    }
+
+    /// The refusal of an edit at `key`, if there is a conflict.
+    pub(super) fn conflict_at(&self, key: &Address) -> Option<Diagnostic> {
+        self.merges.iter().flat_map(OpenMerge::conflicts).find(|it| is_at(it, key)).map(unsettled)
+    }
+
+    fn adopt(&mut self, theirs: Arc<String>) -> Result<bool, Error> {
+        if **theirs == self.baseline.document().buffer().text() {
+            return Ok(false);
+        }
+        let baseline = self.baseline.with_text(Document::share(theirs.clone())?);
+        let texts = [&self.baseline, &self.shown].map(|map| Arc::new(map.text()));
+        let merge = merged([&texts[0], &texts[1], &theirs], &self.shown);
+        let text = merge.outcome(Side::Theirs)?;
+        baseline.build_index();
+        let mut shown = if text == **theirs {
+            baseline.clone()
         } else {
-            (versions, self.saved) = Default::default();
-        }
-        let (mut version, mut keys) = (self.saved, self.marks.take_keys());
-        if let Some((changes, touched)) = ours {
-            version = self.draft.version;
-            versions.set_text(version, versions.text(self.saved), changes);
-            keys.extend(touched);
-        }
-        let old = std::mem::replace(&mut self.baseline, theirs);
-        self.draft = Draft::new(map, versions, version);
-        if version != self.saved {
-            self.marks.renew_all(&keys, &self.baseline, &self.draft);
-        }
-        Ok((old, clashes))
-    }
-
-    /// Each collider that is shown in place of the baseline's or of the draft's text, oldest first.
-    fn shown_colliders(&self) -> Vec<OwnerDiff> {
-        let marks = self.marks.iter().filter(|mark| self.is_merged_by_meaning(mark));
-        let keys: IndexSet<_> = marks.map(OwnerDiff::address).chain(self.draft.pending()).collect();
-        let keys = self.draft.oldest_first(keys.into_iter().cloned().collect());
-        keys.iter().filter_map(|key| Some(self.draft.find(key).ok()?.1)).collect()
-    }
-
-    /// Moves what is shown, and every collider in the history, from the `old` baseline to the new.
-    /// One function does it all, so the steps still follow each other.
-    fn replay_colliders(&mut self, old: &Map, shown: &[OwnerDiff]) {
-        let mut owners = HashMap::default();
-        let mut replay = |change: &OwnerDiff| {
-            let (base, theirs) = &*owners.entry(change.address.clone()).or_insert_with_key(|key| {
-                (lookup::stated(old, key).ok(), lookup::stated(&self.baseline, key).ok())
-            });
-            let is_it = |(_, stated): &&(_, OwnerDiff)| stated.address == change.address;
-            // An owner that only a step of ours has is nothing to them, unless they have made it too.
-            let Some((formerly, base)) = base.as_ref().filter(is_it) else {
-                return theirs.as_ref().filter(is_it).is_none().then(|| change.clone());
-            };
-            let (owner, theirs) = theirs.as_ref()?;
-            let moved = |ours: Option<&Collider>| {
-                merge_collider(owner, Some(formerly), [base.before(), ours, theirs.before()]).0
-            };
-            Some(theirs.between(moved(change.before()), moved(change.after())))
+            baseline.with_text(Document::parse(text)?)
         };
-        self.history.rebase(&mut replay);
-        for change in shown.iter().filter_map(replay).collect::<Vec<_>>() {
-            self.show(&change.address, change.after);
+        shown.compiled = self.shown.compiled.take();
+        self.history.reload([&texts[0], &theirs], &texts[1], &shown);
+        (self.marks, self.baseline, self.shown) =
+            (Marks::between(&baseline, &shown), baseline, shown);
+
+        let earlier = std::mem::take(&mut self.merges);
+        self.merges = earlier.into_iter().map(|open| self.follow(open, &theirs)).collect();
+        self.merges.push(OpenMerge { merge, texts });
+        self.merges.retain(|open| !open.merge.is_clean());
+        Ok(true)
+    }
+
+    /// An earlier reload's conflicts, against the newest text. Where they have taken their change
+    /// back, ours comes back. If it cannot be told which have ended, all stay as they are.
+    fn follow(&mut self, mut open: OpenMerge, theirs: &Arc<String>) -> OpenMerge {
+        let mut merge = merged([&open.texts[0], &open.texts[1], theirs], &self.shown);
+        let addresses =
+            |merge: &Merge| HashSet::from_iter(merge.conflicts().iter().map(Conflict::address));
+        let (known, lasting) = (addresses(&open.merge), addresses(&merge));
+        let has_ended = |conflict: &Conflict| !lasting.contains(&conflict.address());
+        let ended = lasting
+            .is_subset(&known)
+            .then(|| self.settled(&mut open.merge.clone(), has_ended, Side::Ours, None));
+        if let Some(Ok(text)) = ended
+            && self.keep_ours(text).is_ok()
+        {
+            let unsettled = HashSet::from_iter(open.conflicts().map(Conflict::address));
+            merge.settle_where(|conflict| !unsettled.contains(&conflict.address()), Side::Theirs);
+            open.merge = merge;
         }
+        open
     }
 
-    /// Whether both the baseline and the draft have the owner, and can read its collider. Any other
-    /// collider is merged as text, with its record.
-    fn is_lasting_owner(&self, key: &Address) -> bool {
-        let found = lookup::stated(&self.baseline, key).ok().zip(self.draft.find(key).ok());
-        // A name of one record may have become the id of another, or given way to its own id.
-        found.is_some_and(|((was, stated), (now, held))| {
-            stated.address == *key && held.address == *key && was.record.id() == now.record.id()
-        })
+    /// Settles some conflicts of a merge, and brings what that changes to `text`. With none, that is
+    /// the shown text.
+    fn settled(
+        &self,
+        merge: &mut Merge,
+        is_meant: impl Fn(&Conflict) -> bool,
+        side: Side,
+        text: Option<String>,
+    ) -> Result<Option<String>, Error> {
+        let is_open = merge.conflicts().iter().any(|it| it.settled().is_none() && is_meant(it));
+        let before =
+            (is_open && side == Side::Ours).then(|| merge.outcome(Side::Theirs)).transpose()?;
+        merge.settle_where(is_meant, side);
+        let Some(before) = before else { return Ok(text) };
+        carried(
+            text.unwrap_or_else(|| self.text()),
+            [before, merge.outcome(Side::Theirs)?],
+            &self.shown,
+        )
+        .map(Some)
     }
 
-    pub(super) fn is_merged_by_meaning(&self, mark: &OwnerDiff) -> bool {
-        mark.changes_collider() && self.is_lasting_owner(&mark.address)
+    fn keep_ours(&mut self, text: Option<String>) -> Result<(), Error> {
+        let edits = text.map(|text| between(&self.text(), &text)).unwrap_or_default();
+        self.play(&edits)?;
+        self.history.record(edits, &self.shown, || "Keep our change".to_owned());
+        Ok(())
     }
+}
 
-    /// The marks of colliders, with our side of each open conflict put back in.
-    fn our_colliders(&self) -> Vec<OwnerDiff> {
-        let marks = self.marks.iter().filter(|mark| self.is_merged_by_meaning(mark));
-        let mut ours: IndexMap<&Address, OwnerDiff> =
-            marks.map(|mark| (&mark.address, OwnerDiff { record: None, ..mark.clone() })).collect();
-        for (key, conflict) in self.conflicts.iter().filter(|(_, it)| it.is_of_collider()) {
-            let now = self.marks.get(key).map_or(conflict.theirs(), OwnerDiff::after);
-            let base = conflict.put(conflict.base(), conflict.theirs());
-            ours.insert(key, conflict.ours.between(base, conflict.put(conflict.ours(), now)));
+/// What `text` becomes by a change from one text to another, which wins any conflict. `map` has the
+/// style and the layout.
+pub(super) fn carried(text: String, [old, new]: [String; 2], map: &Map) -> Result<String, Error> {
+    let [old, text, new] = [old, text, new].map(Arc::new);
+    let merge = merged([&old, &text, &new], map);
+    // A conflict of lines takes along whatever else stands in them.
+    match merge.warnings().iter().find(|found| found.code() == Code::LineMerge && !merge.is_clean())
+    {
+        Some(cause) => {
+            let message = format!(
+                "the step clashes with a change from outside, and can only be {}",
+                cause.message()
+            );
+            Err(Diagnostic::new(Code::LineMerge, message).with_hint("make the change anew").into())
         }
-        ours.into_values().collect()
+        None => merge.outcome(Side::Theirs),
     }
+}
 
-    /// Shows as much of our collider as the draft takes. Returns that change, and the part that clashes.
-    fn carry_collider(&mut self, ours: OwnerDiff) -> (Option<OwnerDiff>, Option<Conflict>) {
-        let conflict =
-            |ours, theirs, clash| Conflict { ours, theirs, clash, of_record: Vec::new() };
-        match lookup::stated(&self.baseline, &ours.address) {
-            Ok((owner, theirs)) => {
-                // Our edits of records may have made what it needs, such as a material slot.
-                let owner =
-                    lookup::owner(&self.draft.map, &theirs.address).map_or(owner, |it| it.0);
-                let sides = [ours.before(), ours.after(), theirs.before()];
-                let (merged, clash) = merge_collider(&owner, None, sides);
-                let (change, ours) =
-                    (self.show(&theirs.address, merged), theirs.between(ours.before, ours.after));
-                (change, clash.map(|clash| conflict(ours, theirs.before, clash)))
-            }
-            Err(error) => {
-                let (fields, cause) = (ours.fields().to_vec(), error.diagnostics()[0].clone());
-                (None, Some(conflict(ours, None, Clash { fields, is_whole: true, cause })))
-            }
-        }
-    }
+fn merged(texts: [&Arc<String>; 3], map: &Map) -> Merge {
+    Merge::by(
+        &Rules { layout: map.layout.clone(), style: map.document().style() },
+        texts.map(Arc::clone),
+    )
+}
+
+/// An owner that is gone can still be called by the name that it had.
+fn is_at(conflict: &Conflict, address: &Address) -> bool {
+    conflict.address() == *address
+        || (conflict.record() == Some(address.record()) && conflict.part() == address.part())
+}
+
+pub(super) fn unsettled(conflict: &Conflict) -> Diagnostic {
+    let owner =
+        conflict.record().map_or(conflict.address(), |label| Address::new(label, conflict.part()));
+    let message = format!(
+        "the edit of {} is in conflict: {}",
+        quoted(&owner.to_string()),
+        conflict.cause().message()
+    );
+    let found = Diagnostic::new(Code::Conflict, message).with_hint("settle it for one side first");
+    found.of_owner(conflict.record(), conflict.part())
 }

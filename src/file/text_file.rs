@@ -29,7 +29,7 @@ pub(crate) struct TextFile {
     pub(crate) text: Arc<String>,
     pub(crate) fingerprint: Fingerprint,
     encoding: Encoding,
-    exists: bool,
+    pub(crate) exists: bool,
 }
 
 impl TextFile {
@@ -41,6 +41,18 @@ impl TextFile {
     pub(crate) fn to_be_created(path: &Path) -> Self {
         let (text, fingerprint) = Default::default();
         Self { path: path.to_owned(), text, fingerprint, encoding: Encoding::Utf8, exists: false }
+    }
+
+    /// Reads the file anew. If it is gone, the next save creates it, in the encoding that it had.
+    pub(crate) fn as_it_is_now(&self) -> Result<Self, Error> {
+        match Self::read(&self.path) {
+            Err(_) if matches!(self.path.try_exists(), Ok(false)) => {
+                Ok(Self { encoding: self.encoding, ..Self::to_be_created(&self.path) })
+            }
+            // The text that is already in memory is kept.
+            Ok(now) if now.fingerprint == self.fingerprint && self.exists => Ok(self.clone()),
+            now => now,
+        }
     }
 
     /// Reads a file that is to be saved, and fails unless it is as it was.
@@ -126,8 +138,9 @@ impl TextFile {
             flush_folder(&staged.commit()?);
             self.fingerprint = fingerprint;
         } else {
-            create(&self.path, text.as_bytes())?;
-            (self.exists, self.fingerprint) = (true, Fingerprint::of(text.as_bytes()));
+            let bytes = self.encode(&text);
+            create(&self.path, &bytes)?;
+            (self.exists, self.fingerprint) = (true, Fingerprint::of(&bytes));
         }
         self.text = Arc::new(text);
         Ok(true)

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::Document;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::syntax::tokens;
 use crate::text::{TextEdit, splice, unified_diff};
@@ -74,36 +73,9 @@ impl Changes {
         Self { edits: splice::reverse(self.edits.clone()), ..Self::default() }
     }
 
-    pub(crate) fn without_warnings(mut self) -> (Self, Vec<Diagnostic>) {
-        let warnings = std::mem::take(&mut self.warnings);
-        (self, warnings)
-    }
-
-    /// For changes summed up [in turn](Self::in_turn): places each dropped comment that an earlier
-    /// one had moved, and forgets those that the `old` text never had.
-    pub(crate) fn keep_comments_of(&mut self, old: &Document) {
-        let is_there = |DroppedComment { text, offset }: &DroppedComment| {
-            let there = (*offset..*offset + text.len()).map(|at| old.buffer().byte(at));
-            there.eq(text.bytes().map(Some))
-        };
-        if self.dropped.iter().all(is_there) {
-            return;
-        }
-        let mut lost = HashMap::<&str, Vec<usize>>::default();
-        for TextEdit { start, old, .. } in &self.edits {
-            comments(old)
-                .for_each(|it| lost.entry(&old[it.clone()]).or_default().push(start + it.start));
-        }
-        for TextEdit { new, .. } in &self.edits {
-            comments(new).for_each(|it| _ = lost.get_mut(&new[it]).and_then(Vec::pop));
-        }
-        self.dropped.retain_mut(|comment| {
-            let place = lost.get_mut(&*comment.text).and_then(Vec::pop);
-            if !is_there(comment) {
-                comment.offset = place.unwrap_or(comment.offset);
-            }
-            is_there(comment)
-        });
+    /// The text edits, and the warnings.
+    pub(crate) fn into_parts(self) -> (Vec<TextEdit>, Vec<Diagnostic>) {
+        (self.edits, self.warnings)
     }
 
     /// The changes as the hunks of a unified diff, with three lines of context. `old_text` must be

@@ -6,7 +6,7 @@ use super::copies::CopyBudget;
 use super::tickets::Ticket;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
-use crate::text::{Note, Step, TextEdit, Transaction, fold, rewind_notes, splice};
+use crate::text::{Note, Step, TextEdit, Transaction, rewind_notes, splice};
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]
@@ -33,21 +33,6 @@ impl Note for Remark {
             Self::Comment { offset, .. } => (None, Some(offset)),
         };
         warning.into_iter().flat_map(Note::offsets).chain(offset)
-    }
-}
-
-impl Note for DroppedComment {
-    fn offsets(&mut self) -> impl Iterator<Item = &mut usize> {
-        std::iter::once(&mut self.offset)
-    }
-}
-
-impl Changes {
-    /// Sums up changes that follow each other, but for their warnings.
-    pub(crate) fn in_turn(all: impl IntoIterator<Item = Self>) -> Self {
-        let step = |Self { edits, dropped, .. }| Step { edits, notes: dropped };
-        let Step { edits, notes: dropped } = fold(all.into_iter().map(step).collect());
-        Self { edits, dropped, warnings: Vec::new() }
     }
 }
 
@@ -137,8 +122,17 @@ impl Document {
         step
     }
 
+    /// Whether the edits that led to this text have left it as it was.
+    pub(crate) fn is_unchanged_by(&self, edits: &[TextEdit]) -> bool {
+        let bytes = |len: fn(&TextEdit) -> usize| edits.iter().map(len).sum::<usize>();
+        bytes(|edit| edit.old.len()) == bytes(|edit| edit.new.len())
+            && self
+                .made_smallest(Changes { edits: edits.to_vec(), ..Changes::default() })
+                .is_empty()
+    }
+
     /// The changes that led to this text, without what they left as it was.
-    pub(crate) fn made_smallest(&self, mut changes: Changes) -> Changes {
+    fn made_smallest(&self, mut changes: Changes) -> Changes {
         changes.edits = splice::shrink(changes.edits);
         if self.cancel_out(&changes.edits) {
             changes.edits.clear();

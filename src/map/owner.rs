@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{Layout, Map, Record};
 use crate::collider::decision::Surroundings;
 use crate::collider::{
-    COLLIDER, Collider, Compiled, OwnerKind, Shape, ShapeKind, TRIGGER, TYPE, ZERO, read,
+    COLLIDER, Collider, Compiled, Field, OwnerKind, Shape, ShapeKind, TRIGGER, TYPE, ZERO, read,
 };
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Address, Edit};
@@ -86,6 +86,26 @@ impl<'a> Owner<'a> {
     }
 
     /// As `collider`, with errors not yet given their lines, which takes a pass over the text.
+    /// What it collides with if it states this, as far as the map and the compiled map tell.
+    pub(crate) fn as_built(&self, stated: Option<Collider>) -> Result<Option<Collider>, Error> {
+        let compiled = (self.kind == OwnerKind::Part).then(|| self.map.compiled_collider(self));
+        let Some(compiled) = compiled.transpose()?.flatten() else {
+            return Ok(self.fill_in(stated));
+        };
+        let Some(stated) = stated else {
+            return Ok(compiled.is_generated.then_some(compiled.collider));
+        };
+        let is_built = match compiled.is_generated {
+            true => stated.shapes() == [Shape::DEFAULT],
+            false => compiled.was_built_from(stated.shapes()),
+        };
+        Ok(Some(if is_built {
+            stated.with_fields_of(&compiled.collider, &[Field::Shapes])
+        } else {
+            stated
+        }))
+    }
+
     pub(crate) fn read_collider(&self) -> Result<Option<Collider>, Error> {
         Ok(self.read_compiled()?.map(|compiled| compiled.collider))
     }

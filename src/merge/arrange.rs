@@ -3,38 +3,44 @@
 //! Afterwards the three differ only inside values and between them. So comments follow their items
 //! as in any edit, and each stretch between two items can be taken from the side that changed it.
 
+use std::borrow::Cow;
+
 use super::compare::{after_key, comments_on};
 use super::plan::{Decision, ListPlan, Winners};
 use super::rows::in_order;
 use super::versions::{Side, Versions};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::{Beside, Content, Cutting, Document};
+use crate::text::Transaction;
 use crate::value::{NodeId, Slot};
 
 /// A copy of one version, on its way to the merged items.
 pub(super) struct Draft<'a> {
-    document: Document,
+    /// It is copied only if it has to change.
+    document: Cow<'a, Document>,
     /// `None` for the base.
     side: Option<Side>,
     originals: Versions<&'a Document>,
     winners: Winners<'a>,
+    transaction: Option<Transaction>,
 }
 
 impl<'a> Draft<'a> {
     /// The root of `document` is the value that `root` decides on.
     pub(super) fn arranged(
-        document: Document,
+        document: Cow<'a, Document>,
         side: Option<Side>,
         originals: Versions<&'a Document>,
         root: &Decision,
         winners: Winners<'a>,
-    ) -> Result<Document, Diagnostic> {
-        let mut draft = Self { document, side, originals, winners };
+    ) -> Result<Cow<'a, Document>, Diagnostic> {
+        let mut draft = Self { document, side, originals, winners, transaction: None };
         if let Decision::Merge(plan) = root {
-            let transaction = draft.document.begin();
             draft.list(draft.document.root().id(), plan)?;
+        }
+        if let Some(transaction) = draft.transaction {
             // This settles the columns of the aligned style.
-            let ended = draft.document.end(transaction, Ok(()));
+            let ended = draft.document.to_mut().end(transaction, Ok(()));
             ended.map_err(|error| error.diagnostics()[0].clone())?;
         }
         Ok(draft.document)
@@ -46,6 +52,7 @@ impl<'a> Draft<'a> {
         }
         let merged = plan.merged(self.winners);
         if *plan.sequences.get(self.side) != merged {
+            self.transaction.get_or_insert_with(|| self.document.to_mut().begin());
             self.rearrange(list, plan, &merged)?;
         }
         for (index, row) in merged.into_iter().enumerate() {
@@ -80,11 +87,17 @@ impl<'a> Draft<'a> {
                     index += std::mem::take(&mut left).len();
                 }
                 match index {
-                    _ if len == 0 => self.document.insert_item(slot(0), key, content),
-                    1.. if !is_below => {
-                        self.document.insert_beside(Beside::After(slot(index - 1)), key, content)
-                    }
-                    _ => self.document.insert_beside(Beside::Before(slot(index)), key, content),
+                    _ if len == 0 => self.document.to_mut().insert_item(slot(0), key, content),
+                    1.. if !is_below => self.document.to_mut().insert_beside(
+                        Beside::After(slot(index - 1)),
+                        key,
+                        content,
+                    ),
+                    _ => self.document.to_mut().insert_beside(
+                        Beside::Before(slot(index)),
+                        key,
+                        content,
+                    ),
                 }?;
                 index += 1;
             }
@@ -93,11 +106,11 @@ impl<'a> Draft<'a> {
         }
         leaving.into_iter().rev().try_for_each(|(index, &row)| {
             if self.takes_comments_after_key(plan, row) {
-                self.document.drop_after_key(slot(index))?;
+                self.document.to_mut().drop_after_key(slot(index))?;
             }
             match self.takes_comments(plan, row) {
-                true => self.document.delete_item(slot(index)),
-                false => self.document.remove_item(slot(index)),
+                true => self.document.to_mut().delete_item(slot(index)),
+                false => self.document.to_mut().remove_item(slot(index)),
             }
         })
     }
@@ -112,7 +125,7 @@ impl<'a> Draft<'a> {
         let own = plan.sequences.get(self.side);
         let goes = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
         for index in (0..own.len()).rev().filter(|index| goes(own[*index])) {
-            self.document.remove_item(Slot { list, index })?;
+            self.document.to_mut().remove_item(Slot { list, index })?;
         }
         Ok(own.iter().copied().filter(|row| !goes(*row)).collect())
     }

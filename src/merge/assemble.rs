@@ -70,7 +70,7 @@ pub(super) fn assemble(
     let (root, winners) = (&plan.root, &|conflict: usize| winners(plan.reported_as[conflict]));
     let commented = with_comments(documents, &plan.comments, winners)?;
     let originals = commented.each().map(|document| &**document);
-    let drafts = arranged(originals.map(Document::clone), originals, root, winners)?;
+    let drafts = arranged(originals.map(Cow::Borrowed), originals, root, winners)?;
     let mut roots = drafts.each().map(|draft| Some(draft.root()));
     roots.base = roots.base.filter(|_| plan.has_base);
 
@@ -112,14 +112,18 @@ fn with_comments<'a>(
     Ok(copies)
 }
 
-fn arranged(
-    copies: Versions<Document>,
-    originals: Versions<&Document>,
+fn arranged<'a>(
+    copies: Versions<Cow<'a, Document>>,
+    originals: Versions<&'a Document>,
     root: &Decision,
-    winners: Winners<'_>,
-) -> Result<Versions<Document>, Diagnostic> {
+    winners: Winners<'a>,
+) -> Result<Versions<Cow<'a, Document>>, Diagnostic> {
     let copies = copies.zip([None, Some(Side::Ours), Some(Side::Theirs)].into());
     copies.map(|(copy, side)| Draft::arranged(copy, side, originals, root, winners)).transpose()
+}
+
+fn lost() -> Diagnostic {
+    Diagnostic::read_back("an item is missing from its list")
 }
 
 /// Whether each value that was written is read where it was written, and no other is.
@@ -208,7 +212,7 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    /// A side's value, with the merged text of each record that the side has moved there.
+    /// A side's value, with the merged text of each of these values in it.
     fn with_arrivals(
         &mut self,
         side: Side,
@@ -216,41 +220,46 @@ impl Assembler<'_, '_> {
         arrivals: &[Arrival],
     ) -> Result<String, Diagnostic> {
         let (mut text, mut rest) = (String::new(), value.span());
-        for Arrival { records, decision } in arrivals {
-            let lost = || Diagnostic::read_back("a moved record is missing");
-            let records = self.originals.zip(*records).map(|(document, id)| {
-                id.map(|id| (document.node(id), document.line_at(document.node(id).start())))
-                    .ok_or_else(lost)
-            });
-            let records = records.transpose()?;
-            // Each version of the record is a document of its own, on a line that is indented as it was.
-            let copies = records.each().map(|(record, line)| {
-                let copy =
-                    Document::parse(line.line_break() + &record.text()).map_err(|_| lost())?;
-                Ok::<_, Diagnostic>(copy.with_style(self.originals.ours.style()))
-            });
-            let drafts = arranged(copies.transpose()?, self.originals, decision, self.winners)?;
-            let (winner, (record, line)) = (decision.side(self.winners), &records[side]);
-            let (originals, winners, pieces) = (self.originals, self.winners, Vec::new());
-            let mut inner = Assembler {
-                originals,
-                winners,
-                referee: self.referee,
-                text: line.indent.clone(),
-                pieces,
-            };
-            inner.value(
-                decision,
-                (winner, records[winner].0.id()),
-                drafts.each().map(|it| Some(it.root())),
-            )?;
-            text.extend([
-                &value.source.buffer.slice(rest.start..record.start()),
-                &inner.text[line.indent.len()..],
-            ]);
-            rest.start = record.span().end;
+        for Arrival { values, decision } in arrivals {
+            let values = self
+                .originals
+                .zip(*values)
+                .map(|(document, id)| id.map(|id| document.node(id)).ok_or_else(lost));
+            let values = values.transpose()?;
+            text += &value.source.buffer.slice(rest.start..values[side].start());
+            match values[decision.side(self.winners)] {
+                winner if !winner.is_container() => text += winner.spelling(),
+                _ => text += &self.alone(side, values, decision)?,
+            }
+            rest.start = values[side].span().end;
         }
         Ok(text + &value.source.buffer.slice(rest))
+    }
+
+    /// The merged text of a value, for the line that it starts on in `side`. Each version of it is
+    /// made a document of its own, on a line that is indented as it was.
+    fn alone(
+        &mut self,
+        side: Side,
+        values: Versions<Node<'_>>,
+        decision: &Decision,
+    ) -> Result<String, Diagnostic> {
+        let (originals, winners) = (self.originals, self.winners);
+        let lines = originals.zip(values).map(|(document, value)| document.line_at(value.start()));
+        let copies = lines.each().zip(values).map(|(line, value)| {
+            let copy = Document::parse(line.line_break() + &value.text()).map_err(|_| lost())?;
+            Ok::<_, Diagnostic>(Cow::Owned(copy.with_style(originals.ours.style())))
+        });
+        let drafts = arranged(copies.transpose()?, originals, decision, winners)?;
+        let (winner, text) = (decision.side(winners), lines[side].indent.clone());
+        let mut inner =
+            Assembler { originals, winners, referee: self.referee, text, pieces: vec![] };
+        inner.value(
+            decision,
+            (winner, values[winner].id()),
+            drafts.each().map(|it| Some(it.root())),
+        )?;
+        Ok(inner.text.split_off(lines[side].indent.len()))
     }
 
     /// A value's text for the line that it is to start on, which the other side may have indented.
@@ -283,7 +292,6 @@ impl Assembler<'_, '_> {
                 let list = self.originals[side].node(plan.lists[side]?);
                 Some((side, list.item(row[side]?)?.id()))
             };
-            let lost = || Diagnostic::read_back("an item is missing from its list");
             let source = original(decision.side(self.winners)).ok_or_else(lost)?;
             let value = original(Side::Ours).unwrap_or(source);
             let site = |stretch| CommentSite { value, stretch };

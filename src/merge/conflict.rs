@@ -12,6 +12,7 @@ use super::line_up::Doubt;
 use super::rows::Row;
 use super::versions::{Side, Versions};
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::edit::Address;
 use crate::map::Map;
 use crate::value::{Node, NodeId, to_value, words};
 
@@ -84,6 +85,12 @@ impl Conflict {
     /// The path of the override that it lies in.
     pub fn part(&self) -> Option<&str> {
         self.cause.part()
+    }
+
+    /// What an [`Editor`](crate::Editor) settles it by: the id or else the name of its record, and its
+    /// part. Outside any record, that is its pointer.
+    pub fn address(&self) -> Address {
+        Address::new(self.id().or(self.record()).unwrap_or(&self.pointer), self.part())
     }
 
     /// The JSON Pointer to the value in our version, or in theirs if we have none.
@@ -311,20 +318,22 @@ impl Place {
     }
 }
 
-/// An object with `kind`, `record`, `id`, `part`, `pointer`, `message`, `base`, `ours`, `theirs`,
+/// An object with `kind`, `address`, `record`, `id`, `part`, `pointer`, `message`, `cause`, `base`, `ours`, `theirs`,
 /// `missing` and `settled`. One that does not apply is `null`. Since that is also a value, `missing`
 /// lists the versions that have none.
 impl Serialize for Conflict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let values = NAMES.into_iter().zip(self.values.each().all());
         let missing = values.clone().filter(|(_, value)| value.is_none()).map(|(name, _)| name);
-        let mut object = serializer.serialize_struct("Conflict", 11)?;
+        let mut object = serializer.serialize_struct("Conflict", 13)?;
         object.serialize_field("kind", &self.kind)?;
+        object.serialize_field("address", &self.address())?;
         object.serialize_field("record", &self.record())?;
         object.serialize_field("id", &self.id)?;
         object.serialize_field("part", &self.part())?;
         object.serialize_field("pointer", &self.pointer)?;
         object.serialize_field("message", self.cause.message())?;
+        object.serialize_field("cause", &self.cause)?;
         for (name, value) in values {
             object.serialize_field(name, value)?;
         }

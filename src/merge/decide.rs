@@ -10,6 +10,7 @@ use super::line_up::{self, Doubt, LinedUp, Lists};
 use super::moves::Moves;
 use super::plan::{Arrival, CommentChoice, Decision, ListPlan, PLACES, Plan};
 use super::rows::{Row, Rows};
+use super::table::changed_cells;
 use super::ties::{Cause, Conflicts, Ties};
 use super::versions::{Side, Versions};
 use crate::collider::{COLLIDER, Field, TYPE};
@@ -68,11 +69,29 @@ impl<'a, 'd> Decider<'a, 'd> {
         // Two tables that the sides have each made anew are not one table and its continuation.
         let is_one_value = || all_are(is_vector) || (nodes.base.is_none() && all_are(is_numbers));
         let has_parts = all_are(Node::is_object) || (all_are(Node::is_array) && !is_one_value());
-        match has_parts {
-            _ if is_tied && (!has_parts || self.ties.holds(nodes)) => Ok(self.tied(nodes)),
-            true => self.list(nodes, key),
-            false => self.whole(nodes),
+        if is_tied && (!has_parts || self.ties.holds(nodes)) {
+            return Ok(self.tied(nodes));
         }
+        if !has_parts {
+            return self.whole(nodes);
+        }
+        let has_arrivals = |side| !self.moves.inside(Some(side), nodes[side]).is_empty();
+        match changed_cells(nodes).filter(|_| !is_tied && !Side::BOTH.into_iter().any(has_arrivals))
+        {
+            Some(cells) => {
+                let inserts = cells.into_iter().map(|cell| self.insert(cell));
+                Ok(Decision::Receive(Side::Ours, inserts.collect::<Result<_, _>>()?))
+            }
+            None => self.list(nodes, key),
+        }
+    }
+
+    /// A value that is merged by itself, inside one that is taken whole.
+    fn insert(&mut self, nodes: Nodes<'a>) -> Result<Arrival, Obstacle> {
+        self.depth += 2;
+        let decision = self.value(nodes, None)?;
+        self.depth -= 2;
+        Ok(Arrival { values: nodes.map(|node| node.map(Node::id)), decision })
     }
 
     /// A value that is never mixed.
@@ -287,11 +306,7 @@ impl<'a, 'd> Decider<'a, 'd> {
             };
             self.comments.push(CommentChoice { slots, place, decision });
         }
-        let records = record.map(|node| node.map(Node::id));
-        self.depth += 2;
-        let decision = self.value(record, None)?;
-        self.depth -= 2;
-        Ok(Some(Arrival { records, decision }))
+        self.insert(record).map(Some)
     }
 
     /// Two new records with one id that disagree are two things, and a mix of them is neither.

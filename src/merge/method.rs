@@ -33,6 +33,9 @@ enum Method {
     Lines(ByLines),
 }
 
+/// From so many bytes on, a second thread is worth starting.
+const LARGE: usize = 1 << 20;
+
 type Texts<'a> = &'a Versions<Arc<String>>;
 
 impl Finding {
@@ -54,10 +57,19 @@ impl Finding {
         if !has_base {
             sources.base = Arc::new("null".to_owned());
         }
-        let maps = sources.zip(NAMES.into()).map(|(text, name)| {
-            open(&text, rules).map_err(|error| (name, error.diagnostics()[0].clone()))
-        });
-        let maps = maps.transpose()?;
+        let parse =
+            |text, name| open(text, rules).map_err(|error| (name, error.diagnostics()[0].clone()));
+        let is_large = texts.ours.len() > LARGE;
+        let ((base, lines), (ours, theirs)) = side_by_side(
+            is_large,
+            || {
+                let lines =
+                    texts.changer().is_none().then(|| ByLines::merge(strs(texts)).into_clean());
+                (parse(&sources.base, NAMES[0]), lines.flatten())
+            },
+            || (parse(&texts.ours, NAMES[1]), parse(&texts.theirs, NAMES[2])),
+        );
+        let maps = Versions { base, ours, theirs }.transpose()?;
         if let Some(side) = texts.changer() {
             return Ok(Self::clean(texts[side].clone()));
         }
@@ -66,7 +78,7 @@ impl Finding {
 
         // Where git's own merge is clean and nothing can be said against it, it is the result.
         if conflicts.iter().all(|conflict| conflict.yields_to_lines)
-            && let Some(lines) = ByLines::merge(strs(texts)).into_clean().map(Arc::new)
+            && let Some(lines) = lines.map(Arc::new)
         {
             let doubt = conflicts.iter().find(|it| it.kind() == ConflictKind::Ambiguous);
             let is_sound = |by_lines: Map| {
@@ -156,6 +168,14 @@ impl Finding {
             method: Method::Clean,
         }
     }
+}
+
+fn side_by_side<A: Send, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large { rayon::join(first, second) } else { (first(), second()) }
 }
 
 fn line_merge(why: &str) -> Diagnostic {

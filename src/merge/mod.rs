@@ -36,6 +36,7 @@ mod method;
 mod moves;
 mod plan;
 mod rows;
+mod table;
 mod ties;
 mod versions;
 
@@ -132,15 +133,13 @@ impl Merge {
     /// [`Code::ReadBack`] if a text in which each side wins some conflicts fails its own check,
     /// which is a bug.
     pub fn text(&self) -> Result<String, Error> {
-        let outcome = |open: Side| {
-            let winner = |index: usize| self.conflicts()[index].settled.unwrap_or(open);
-            self.finding.text(&winner, open).map(|text| self.form.finish(&text))
-        };
-        let ours = outcome(Side::Ours)?;
+        let ours = self.outcome(Side::Ours)?;
         if self.is_clean() {
             return Ok(ours);
         }
-        Ok(self.markers.around([&self.base, &ours, &outcome(Side::Theirs)?], self.form.newline))
+        Ok(self
+            .markers
+            .around([&self.base, &ours, &self.outcome(Side::Theirs)?], self.form.newline))
     }
 
     /// Whether every conflict, if there is any, has been settled.
@@ -168,9 +167,19 @@ impl Merge {
 
     /// Lets one side win every conflict that is not settled yet.
     pub fn settle_all(&mut self, side: Side) {
-        for conflict in &mut self.finding.conflicts {
+        self.settle_where(|_| true, side);
+    }
+
+    pub(crate) fn settle_where(&mut self, is_meant: impl Fn(&Conflict) -> bool, side: Side) {
+        for conflict in self.finding.conflicts.iter_mut().filter(|it| is_meant(it)) {
             conflict.settled.get_or_insert(side);
         }
+    }
+
+    /// The text in which one side wins all conflicts that are open.
+    pub(crate) fn outcome(&self, open: Side) -> Result<String, Error> {
+        let winner = |index: usize| self.conflicts()[index].settled.unwrap_or(open);
+        Ok(self.form.finish(&self.finding.text(&winner, open)?))
     }
 
     /// A [`Code::LineMerge`] that says why, if the texts were merged by lines. Or else the warnings

@@ -27,10 +27,10 @@ pub(super) struct CommentChoice {
     pub(super) decision: Decision,
 }
 
-/// A record that has moved to another list, and the merge of its three versions.
+/// The three versions of a record that has moved to another list, or of a table's cell, and their merge.
 #[derive(Debug, Clone)]
 pub(super) struct Arrival {
-    pub(super) records: Versions<Option<NodeId>>,
+    pub(super) values: Versions<Option<NodeId>>,
     pub(super) decision: Decision,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Arrival {
 #[derive(Debug, Clone)]
 pub(super) enum Decision {
     Take(Side),
-    /// It is taken from a side that has moved these records into it, or that has moved it here.
+    /// It is taken from a side, but for these values in it, or for itself, which are merged.
     Receive(Side, Vec<Arrival>),
     /// It goes with its comments, since a side has moved it to another list.
     Leave(Side),

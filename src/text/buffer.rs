@@ -165,3 +165,23 @@ impl Buffer {
         (offset < self.len()).then(|| self.bytes_at(self.address_at(offset))[0])
     }
 }
+
+/// Two buffers are equal if their texts are. What they share from one source is not read.
+impl PartialEq for Buffer {
+    fn eq(&self, other: &Self) -> bool {
+        let mut offset = 0;
+        self.len() == other.len()
+            && self.chunks(0..self.len()).map(str::as_bytes).all(|mut own| {
+                while !own.is_empty() {
+                    let (run, start) = other.pieces.run_at(offset);
+                    let theirs = &other.bytes_at(run.start)[offset - start..run.len()];
+                    let (head, rest) = own.split_at(own.len().min(theirs.len()));
+                    if head.as_ptr() != theirs.as_ptr() && !theirs.starts_with(head) {
+                        return false;
+                    }
+                    (own, offset) = (rest, offset + head.len());
+                }
+                true
+            })
+    }
+}

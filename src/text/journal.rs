@@ -107,7 +107,7 @@ impl<N: Note> Journal<N> {
 }
 
 /// Sums up steps that follow each other. Halving keeps ten thousand from costing their square.
-pub(crate) fn fold<N: Note>(mut steps: Vec<Step<N>>) -> Step<N> {
+fn fold<N: Note>(mut steps: Vec<Step<N>>) -> Step<N> {
     while steps.len() > 1 {
         let mut rest = steps.into_iter();
         let pair = || Some(then(rest.next()?, rest.next().unwrap_or_default()));

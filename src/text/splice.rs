@@ -82,12 +82,17 @@ pub(crate) fn compose(first: Vec<TextEdit>, second: Vec<TextEdit>) -> Vec<TextEd
 }
 
 /// One list of edits that does what these do one after the other.
-pub(crate) fn in_turn(mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
-    if edits.len() < 2 {
-        return edits;
+pub(crate) fn in_turn(edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    all_in_turn(edits.into_iter().map(|edit| vec![edit]).collect())
+}
+
+/// One list of edits that does what these lists do one after the other.
+pub(crate) fn all_in_turn(mut lists: Vec<Vec<TextEdit>>) -> Vec<TextEdit> {
+    if lists.len() < 2 {
+        return lists.pop().unwrap_or_default();
     }
-    let second = edits.split_off(edits.len() / 2);
-    compose(in_turn(edits), in_turn(second))
+    let second = lists.split_off(lists.len() / 2);
+    compose(all_in_turn(lists), all_in_turn(second))
 }
 
 /// Empties `back` and `on`, which cover a stretch from `start`, and returns what each makes of it.
@@ -112,24 +117,38 @@ fn both_ends(start: usize, back: &mut Vec<TextEdit>, on: &mut Vec<TextEdit>) -> 
 pub(crate) fn shrink(edits: Vec<TextEdit>) -> Vec<TextEdit> {
     let mut shrunk = Vec::with_capacity(edits.len());
     for edit in edits.into_iter().filter_map(trim) {
-        if !(edit.old.contains('\n') && edit.new.contains('\n')) {
+        if !(edit.old.contains(['\n', '\r']) && edit.new.contains(['\n', '\r'])) {
             shrunk.push(edit);
             continue;
         }
-        let [old, new] =
-            [&edit.old, &edit.new].map(|t| t.split_inclusive('\n').collect::<Vec<_>>());
+        let [old, new] = [&edit.old, &edit.new].map(|text| lines(text));
         let (mut start, mut passed) = (edit.start, 0);
         for hunk in line_hunks(&old, &new) {
             start += old[passed..hunk.old.start].iter().map(|line| line.len()).sum::<usize>();
-            passed = hunk.old.start;
-            shrunk.extend(trim(TextEdit {
-                start,
-                old: old[hunk.old].concat(),
-                new: new[hunk.new].concat(),
-            }));
+            passed = hunk.old.end;
+            // As many lines as before were changed one by one.
+            let [old, new] = [&old[hunk.old], &new[hunk.new]];
+            let parts = match old.len() == new.len() {
+                true => old.iter().zip(new).map(|(a, b)| (a.to_string(), b.to_string())).collect(),
+                false => vec![(old.concat(), new.concat())],
+            };
+            for (old, new) in parts {
+                let end = start + old.len();
+                shrunk.extend(trim(TextEdit { start, old, new }));
+                start = end;
+            }
         }
     }
     shrunk
+}
+
+/// Each with its ending, which is LF, CRLF or CR.
+fn lines(text: &str) -> Vec<&str> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    let ends = ends.filter(|at| !text[*at..].starts_with("\r\n")).map(|at| at + 1);
+    let mut start = 0;
+    let lines = ends.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end)..end]);
+    lines.filter(|line| !line.is_empty()).collect()
 }
 
 /// The one edit that turns `old` into `new`, to be [`shrink`]ed.
@@ -150,13 +169,21 @@ fn trim(edit: TextEdit) -> Option<TextEdit> {
     Some(TextEdit { start: edit.start + trimmed.start, ..trimmed })
 }
 
+/// How many bytes two texts share at their start. Whole blocks are compared first, which is quicker.
+pub(crate) fn common_start(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 64;
+    let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
+    let start = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    start + a[start..].iter().zip(&b[start..]).take_while(|(a, b)| a == b).count()
+}
+
 /// How many bytes two texts share at their start, and then at their end, without parting a
 /// character or a CRLF.
 pub(crate) fn common_ends(a: &str, b: &str) -> (usize, usize) {
     let can_part = |text: &str, at: usize| {
         text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
     };
-    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let shared = common_start(a.as_bytes(), b.as_bytes());
     let prefix = (0..=shared).rfind(|&at| can_part(a, at) && can_part(b, at)).unwrap_or(0);
     let tails = a[prefix..].bytes().rev().zip(b[prefix..].bytes().rev());
     let shared = tails.take_while(|(a, b)| a == b).count();

@@ -30,8 +30,7 @@ impl Writer<'_> {
             let (owner, spelled) = (place.owner(writer.map), Spelled::new(place.node(writer.map)));
             let compiled = owner.compiled_for(edit)?;
             let (stated, compiled) = (&spelled, compiled.as_deref());
-            let mut decision =
-                decide(action, Situation { stated, owner: &owner, compiled, saved: None })?;
+            let mut decision = decide(action, Situation { stated, owner: &owner, compiled })?;
             if let Some((_, component)) = place.component().filter(|_| *action != Action::Remove) {
                 decision.has_component |= writer.stated_bare.contains(&component);
                 if decision.changes_fields() && says_nothing(stated) {

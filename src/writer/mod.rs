@@ -51,14 +51,20 @@ impl Map {
         &mut self,
         edits: impl IntoIterator<Item = impl Borrow<Edit>>,
     ) -> Result<Changes, Error> {
-        self.transact(|map| {
-            let mut writer = Writer::new(map);
-            for (index, edit) in edits.into_iter().enumerate() {
-                writer.guard.edit = Some(index);
-                writer.write(edit.borrow()).map_err(|error| error.map(|it| it.in_edit(index)))?;
-            }
-            writer.finish()
-        })
+        self.transact(|map| map.write(edits))
+    }
+
+    /// As [`apply`](Self::apply), inside a transaction.
+    pub(crate) fn write(
+        &mut self,
+        edits: impl IntoIterator<Item = impl Borrow<Edit>>,
+    ) -> Result<(), Error> {
+        let mut writer = Writer::new(self);
+        for (index, edit) in edits.into_iter().enumerate() {
+            writer.guard.edit = Some(index);
+            writer.write(edit.borrow()).map_err(|error| error.map(|it| it.in_edit(index)))?;
+        }
+        writer.finish()
     }
 }
 
@@ -91,7 +97,7 @@ impl<'m> Writer<'m> {
             Operation::Collider(scope, action) => self.act(scope, action, edit),
             Operation::Tidy(scope) => self.in_place(scope, InPlace::Tidy(edit)),
             Operation::RenameMaterial(scope, slots) => self.rename_material(scope, slots),
-            Operation::Record(operation) => self.records(operation, &mut |_, _| {}),
+            Operation::Record(operation) => self.records(operation),
         }
     }
 

@@ -65,17 +65,17 @@ fn a_save_has_its_edits_by_offset_and_by_line() {
 }
 
 #[test]
-fn a_conflict_has_three_colliders_and_its_cause() {
+fn a_conflict_of_an_editor_is_that_of_a_merge() {
     let mut editor = Editor::new(Map::parse(GATE).unwrap());
     editor.apply([Edit::disable("gate")]).unwrap();
     editor.reload(GATE.replace("trigger", "solid")).unwrap();
     let conflict = editor.conflicts().next().unwrap();
+    let form = json!(conflict);
     assert_eq!(
-        json!(conflict),
-        json!({
-            "address": { "owner": "b1", "part": null }, "fields": ["state", "wasTrigger"],
-            "base": collider("trigger", false), "ours": collider("off", true), "theirs": collider("solid", false),
-            "cause": conflict.cause(),
-        })
+        json!([form["address"], form["kind"], form["base"], form["ours"], form["theirs"]]),
+        json!([
+            { "owner": "b1", "part": null }, "value",
+            { "state": "trigger" }, { "state": "off", "wasTrigger": true }, { "state": "solid" },
+        ])
     );
 }

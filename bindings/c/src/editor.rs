@@ -84,19 +84,23 @@ pub extern "C" fn dhmap_editor_baseline(
     create(out, || Ok(lock(editor)?.baseline().clone().into()))
 }
 
-/// Answers with the baseline's text. After a save, that is the new text.
+/// Answers with the text as it is now, which is what a save would write.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_text(editor: Option<&DhmapEditor>) -> DhmapReply {
     run(|| Ok(lock(editor)?.text()))
 }
 
-/// Answers with an object: `isModified`, `canUndo`, `canRedo`, and the file's `path` or null.
+/// Answers with an object: `isModified`, `isDeleted`, `canUndo`, `canRedo`, and each of `undoName`,
+/// `redoName` and the file's `path` or null.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_state(editor: Option<&DhmapEditor>) -> DhmapReply {
     run(|| {
         let editor = lock(editor)?;
         Ok(json(json!({
             "isModified": editor.is_modified(),
+            "isDeleted": editor.is_deleted(),
+            "undoName": editor.undo_name(),
+            "redoName": editor.redo_name(),
             "canUndo": editor.can_undo(),
             "canRedo": editor.can_redo(),
             "path": editor.path().map(|path| path.to_string_lossy()),
@@ -104,7 +108,7 @@ pub extern "C" fn dhmap_editor_state(editor: Option<&DhmapEditor>) -> DhmapReply
     })
 }
 
-/// As `dhmap_map_records`, with pending edits made. Ranges count in no text that the caller has.
+/// As `dhmap_map_records`, with pending edits made. Ranges count in `dhmap_editor_text`.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_records(
     editor: Option<&DhmapEditor>,
@@ -122,8 +126,7 @@ pub extern "C" fn dhmap_editor_record(
     run(|| Ok(json(lock(editor)?.record(record.text("record")?)?)))
 }
 
-/// As `dhmap_map_get`, with pending edits made. `record` must be given. Read a collider with
-/// `dhmap_editor_collider`, since its edits show here only after a save.
+/// As `dhmap_map_get`, with pending edits made. `record` must be given.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_get(
     editor: Option<&DhmapEditor>,
@@ -192,26 +195,38 @@ pub extern "C" fn dhmap_editor_end_group(editor: Option<&DhmapEditor>) -> DhmapR
     act(|| lock(editor).map(|mut editor| editor.end_group()))
 }
 
+/// Names the open group, or else the last step, for a menu.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_editor_name_step(
+    editor: Option<&DhmapEditor>,
+    name: DhmapStr,
+) -> DhmapReply {
+    act(|| {
+        lock(editor)?.name_step(name.text("name")?);
+        Ok(())
+    })
+}
+
 /// Ends all groups and takes back their edits. Answers with an array of the addresses that changed.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_cancel_group(editor: Option<&DhmapEditor>) -> DhmapReply {
-    run(|| Ok(json(lock(editor)?.cancel_group())))
+    run(|| Ok(json(lock(editor)?.cancel_group()?)))
 }
 
 /// Takes back the last step, saved or not. Answers with an array of the addresses that changed, or
-/// with `null` if there is no such step.
+/// with `null` if there is no such step. It is refused if a reload has ruled the step out.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_undo(editor: Option<&DhmapEditor>) -> DhmapReply {
-    run(|| Ok(json(lock(editor)?.undo())))
+    run(|| Ok(json(lock(editor)?.undo()?)))
 }
 
 /// Makes the last undone step again, and answers as `dhmap_editor_undo` does.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_redo(editor: Option<&DhmapEditor>) -> DhmapReply {
-    run(|| Ok(json(lock(editor)?.redo())))
+    run(|| Ok(json(lock(editor)?.redo()?)))
 }
 
-/// Writes the net difference into the text, and into the file if there is one. Answers with the
+/// Makes the text the baseline, and writes the file if there is one. Answers with the
 /// save. It is refused with the code `conflict` while there is one.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_save(editor: Option<&DhmapEditor>) -> DhmapReply {
@@ -246,7 +261,7 @@ pub extern "C" fn dhmap_editor_conflicts(editor: Option<&DhmapEditor>) -> DhmapR
     run(|| Ok(json_array(lock(editor)?.conflicts())))
 }
 
-/// Settles the conflict at an address, if there is one. `side` is `ours` or `theirs`.
+/// Settles the conflicts at an address, if there are any. `side` is `ours` or `theirs`.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_settle(
     editor: Option<&DhmapEditor>,

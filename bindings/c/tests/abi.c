@@ -62,6 +62,7 @@ static void a_null_handle_is_an_error(DhmapMap *map, DhmapEditor *editor) {
   IS_NULL("editor", dhmap_editor_apply(NULL, nothing));
   IS_NULL("editor", dhmap_editor_begin_group(NULL));
   IS_NULL("editor", dhmap_editor_end_group(NULL));
+  IS_NULL("editor", dhmap_editor_name_step(NULL, gate));
   IS_NULL("editor", dhmap_editor_cancel_group(NULL));
   IS_NULL("editor", dhmap_editor_undo(NULL));
   IS_NULL("editor", dhmap_editor_redo(NULL));

@@ -46,7 +46,16 @@ namespace Dhmap
         /// <summary>Whether there is a step to redo.</summary>
         public bool CanRedo => Ask("canRedo").AsBool();
 
-        /// <summary>The baseline's text. After a save, that is the new text. Each use copies it.</summary>
+        /// <summary>The name of the step to undo, such as <c>Move crate</c>, or null.</summary>
+        public string UndoName => Ask("undoName").AsString();
+
+        /// <summary>The name of the step to redo, or null.</summary>
+        public string RedoName => Ask("redoName").AsString();
+
+        /// <summary>Whether the last <see cref="Refresh"/> found the file gone. <see cref="Save"/> writes it again.</summary>
+        public bool IsDeleted => Ask("isDeleted").AsBool();
+
+        /// <summary>The text as it is now, which is what a save would write. Each use copies it.</summary>
         public string Text => Call.Text(call => dhmap_editor_text(handle));
 
         /// <summary>A copy of the baseline, without pending edits, which the caller disposes of.</summary>
@@ -69,10 +78,7 @@ namespace Dhmap
         public Record Record(string record) =>
             Dhmap.Record.Read(Call.Json(call => dhmap_editor_record(handle, call.Lend(record, nameof(record)))));
 
-        /// <summary>
-        /// The value that a record now has at a pointer, or null if there is none. Read a collider with
-        /// <see cref="Collider"/>, since its edits show here only after a save.
-        /// </summary>
+        /// <summary>The value that a record now has at a pointer, or null if there is none.</summary>
         public Value Get(string record, string pointer) =>
             Call.Json(call => dhmap_editor_get(handle, call.Lend(record, nameof(record)), call.Lend(pointer, nameof(pointer))));
 
@@ -107,6 +113,9 @@ namespace Dhmap
         /// <summary>Ends a group. One that changed nothing in the end leaves no step.</summary>
         public void EndGroup() => Call.Act(call => dhmap_editor_end_group(handle));
 
+        /// <summary>Names the open group, or else the last step, for a menu.</summary>
+        public void NameStep(string name) => Call.Act(call => dhmap_editor_name_step(handle, call.Lend(name, nameof(name))));
+
         /// <summary>Ends all groups and takes back their edits for good. Returns what this changed.</summary>
         public IReadOnlyList<Address> CancelGroup() => Call.Json(call => dhmap_editor_cancel_group(handle)).List(Address.Read);
 
@@ -117,7 +126,7 @@ namespace Dhmap
         public IReadOnlyList<Address> Redo() => Call.Json(call => dhmap_editor_redo(handle)).Given?.List(Address.Read);
 
         /// <summary>
-        /// Writes the net difference into the text. An editor that has a file refreshes first, and then writes the
+        /// Makes the text the baseline. An editor that has a file refreshes first, and then writes the
         /// file. It is refused with the code <c>conflict</c> while there are <see cref="Conflicts"/>.
         /// </summary>
         public Saved Save() => new Saved(Call.Json(call => dhmap_editor_save(handle)));
@@ -135,9 +144,9 @@ namespace Dhmap
         public bool Refresh() => Call.Json(call => dhmap_editor_refresh(handle)).AsBool();
 
         /// <summary>The conflicts that are not settled, in the order of their addresses.</summary>
-        public IReadOnlyList<Conflict> Conflicts() => Call.Json(call => dhmap_editor_conflicts(handle)).List(conflict => new Conflict(conflict));
+        public IReadOnlyList<MergeConflict> Conflicts() => Call.Json(call => dhmap_editor_conflicts(handle)).List(conflict => new MergeConflict(conflict));
 
-        /// <summary>Settles the conflict at an address, if there is one. To take ours is a step that can be undone.</summary>
+        /// <summary>Settles the conflicts at an address, if there are any. To take ours is a step that can be undone.</summary>
         public void Settle(Address owner, Side side) =>
             Call.Act(call => dhmap_editor_settle(handle, call.Owner(owner), call.Part(owner), call.Side(side)));
 

@@ -68,10 +68,9 @@ static class EditorTests
             Assert.Items("True False", new[] { editor.Reload(theirs), editor.Reload(theirs) });
             var conflicts = editor.Conflicts();
             Assert.Items("b-03 o-03", conflicts.Select(conflict => conflict.Address));
-            Assert.Items("Trigger Off Solid", new[] { conflicts[0].Base, conflicts[0].Ours, conflicts[0].Theirs }.Select(side => side.State));
-            Assert.Items("State WasTrigger", conflicts[0].Fields);
+            Assert.Items("trigger off solid", new[] { conflicts[0].Base, conflicts[0].Ours, conflicts[0].Theirs }.Select(side => side["state"].AsString()));
             Assert.Equal("conflict", conflicts[0].Cause.Code);
-            Assert.Items("/objects/6/position", conflicts.SelectMany(conflict => conflict.Values).Select(value => value.Pointer));
+            Assert.Items("/objects/6/position", conflicts.Skip(1).Select(conflict => conflict.Pointer));
             Assert.Refused("conflict", () => editor.Save());
 
             editor.Settle("gate", Side.Theirs);
@@ -96,6 +95,27 @@ static class EditorTests
                 var saved = editor.Save();
                 Assert.That(saved.WasRefreshed, "the file was read again");
                 Assert.Equal(File.ReadAllText(path), Replay(theirs, saved.TextEdits));
+            }
+        });
+    }
+
+    public static void StepsHaveNamesAndADeletedFileIsWrittenAgain()
+    {
+        InFolder(folder =>
+        {
+            var path = Path.Combine(folder, "harbor.dh-map");
+            using (var editor = EditorOf(Harbor))
+            {
+                editor.SaveAs(path);
+                editor.Apply(Edit.Disable("gate"));
+                editor.Apply(Edit.Disable("pier"));
+                editor.NameStep("Close the pier");
+                editor.Undo();
+                Assert.Items("Disable gate Close the pier", new[] { editor.UndoName, editor.RedoName });
+                File.Delete(path);
+                Assert.That(editor.Refresh() && editor.IsDeleted, "the file is gone");
+                editor.Save();
+                Assert.Equal(editor.Text, File.ReadAllText(path));
             }
         });
     }

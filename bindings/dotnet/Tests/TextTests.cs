@@ -52,8 +52,9 @@ static class TextTests
             var column = Wide.Split('\n')[1].IndexOf('1');
             Assert.Items($"1 {column} {column + 1} 2", new object[] { last.Start.Line, last.Start.Column, last.End.Column, last.NewText });
 
+            var stored = editor.Text;
             editor.Undo();
-            Assert.Equal(Wide, Replay(editor.Text, editor.Save().TextEdits));
+            Assert.Equal(Wide, Replay(stored, editor.Save().TextEdits));
         }
     }
 

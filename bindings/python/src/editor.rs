@@ -86,23 +86,31 @@ impl Editor {
     }
 
     fn cancel_group(&self, py: Python<'_>) -> PyResult<String> {
-        self.0.work(py, |editor| json(&editor.cancel_group()))
+        self.0.work(py, |editor| json(&editor.cancel_group().or_raise()?))
     }
 
     fn undo(&self, py: Python<'_>) -> PyResult<String> {
-        self.0.work(py, |editor| json(&editor.undo()))
+        self.0.work(py, |editor| json(&editor.undo().or_raise()?))
     }
 
     fn redo(&self, py: Python<'_>) -> PyResult<String> {
-        self.0.work(py, |editor| json(&editor.redo()))
+        self.0.work(py, |editor| json(&editor.redo().or_raise()?))
     }
 
-    fn can_undo(&self, py: Python<'_>) -> bool {
-        self.0.work(py, |editor| editor.can_undo())
+    fn undo_name(&self, py: Python<'_>) -> Option<String> {
+        self.0.work(py, |editor| editor.undo_name().map(String::from))
     }
 
-    fn can_redo(&self, py: Python<'_>) -> bool {
-        self.0.work(py, |editor| editor.can_redo())
+    fn redo_name(&self, py: Python<'_>) -> Option<String> {
+        self.0.work(py, |editor| editor.redo_name().map(String::from))
+    }
+
+    fn name_step(&self, py: Python<'_>, name: String) {
+        self.0.work(py, |editor| editor.name_step(name));
+    }
+
+    fn is_deleted(&self, py: Python<'_>) -> bool {
+        self.0.work(py, |editor| editor.is_deleted())
     }
 
     fn is_modified(&self, py: Python<'_>) -> bool {

@@ -51,7 +51,7 @@ def test_a_conflict_is_settled_before_a_save(harbor, side, state):
     theirs.apply({"op": "set", "owner": "gate", "state": "trigger"})
     assert editor.reload(theirs.text)
     [conflict] = editor.conflicts()
-    assert (conflict.ours["state"], conflict.cause.code) == ("off", "conflict")
+    assert (conflict.ours, conflict.cause.code) == ("off", "conflict")
     with pytest.raises(dhmap.Error):
         editor.save()
     editor.settle(conflict.address, side)
@@ -67,5 +67,33 @@ def test_a_conflict_outside_the_collider_has_its_three_values():
     louder = {"op": "replace", "path": "/gain", "value": 2}
     editor.apply({"op": "patch", "owner": "bell", "patch": [louder]})
     editor.reload(text(3))
-    [[gain]] = [conflict.values for conflict in editor.conflicts()]
+    [gain] = editor.conflicts()
     assert (gain.pointer, gain.base, gain.ours, gain.theirs) == ("/gain", 1, 2, 3)
+
+
+def test_steps_have_names_and_a_deleted_file_is_written_again(tmp_path, harbor):
+    path = tmp_path / "harbor.dh-map"
+    path.write_bytes(harbor.encode())
+    editor = dhmap.Editor.open(path)
+    editor.apply(DISABLE)
+    with editor.group("Close the pier"):
+        editor.apply({"op": "disable", "owner": "pier"})
+    editor.undo()
+    assert (editor.undo_name, editor.redo_name) == ("Disable gate", "Close the pier")
+
+    path.unlink()
+    assert (editor.refresh(), editor.is_deleted) == (True, True)
+    editor.save()
+    assert (path.read_bytes().decode(), editor.is_deleted) == (editor.text, False)
+
+
+def test_a_refused_undo_raises():
+    def text(ours, theirs):
+        return f'[{{ "$type": "a", "id": "a", "k": 0, "k": 0, "x": {ours}, "y": {theirs} }}]'
+
+    editor = dhmap.Editor(text(1, 1))
+    editor.apply({"op": "patch", "owner": "a", "patch": [{"op": "add", "path": "/x", "value": 2}]})
+    editor.save()
+    editor.reload(text(2, 2))
+    with pytest.raises(dhmap.Error, match="repeated"):
+        editor.undo()

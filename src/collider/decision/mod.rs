@@ -1,5 +1,4 @@
-//! What an edit makes of a collider. The writer and the editor both ask [`decide`], which touches
-//! no text.
+//! What an edit makes of a collider. [`decide`] says so, and touches no text.
 //!
 //! `request` says each operation in terms of fields, this file takes out what is so already and
 //! settles whether a component is left, and `vet` finds what the rules of `check` may object to.
@@ -15,7 +14,7 @@ use request::Request;
 pub(crate) use situation::{Situation, Stated, Surroundings};
 pub(crate) use vet::lost_material;
 
-use super::{Action, Change, Collider, Field, Fields, OwnerKind, Shape, State};
+use super::{Action, Change, Field, Fields, OwnerKind, Shape, State};
 use crate::diagnostic::{Diagnostic, Error};
 
 /// What has to happen to a component. `Clear` is only for a field that is spelled, and `Set` only
@@ -106,23 +105,6 @@ impl<'a> Decision<'a> {
         Ok(decision)
     }
 
-    /// What the fields of `now` mean afterwards.
-    pub(crate) fn applied_to(&self, now: &Collider) -> Collider {
-        let default = Collider::or_default(None);
-        let after = now.clone().with_state(self.state.applied_to(now.state()));
-        let after = after.with_was_trigger(self.was_trigger.applied_to(now.was_trigger()));
-        let after = match self.material.as_deref() {
-            Change::Keep => after,
-            Change::Clear => after.with_fields_of(default, &[Field::Material]),
-            Change::Set(slot) => after.with_material(slot),
-        };
-        match &self.shapes {
-            Change::Keep => after,
-            Change::Clear => after.with_fields_of(default, &[Field::Shapes]),
-            Change::Set(shapes) => after.with_shapes(shapes.iter().cloned()),
-        }
-    }
-
     /// Whether each field is kept, cleared or set.
     pub(crate) fn changes(&self) -> [(Field, Change<()>); 4] {
         [
@@ -154,6 +136,13 @@ impl<'a> Decision<'a> {
         };
         let was_trigger = match request.was_trigger {
             _ if !self.state.is_keep() && has_state(State::Off) => Change::Clear,
+            // A stray one must not come alive.
+            Change::Keep
+                if self.state == Change::Set(State::Off)
+                    && stated.was_trigger().unwrap_or(false) =>
+            {
+                Change::Clear
+            }
             Change::Set(true) if !ends_off()? => Change::Keep,
             change => change,
         };
@@ -197,7 +186,7 @@ impl<'a> Decision<'a> {
     /// owner off is given the material that the owner wore: a generated collider's, or a brush's own.
     fn keep_surface(&mut self, situation: Situation<'_, 'a>) -> Result<(), Diagnostic> {
         let Situation { stated, owner, compiled, .. } = situation;
-        let gets_shapes = self.shapes.value().is_some_and(|shapes| !situation.has_saved(shapes));
+        let gets_shapes = self.shapes.value().is_some();
         let gets_more = gets_shapes
             || self.state == Change::Set(State::Trigger)
             || self.was_trigger == Change::Set(true);

@@ -87,15 +87,11 @@ impl<'a> Request<'a> {
         if situation.stated.shapes()?.is_some_and(|shapes| compiled.was_built_from(&shapes)) {
             return Ok(request);
         }
-        let saved = situation.saved_fields().map(|saved| saved.shapes());
-        request.shapes = Change::Set(match saved.filter(|saved| compiled.was_built_from(saved)) {
-            Some(saved) => saved.into(),
-            None => {
-                let source = compiled.source_shapes();
-                request.warning = source.contains(&None).then(unknown_method);
-                source.into_iter().map(|shape| shape.cloned().unwrap_or(Shape::DEFAULT)).collect()
-            }
-        });
+        let source = compiled.source_shapes();
+        request.warning = source.contains(&None).then(unknown_method);
+        request.shapes = Change::Set(
+            source.into_iter().map(|shape| shape.cloned().unwrap_or(Shape::DEFAULT)).collect(),
+        );
         Ok(request)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::collider::{Collider, Compiled, Field, OwnerKind, Shape, State};
+use crate::collider::{Compiled, Field, OwnerKind, Shape, State};
 use crate::diagnostic::{Diagnostic, Error};
 
 #[derive(Clone, Copy)]
@@ -11,24 +11,12 @@ pub(crate) struct Situation<'s, 'a> {
     pub(crate) stated: &'s dyn Stated,
     pub(crate) owner: &'s dyn Surroundings,
     pub(crate) compiled: Option<&'a Compiled>,
-    /// The collider of the file, where `stated` is one that an editor holds. A way back to it
-    /// writes nothing, and so is never refused.
-    pub(crate) saved: Option<Option<&'a Collider>>,
 }
 
 impl<'a> Situation<'_, 'a> {
     /// The compiled collider, if the source stated it.
     pub(super) fn authored(self) -> Option<&'a Compiled> {
         self.compiled.filter(|compiled| !compiled.is_generated)
-    }
-
-    pub(super) fn saved_fields(self) -> Option<&'a Collider> {
-        self.saved.map(Collider::or_default)
-    }
-
-    pub(super) fn has_saved(self, shapes: &[Shape]) -> bool {
-        let has_none = self.saved == Some(None) && self.owner.kind() == OwnerKind::Object;
-        !has_none && self.saved_fields().is_some_and(|saved| saved.shapes() == shapes)
     }
 }
 

@@ -1,14 +1,13 @@
 //! Finds what an edit would write that breaks a rule of `check`.
 
 use super::{Decision, Situation, Surroundings};
-use crate::collider::{Change, Collider, Shape, rules};
+use crate::collider::{Change, Shape, rules};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 
 /// Errors and warnings alike. The collider may have had the errors before.
 pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) -> Vec<Diagnostic> {
     let Situation { stated, owner, .. } = situation;
-    let saved_slot = situation.saved_fields().and_then(Collider::material);
-    let slot = decision.material.value().filter(|slot| Some(slot.as_ref()) != saved_slot);
+    let slot = decision.material.value();
     let mut found = Vec::from_iter(slot.and_then(|slot| owner.check_slot(slot).err()));
 
     let shapes = match decision.shapes.as_deref() {
@@ -18,9 +17,6 @@ pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) ->
         Change::Clear => &[Shape::DEFAULT],
         Change::Set(shapes) => shapes,
     };
-    if situation.has_saved(shapes) {
-        return found;
-    }
     for shape in &shapes[decision.new_shapes.clone()] {
         rules::errors(shape, |(_, error)| found.push(error));
         found.extend(shape.material().and_then(|slot| owner.check_slot(slot).err()));

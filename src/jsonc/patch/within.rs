@@ -39,14 +39,6 @@ impl Patch {
             .flatten()
     }
 
-    /// The values that it may write.
-    pub(crate) fn values(&self) -> impl Iterator<Item = Node<'_>> {
-        self.operations.iter().filter_map(|(_, operation)| match operation {
-            Operation::Add(value) | Operation::Replace(value) => Some(self.source.node(*value)),
-            _ => None,
-        })
-    }
-
     /// The same patch for a document in which its root is the value at `pointer`.
     pub(crate) fn under(&self, pointer: &str) -> Result<Self, Diagnostic> {
         let prefixed = |path: &Pointer| Pointer::parse(&format!("{pointer}{path}"));

@@ -252,7 +252,10 @@ impl Draft<'_> {
     fn set(&mut self, fields: &Value) -> Result<(), Stop> {
         let (before, was_off) = (self.members.clone(), self.get("state") == "off");
         self.put("state", fields.get("state"), &json!("solid"));
-        if was_off && self.get("state") != "off" {
+        let is_stray =
+            !was_off && self.get("wasTrigger") == true && fields.get("wasTrigger").is_none();
+        let is_off = self.get("state") == "off";
+        if (was_off && !is_off) || (is_stray && is_off) {
             self.members.shift_remove("wasTrigger");
         } else if fields["wasTrigger"] != true || self.state()? == "off" {
             self.put("wasTrigger", fields.get("wasTrigger"), &json!(false));

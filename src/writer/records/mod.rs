@@ -9,56 +9,30 @@ mod places;
 use super::Writer;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Address, RecordOperation, Scope};
-use crate::jsonc::{Document, Patch};
-use crate::map::{Holder, Map};
+use crate::jsonc::Document;
+use crate::map::Holder;
 use crate::value::{Node, Slot};
 
-/// Is shown each record or override that an edit is about to change, and each that it has changed
-/// or made.
-pub(crate) type Watcher<'w> = &'w mut dyn FnMut(&Map, Holder);
-
 impl Writer<'_> {
-    /// Writes one edit of records as a batch of its own.
-    pub(crate) fn write_records(
-        mut self,
-        operation: &RecordOperation,
-        watch: Watcher<'_>,
-    ) -> Result<(), Error> {
-        self.records(operation, watch).and_then(|()| self.finish())
-    }
-
-    pub(super) fn records(
-        &mut self,
-        operation: &RecordOperation,
-        watch: Watcher<'_>,
-    ) -> Result<(), Error> {
+    pub(super) fn records(&mut self, operation: &RecordOperation) -> Result<(), Error> {
         let holders = self.holders(operation)?;
         match operation {
-            RecordOperation::Patch(_, patch) => {
-                self.each(&holders, |writer, holder| writer.patch(holder, patch, watch))
-            }
+            RecordOperation::Patch(_, patch) => self.each(&holders, |writer, holder| {
+                Ok(writer.map.patch_holder(holder, patch, &mut writer.guard)?)
+            }),
             RecordOperation::Create(value, neighbour) => {
                 let place = neighbour.as_ref().map(|it| self.place_beside(it)).transpose()?;
-                let created = self.create(value.document(), place)?;
-                watch(self.map, created);
-                Ok(())
+                self.create(value.document(), place).map(drop)
             }
-            RecordOperation::Duplicate(_, labels) => self.each(&holders, |writer, holder| {
-                let copy = writer.duplicate(holder, labels)?;
-                watch(writer.map, copy);
-                Ok(())
-            }),
-            RecordOperation::Delete(_) => self.delete(&holders, Document::delete_record, watch),
+            RecordOperation::Duplicate(_, labels) => {
+                self.each(&holders, |writer, holder| writer.duplicate(holder, labels).map(drop))
+            }
+            RecordOperation::Delete(_) => self.delete(&holders, Document::delete_record),
             RecordOperation::Rename(_, name) => {
-                self.each(&holders, |writer, holder| writer.rename(holder, name, watch))
+                self.each(&holders, |writer, holder| writer.rename(holder, name))
             }
-            RecordOperation::Move(_, neighbour) => self.move_beside(holders, neighbour, watch),
-            RecordOperation::RenameMaterialEverywhere(slots) => {
-                let wearers = self.map.wearers_of(&slots.from);
-                self.rename_slot(slots)?;
-                wearers.into_iter().for_each(|holder| watch(self.map, holder));
-                Ok(())
-            }
+            RecordOperation::Move(_, neighbour) => self.move_beside(holders, neighbour),
+            RecordOperation::RenameMaterialEverywhere(slots) => self.rename_slot(slots),
         }
     }
 
@@ -108,17 +82,6 @@ impl Writer<'_> {
             let blamed = |found: Diagnostic| found.of_owner(label.as_deref(), part.as_deref());
             write(self, *holder).map_err(|error| error.map(blamed))
         })
-    }
-
-    fn patch(&mut self, holder: Holder, patch: &Patch, watch: Watcher<'_>) -> Result<(), Error> {
-        watch(self.map, holder);
-        let start = self.node(holder).start();
-        self.map.patch_holder(holder, patch, &mut self.guard)?;
-        // A patch of the whole may have left another value in its place.
-        let is_whole = patch.changed_paths().any(<[String]>::is_empty);
-        let now = if is_whole { self.map.holder_at(start) } else { Some(holder) };
-        now.into_iter().for_each(|holder| watch(self.map, holder));
-        Ok(())
     }
 
     fn node(&self, holder: Holder) -> Node<'_> {

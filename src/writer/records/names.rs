@@ -1,6 +1,5 @@
 //! `rename`: a record's name, and the connections that go by it.
 
-use super::Watcher;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Items, literal};
 use crate::map::Holder;
@@ -9,12 +8,7 @@ use crate::writer::Writer;
 use crate::writer::member::set_text;
 
 impl Writer<'_> {
-    pub(super) fn rename(
-        &mut self,
-        record: Holder,
-        name: &str,
-        watch: Watcher<'_>,
-    ) -> Result<(), Error> {
+    pub(super) fn rename(&mut self, record: Holder, name: &str) -> Result<(), Error> {
         let (layout, old) = (self.map.layout.clone(), self.map.record_of(record.node).name());
         let old = old.map(String::from);
         if old.as_deref() == Some(name) {
@@ -24,9 +18,7 @@ impl Writer<'_> {
         if !is_the_map {
             self.check_name_is_free(name, |other| other == record)?;
         }
-        watch(self.map, record);
         set_text(self.map, record.node, &layout.name_key, name)?;
-        watch(self.map, record);
 
         // A target that still leads to some record may have meant that one.
         let is_lost = |old: &String| !is_the_map && self.map.records_called(old).next().is_none();
@@ -34,8 +26,6 @@ impl Writer<'_> {
         let targets = self.map.connections_to(&old).into_iter().filter(|(_, it)| it.is_str(&old));
         for slot in Vec::from_iter(targets.map(|(slot, _)| slot)) {
             self.retarget(slot, name)?;
-            let start = self.map.document().node(slot.list).start();
-            self.map.holder_at(start).into_iter().for_each(|holder| watch(self.map, holder));
         }
         Ok(())
     }

@@ -34,6 +34,6 @@ impl Writer<'_> {
     pub(crate) fn delete_objects(&mut self, records: &[NodeId]) -> Result<(), Error> {
         let holders: Vec<_> =
             records.iter().rev().map(|id| self.map.record_of(*id).holder()).collect();
-        self.delete(&holders, Document::remove_item, &mut |_, _| {})
+        self.delete(&holders, Document::remove_item)
     }
 }

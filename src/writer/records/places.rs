@@ -1,6 +1,5 @@
 //! `delete` and `move`, which take a record's own comments along.
 
-use super::Watcher;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Neighbour;
 use crate::jsonc::{Beside, Document, Items};
@@ -14,11 +13,9 @@ impl Writer<'_> {
         &mut self,
         holders: &[Holder],
         remove: fn(&mut Document, Slot) -> Result<(), Diagnostic>,
-        watch: Watcher<'_>,
     ) -> Result<(), Error> {
         let mut labels = indexmap::IndexSet::<String>::new();
         self.each(holders, |writer, holder| {
-            watch(writer.map, holder);
             let slot = writer.slot(holder)?;
             for inner in writer.map.holders_in(holder).into_iter().filter(|it| it.is_record()) {
                 let record = writer.map.record_of(inner.node);
@@ -36,7 +33,6 @@ impl Writer<'_> {
         &mut self,
         mut records: Vec<Holder>,
         neighbour: &Neighbour,
-        watch: Watcher<'_>,
     ) -> Result<(), Error> {
         let mut anchor = self.map.find_record(&neighbour.record)?.holder();
         self.slot(anchor)?;
@@ -68,7 +64,6 @@ impl Writer<'_> {
                 let to = beside(to, neighbour);
                 let moved = writer.map.move_record(record.node, |text| text.move_item(from, to))?;
                 anchor = writer.map.record_of(moved).holder();
-                watch(writer.map, anchor);
             }
             Ok(())
         })

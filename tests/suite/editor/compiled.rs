@@ -67,8 +67,9 @@ fn a_fault_in_the_compiled_map_is_blamed_on_it() {
     let mut map = map(HARBOR).with_compiled(map(COMPILED));
     let by_editor = Editor::new(map.clone()).apply(&edit).unwrap_err();
     let by_writer = map.apply(&edit).unwrap_err();
-    assert!(by_writer.diagnostics()[0].message().starts_with("in the compiled map, line 13: "));
-    assert!(by_editor.diagnostics()[0].message().starts_with("in the compiled map: "));
+    for error in [by_writer, by_editor] {
+        assert!(error.diagnostics()[0].message().starts_with("in the compiled map, line 13: "));
+    }
 }
 
 #[test]

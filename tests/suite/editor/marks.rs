@@ -23,7 +23,25 @@ fn an_edit_is_shown_and_marked_while_the_baseline_stays() {
         ]
     );
     assert_eq!((marked(&editor, "pier"), marked(&editor, "nobody")), (None, None));
-    assert_eq!((editor.text().as_str(), editor.is_modified()), (HARBOR, true));
+    assert_eq!((editor.baseline().text().as_str(), editor.is_modified()), (HARBOR, true));
+}
+
+#[test]
+fn every_edit_of_a_map_is_taken_and_is_in_the_text_at_once() {
+    let text = HARBOR.replace(
+        r#""material": "concrete", "shapes""#,
+        r#""state": "solid", "material": "concrete", "shapes""#,
+    );
+    let brushes = Filter::new().with_kind(OwnerKind::Brush);
+    for edit in [
+        Edit::disable(brushes),
+        Edit::tidy("quay"),
+        Edit::rename_material(Filter::new(), "iron", "ice"),
+    ] {
+        let mut editor = Editor::new(map(&text));
+        editor.apply([&edit]).unwrap();
+        assert_eq!((editor.text(), editor.is_modified()), (applied(&text, [edit]), true));
+    }
 }
 
 #[test]
@@ -102,8 +120,6 @@ fn a_bad_edit_is_refused_when_it_is_made_and_takes_its_batch_along() {
         (Edit::set("buoy").with_shapes([ball(f64::NAN)]), Code::BadNumber),
         (Edit::set("gate").with_shapes([ball(1.0)]), Code::TriggerShape),
         (Edit::remove("pier").with_state(State::Off), Code::BadEdit),
-        (Edit::disable(Filter::new()), Code::BadEdit),
-        (Edit::tidy("pier"), Code::BadEdit),
     ];
     for (edit, code) in refused {
         let mut editor = harbor();
@@ -158,7 +174,7 @@ fn a_mesh_can_be_neither_added_nor_moved_though_a_plain_apply_may() {
 fn an_owner_that_cannot_be_read_blocks_no_other() {
     let text = HARBOR.replace(r#""radius": 0.75"#, r#""radius": "big""#);
     let mut editor = Editor::new(map(&text));
-    let error = editor.apply([Edit::disable("buoy")]).unwrap_err();
+    let error = editor.collider("buoy").unwrap_err();
     assert_eq!((error.code(), error.diagnostics()[0].owner()), (Code::WrongType, Some("buoy")));
     editor.apply([Edit::disable("pier")]).unwrap();
     save(&mut editor);
@@ -174,7 +190,7 @@ fn a_layout_lasts_through_reloads_and_undone_saves() {
     for _ in 0..2 {
         editor.apply([Edit::enable(ROPE)]).unwrap();
         assert!(!save(&mut editor).is_empty());
-        editor.undo();
+        editor.undo().unwrap();
         save(&mut editor);
         assert_eq!(editor.text(), text);
     }

@@ -12,7 +12,6 @@ mod model;
 mod properties;
 mod random;
 mod record_conflicts;
-mod record_properties;
 mod records;
 mod saves;
 
@@ -74,7 +73,7 @@ fn marked(editor: &Editor, owner: impl Into<Address>) -> Option<Vec<Field>> {
 
 /// Saves, and checks that a host gets from the old text to the new by either kind of text edit.
 fn save(editor: &mut Editor) -> Saved {
-    let old = editor.text();
+    let old = editor.baseline().text();
     let saved = editor.save().unwrap();
     assert_eq!(replayed(&old, saved.text_edits()), editor.text());
 

@@ -1,228 +1,232 @@
-//! The editor against a plain model, which keeps a copy of every collider for every step and asks
-//! the writer what an edit does.
+//! The editor against a plain model: a list of whole texts, each of which a reload merges at once.
 
+use std::collections::BTreeSet;
+
+use dhmap::diff::Change;
 use dhmap::editor::Side;
-use dhmap::{Code, Collider, Edit, Editor, Map, State};
+use dhmap::merge::Merge;
+use dhmap::{Address, Code, Collider, Edit, Editor, Map, Style};
 use proptest::prelude::*;
+use serde_json::Value;
 
 use super::random::{self, Action, Mess, OWNERS, address};
-use super::{map, save, stated};
+use super::{map, save};
 
-type Colliders = Vec<Option<Collider>>;
-
-#[derive(Default)]
 struct Model {
-    file: Colliders,
-    shown: Colliders,
-    undo: Vec<Colliders>,
-    redo: Vec<Colliders>,
-    open_groups: usize,
-    /// What was shown before the open group's first change.
-    before_group: Option<Colliders>,
-}
-
-fn colliders(map: &Map) -> Colliders {
-    (0..OWNERS).map(|owner| stated(map, address(owner))).collect()
-}
-
-fn is_object(owner: usize) -> bool {
-    owner < 2
-}
-
-fn is_bare(collider: &Option<Collider>) -> bool {
-    collider.clone().unwrap_or_default() == Collider::default()
-}
-
-/// A map that spells no default.
-fn map_of(colliders: &Colliders) -> Map {
-    let members = |collider: &Collider| {
-        let fields = serde_json::to_value(collider).unwrap();
-        let default = Collider::default();
-        let spelled = collider.differing_fields(&default).map(|field| field.to_string());
-        spelled.map(|key| format!(", \"{key}\": {}", fields[&key])).collect::<String>()
-    };
-    let components: Vec<_> = colliders.iter().map(|stated| stated.as_ref().map(members)).collect();
-    map(&random::spell(&components, &[], Mess::Plain))
-}
-
-/// One owner's merge, in which `winner` takes each clash. Also says whether there was one.
-fn merge(owner: usize, sides: [&Option<Collider>; 3], winner: Side) -> (Option<Collider>, bool) {
-    fn pick<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
-        if ours == base || ours == theirs { Some(theirs) } else { (theirs == base).then_some(ours) }
-    }
-    let [base, ours, theirs] = sides;
-    let won = if winner == Side::Ours { ours } else { theirs };
-    if let Some(whole) = pick(sides) {
-        return (whole.clone(), false);
-    }
-    if is_object(owner) && ours.is_some() != theirs.is_some() {
-        return (won.clone(), true);
-    }
-    let [all @ .., won] = &[base, ours, theirs, won].map(|side| side.clone().unwrap_or_default());
-    let all = all.each_ref();
-    let switch = pick(all.map(Collider::state)).zip(pick(all.map(Collider::was_trigger)));
-    let switch = switch.filter(|&(state, was_trigger)| state == State::Off || !was_trigger);
-    let (slot, shapes) = (pick(all.map(Collider::material)), pick(all.map(Collider::shapes)));
-    let clashes = switch.is_none() || slot.is_none() || shapes.is_none();
-
-    let (state, was_trigger) = switch.unwrap_or((won.state(), won.was_trigger()));
-    let mut merged = Collider::default().with_state(state).with_was_trigger(was_trigger);
-    merged = slot.unwrap_or(won.material()).into_iter().fold(merged, Collider::with_material);
-    let merged = Some(merged.with_shapes(shapes.unwrap_or(won.shapes()).to_vec()));
-    let came_or_went = is_bare(ours) && ours.is_some() != base.is_some() && !clashes;
-    let merged = match is_bare(&merged) && !is_object(owner) {
-        false => merged,
-        true if is_bare(theirs) && !came_or_went => theirs.clone(),
-        true => ours.clone().filter(|_| is_bare(ours)),
-    };
-    (merged, clashes)
+    style: Style,
+    /// Forced edits can give two records one id.
+    is_forced: bool,
+    base: String,
+    /// The text after each step, the first being the one that was opened.
+    texts: Vec<String>,
+    position: usize,
+    /// It differs from the text at `position` only in an open group.
+    shown: String,
+    groups: usize,
 }
 
 impl Model {
-    fn show(&mut self, next: Colliders) {
-        let before = std::mem::replace(&mut self.shown, next);
-        if before != self.shown {
-            self.redo.clear();
-            match self.open_groups {
-                0 => self.undo.push(before),
-                _ => drop(self.before_group.get_or_insert(before)),
+    fn show(&mut self, text: String) {
+        self.shown = text;
+        if self.groups == 0 && self.shown != self.texts[self.position] {
+            self.position += 1;
+            self.texts.splice(self.position.., [self.shown.clone()]);
+        }
+    }
+
+    fn set_groups(&mut self, groups: usize) {
+        self.groups = groups;
+        self.show(self.shown.clone());
+    }
+
+    fn travel(&mut self, by: isize) -> bool {
+        self.set_groups(0);
+        let next = self.position.checked_add_signed(by).filter(|it| *it < self.texts.len());
+        self.position = next.unwrap_or(self.position);
+        self.shown = self.texts[self.position].clone();
+        next.is_some()
+    }
+
+    /// Returns the merge of the shown text.
+    fn reload(&mut self, theirs: &str) -> Merge {
+        let merge = |text: &str| {
+            Merge::new_with(&self.base, text, theirs, self.style, dhmap::Layout::default())
+        };
+        let (of_shown, mut texts) = (merge(&self.shown), Vec::new());
+        let position = self.position;
+        for (index, text) in self.texts.iter().enumerate() {
+            let text = with_theirs(merge(text));
+            if texts.last() != Some(&text) {
+                texts.push(text);
             }
+            self.position = if index == position { texts.len() - 1 } else { self.position };
         }
-    }
-
-    fn edit(&mut self, owner: usize, edit: &Edit) -> Result<(), Code> {
-        let mut map = map_of(&self.shown);
-        map.apply([edit]).map_err(|error| error.code())?;
-        let mut next = colliders(&map);
-        // Fields that are changed back leave the component there or missing, as the file has it.
-        let spelled = serde_json::to_value(edit).unwrap();
-        let insists = owner >= 4 && (spelled["op"] == "add" || spelled["shapes"].is_array());
-        let is_back =
-            is_bare(&next[owner]) && is_bare(&self.file[owner]) && !is_bare(&self.shown[owner]);
-        if is_back && !is_object(owner) && !insists && spelled["op"] != "remove" {
-            next[owner].clone_from(&self.file[owner]);
-        }
-        self.show(next);
-        Ok(())
-    }
-
-    fn end_groups(&mut self) {
-        self.open_groups = 0;
-        self.undo.extend(self.before_group.take().filter(|before| *before != self.shown));
-    }
-
-    fn travel(&mut self, is_undo: bool) -> bool {
-        self.end_groups();
-        let (from, to) = if is_undo {
-            (&mut self.undo, &mut self.redo)
-        } else {
-            (&mut self.redo, &mut self.undo)
-        };
-        from.pop().map(|next| to.push(std::mem::replace(&mut self.shown, next))).is_some()
-    }
-
-    /// Returns the owners in conflict, each with the collider that it gets if we win.
-    fn pull(&mut self, theirs: Colliders) -> Vec<(usize, Option<Collider>)> {
-        let base = std::mem::replace(&mut self.file, theirs.clone());
-        let merged = |ours: &Colliders, owner: usize, winner| {
-            merge(owner, [&base[owner], &ours[owner], &theirs[owner]], winner)
-        };
-        let wins = (0..OWNERS).map(|owner| (owner, merged(&self.shown, owner, Side::Ours)));
-        let wins =
-            wins.filter_map(|(owner, (won, clashes))| clashes.then_some((owner, won))).collect();
-
-        let copies = self.undo.iter_mut().chain(&mut self.redo).chain(&mut self.before_group);
-        for copy in copies.chain([&mut self.shown]) {
-            *copy = (0..OWNERS).map(|owner| merged(copy, owner, Side::Theirs).0).collect();
-        }
-        let top = self.before_group.as_ref().unwrap_or(&self.shown);
-        for stack in [&mut self.undo, &mut self.redo] {
-            stack.push(top.clone());
-            stack.dedup();
-            stack.pop();
-        }
-        wins
+        (self.texts, self.shown, self.base) = (texts, with_theirs(of_shown.clone()), theirs.into());
+        of_shown
     }
 }
 
-fn pull(editor: &mut Editor, model: &mut Model, edits: &[(usize, Edit)], we_win: bool) {
-    let mut theirs = map(&(editor.text() + "// pulled\n"));
-    for (_, edit) in edits {
-        // Their edits are refused as often as ours, and then change nothing.
-        theirs.apply([edit]).ok();
-    }
-    let (base, ours) = (model.file.clone(), model.shown.clone());
-    let wins = model.pull(colliders(&theirs));
-    assert!(editor.reload(theirs.text()).unwrap());
-    assert_eq!(editor.conflicts().len(), wins.len());
+fn with_theirs(mut merge: Merge) -> String {
+    merge.settle_all(Side::Theirs);
+    merge.text().unwrap()
+}
 
-    for (owner, won) in wins {
-        assert_eq!(editor.save().unwrap_err().code(), Code::Conflict);
-        let key = theirs.owner(address(owner)).unwrap().address().unwrap();
-        let conflict = editor.conflicts().find(|conflict| *conflict.address() == key).unwrap();
-        assert_eq!(
-            [conflict.base(), conflict.ours(), conflict.theirs()],
-            [&base, &ours, &model.file].map(|side| side[owner].as_ref())
+/// Every record without what holds colliders.
+fn records(map: &Map) -> Vec<Value> {
+    let own = |mut record: Value| {
+        record.as_object_mut().unwrap().retain(|key, _| key != "components" && key != "children");
+        record
+    };
+    map.records().map(|record| own(record.get("").unwrap().unwrap())).collect()
+}
+
+/// An edit means what it does in a plain map. But an owner that is left with defaults alone, as the
+/// baseline has it, has or lacks its component as the baseline does.
+fn edit(editor: &mut Editor, model: &mut Model, edit: &Edit) {
+    let mut plain = map(&model.shown).with_style(model.style).with_force(model.is_forced);
+    let code = |error: dhmap::Error| error.code();
+    assert_eq!(
+        editor.apply([edit]).map(drop).map_err(code),
+        plain.apply([edit]).map(drop).map_err(code)
+    );
+    let (shown, base) = (map(&editor.text()), map(&model.base));
+    assert_eq!(records(&shown), records(&plain));
+    for owner in shown.owners().chain(plain.owners()).filter_map(|it| it.address()) {
+        let read = |map: &Map| map.owner(&owner).and_then(|it| it.collider()).map_err(code);
+        let effective =
+            |map: &Map| map.owner(&owner).and_then(|it| it.effective_collider()).map_err(code);
+        let is_default = |it: Result<Option<Collider>, Code>| {
+            it.is_ok_and(|it| it.unwrap_or_default() == Collider::default())
+        };
+        let is_as_saved =
+            is_default(read(&plain)) && is_default(read(&base)) && read(&shown) == read(&base);
+        assert!(
+            effective(&shown) == effective(&plain) || is_as_saved,
+            "{owner}:\n{shown}\n{plain}"
         );
-        editor.settle(address(owner), if we_win { Side::Ours } else { Side::Theirs }).unwrap();
-        if we_win {
-            let mut next = model.shown.clone();
-            next[owner] = won;
-            model.show(next);
+    }
+    model.show(editor.text());
+}
+
+fn pull(editor: &mut Editor, model: &mut Model, edits: &[Edit], side: Side) {
+    let mut theirs = map(&model.base).with_force(model.is_forced);
+    edits.iter().for_each(|edit| drop(theirs.apply([edit])));
+    assert_eq!(editor.reload(theirs.text()).unwrap(), theirs.text() != model.base);
+    if theirs.text() == model.base {
+        return;
+    }
+    let mut merge = model.reload(&theirs.text());
+    let addresses = BTreeSet::from_iter(merge.conflicts().iter().map(|it| it.address()));
+    assert_eq!(BTreeSet::from_iter(editor.conflicts().map(|it| it.address())), addresses);
+    while let Some(address) = { editor.conflicts().next().map(|it| it.address()) } {
+        assert_eq!(
+            (editor.text(), editor.save().unwrap_err().code()),
+            (model.shown.clone(), Code::Conflict)
+        );
+        editor.settle(&address, side).unwrap();
+        for (index, conflict) in merge.clone().conflicts().iter().enumerate() {
+            if editor.conflicts().all(|open| open.address() != conflict.address()) {
+                merge.settle(index, side).unwrap();
+            }
+        }
+        model.show(with_theirs(merge.clone()));
+    }
+}
+
+/// The marks say what a fresh look at the two texts does.
+fn check_marks(editor: &Editor, model: &Model) {
+    let [base, shown] = [&model.base, &model.shown].map(|text| map(text));
+    let key = |map: &Map, address: &Address| map.owner(address).ok()?.address();
+    for owner in (0..OWNERS)
+        .map(address)
+        .filter(|it| key(&base, it).is_some() && key(&base, it) == key(&shown, it))
+    {
+        let [before, after] = [&base, &shown].map(|map| map.owner(&owner).unwrap().collider().ok());
+        let marked = editor.mark(&owner).map(|it| [it.before().cloned(), it.after().cloned()]);
+        if let Some((before, after)) = before.zip(after) {
+            assert_eq!(
+                marked.filter(|[a, b]| a != b),
+                (before != after).then_some([before, after]),
+                "{owner}"
+            );
         }
     }
-    assert_eq!(editor.text(), theirs.text());
+    for label in ["o0", "b2", "w", "n1", "n2"] {
+        let [was, is] = [&base, &shown].map(|map| {
+            let index = map.records().position(|it| it.id().as_deref() == Some(label))?;
+            Some(records(map).swap_remove(index))
+        });
+        let mut marks = editor.marks().filter(|it| *it.address() == label.into());
+        let change = marks.next().and_then(|mark| mark.record_change());
+        let is_named = |map: &Map| map.records().any(|it| it.name().as_deref() == Some(label));
+        // An id that two records share addresses neither, so their marks go by other addresses.
+        let is_shared =
+            |map: &Map| map.records().filter(|it| it.id().as_deref() == Some(label)).count() > 1;
+        match (was, is) {
+            _ if [&base, &shown].into_iter().any(|it| is_named(it) || is_shared(it)) => {}
+            (None, None) => assert_eq!(change, None),
+            (None, Some(_)) => assert_eq!(change, Some(Change::Added), "{label}"),
+            (Some(_), None) => assert_eq!(change, Some(Change::Removed), "{label}"),
+            (was, is) => {
+                assert!(was == is || change == Some(Change::Changed), "{label}: {change:?}")
+            }
+        }
+    }
+    assert!(
+        model.base != model.shown || editor.marks().len() == 0,
+        "{:?}",
+        Vec::from_iter(editor.marks())
+    );
 }
 
 fn act(editor: &mut Editor, model: &mut Model, action: &Action) {
     match action {
-        Action::Edit(owner, edit) => {
-            let outcome = editor.apply([&**edit]).map(drop).map_err(|error| error.code());
-            assert_eq!(outcome.is_ok(), model.edit(*owner, edit).is_ok(), "{outcome:?}");
-        }
-        Action::Undo => assert_eq!(editor.undo().is_some(), model.travel(true)),
-        Action::Redo => assert_eq!(editor.redo().is_some(), model.travel(false)),
+        Action::Edit(it) => edit(editor, model, it),
+        Action::Undo => assert_eq!(editor.undo().unwrap().is_some(), model.travel(-1)),
+        Action::Redo => assert_eq!(editor.redo().unwrap().is_some(), model.travel(1)),
         Action::BeginGroup => {
             editor.begin_group();
-            model.open_groups += 1;
+            model.groups += 1;
         }
         Action::EndGroup => {
             editor.end_group();
-            if model.open_groups > 1 { model.open_groups -= 1 } else { model.end_groups() }
+            model.set_groups(model.groups.saturating_sub(1));
         }
         Action::CancelGroup => {
-            editor.cancel_group();
-            model.shown = model.before_group.take().unwrap_or(model.shown.clone());
-            model.open_groups = 0;
+            editor.cancel_group().unwrap();
+            (model.groups, model.shown) = (0, model.texts[model.position].clone());
         }
         Action::Save => {
             save(editor);
-            model.file.clone_from(&model.shown);
-            assert_eq!(colliders(&map(&editor.text())), model.shown);
+            model.base = model.shown.clone();
         }
-        Action::Outside(edits, we_win) => pull(editor, model, edits, *we_win),
+        Action::Outside(edits, side) => pull(editor, model, edits, *side),
     }
+    assert_eq!((&editor.text(), &editor.baseline().text()), (&model.shown, &model.base));
+    let is_grouping = model.shown != model.texts[model.position];
+    let can_go =
+        (is_grouping || model.position > 0, !is_grouping && model.position + 1 < model.texts.len());
+    assert_eq!((editor.can_undo(), editor.can_redo()), can_go);
+    assert_eq!(editor.is_modified(), model.shown != model.base);
+    check_marks(editor, model);
 }
 
 proptest! {
-    #![proptest_config(random::seeded(64))]
+    #![proptest_config(random::seeded(48))]
 
     #[test]
-    fn the_editor_agrees_with_a_plain_model(text in random::text(Mess::Plain), actions in random::actions(3)) {
-        let mut editor = Editor::new(map(&text));
-        let file = colliders(editor.baseline());
-        let mut model = Model { shown: file.clone(), file, ..Model::default() };
-        for action in &actions {
-            act(&mut editor, &mut model, action);
-            for owner in 0..OWNERS {
-                let (file, shown) = (&model.file[owner], &model.shown[owner]);
-                prop_assert_eq!(&editor.collider(address(owner)).unwrap(), shown, "{:?}", action);
-                let mark = editor.mark(address(owner)).map(|mark| (mark.before(), mark.after()));
-                prop_assert_eq!(mark, (file != shown).then_some((file.as_ref(), shown.as_ref())));
-            }
-            let is_in_step = model.before_group.as_ref().is_some_and(|before| *before != model.shown);
-            prop_assert_eq!(editor.can_undo(), is_in_step || !model.undo.is_empty());
-            prop_assert_eq!(editor.can_redo(), !model.redo.is_empty());
+    fn the_editor_agrees_with_a_list_of_whole_texts(
+        text in random::text(Mess::Faulty),
+        style in prop::sample::select(&[Style::Native, Style::Aligned][..]),
+        is_forced in any::<bool>(),
+        actions in random::actions(4),
+    ) {
+        let mut editor = Editor::new(map(&text).with_force(is_forced)).with_style(style);
+        let (base, shown) = (text.clone(), text.clone());
+        let mut model = Model { style, is_forced, base, texts: vec![text], position: 0, shown, groups: 0 };
+        actions.iter().for_each(|action| act(&mut editor, &mut model, action));
+        while editor.can_undo() {
+            act(&mut editor, &mut model, &Action::Undo);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Random maps and edits for the property tests.
 
-use dhmap::{Address, Edit, Field, Shape, State};
+use dhmap::editor::Side;
+use dhmap::{Address, Edit, Field, Filter, Patch, Shape, State};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::ball;
+use super::records::put;
 
 /// Two plain objects, two brushes, and three parts of two instances.
 pub(super) const OWNERS: usize = 7;
@@ -179,25 +181,58 @@ pub(super) fn edit() -> impl Strategy<Value = (usize, Edit)> {
     })
 }
 
+/// Those of the random maps, and those that these edits give.
+const LABELS: [&str; 9] = ["o0", "zero", "o1", "b2", "b3", "w", "v", "n1", "n2"];
+
+/// An edit of records, or of many owners.
+fn record_edit() -> impl Strategy<Value = Edit> {
+    let label = || select(&LABELS[..]);
+    (0..17, label(), label(), 0..3).prop_map(|(op, record, other, number)| {
+        let patch = |operation: Value| Patch::parse(operation.to_string()).unwrap();
+        match op {
+            0 | 1 => put(record, "/position", json!([0, number, 0.5])),
+            2 => Edit::create(&json!({ "$type": "object", "id": other })).unwrap().after(record),
+            3 => Edit::create(&json!({ "$type": "sound", "name": record })).unwrap(),
+            4 => Edit::duplicate(record).with_id(other).with_name(format!("copy {other}")),
+            5 => Edit::duplicate(record).with_id(other),
+            6 => Edit::delete(record),
+            7 => Edit::delete(("w", format!("p{}", 4 + number))),
+            8 => Edit::rename(record, other),
+            9 => Edit::move_before(record, other),
+            10 => Edit::patch(record, patch(json!({ "op": "remove", "path": "/components/0" }))),
+            11 => put(record, "/id", other),
+            12 => Edit::patch(
+                Filter::new().with_has_collider(true),
+                patch(json!({ "op": "add", "path": "/tag", "value": number })),
+            ),
+            13 => Edit::disable(Filter::new().with_state(State::Trigger)),
+            14 => Edit::tidy(Filter::new()),
+            15 => Edit::rename_material(Filter::new(), "wood", "iron"),
+            _ if number == 0 => Edit::rename_material_everywhere("oak", "wood"),
+            _ => Edit::rename_material_everywhere("wood", "oak"),
+        }
+    })
+}
+
 #[derive(Clone)]
 pub(super) enum Action {
-    Edit(usize, Box<Edit>),
+    Edit(Box<Edit>),
     Undo,
     Redo,
     BeginGroup,
     EndGroup,
     CancelGroup,
     Save,
-    /// Someone else edits the file. The flag says whether we win the conflicts.
-    Outside(Vec<(usize, Edit)>, bool),
+    /// Someone else edits the file. That side wins the conflicts.
+    Outside(Vec<Edit>, Side),
 }
 
 /// On one line, so that a failing run can be read.
 impl std::fmt::Debug for Action {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Edit(_, edit) => write!(f, "{}", json!(edit)),
-            Self::Outside(edits, we_win) => write!(f, "outside {} {we_win}", json!(edits)),
+            Self::Edit(edit) => write!(f, "{}", json!(edit)),
+            Self::Outside(edits, side) => write!(f, "outside {} {side}", json!(edits)),
             Self::Undo => f.write_str("undo"),
             Self::Redo => f.write_str("redo"),
             Self::BeginGroup => f.write_str("begin"),
@@ -212,16 +247,18 @@ pub(super) fn actions(outside_weight: u32) -> impl Strategy<Value = Vec<Action>>
     prop::collection::vec(action(outside_weight), 0..50)
 }
 
-pub(super) fn action(outside_weight: u32) -> impl Strategy<Value = Action> {
-    let outside = (prop::collection::vec(edit(), 0..6), any::<bool>());
+fn action(outside_weight: u32) -> impl Strategy<Value = Action> {
+    let any_edit = || prop_oneof![3 => edit().prop_map(|(_, edit)| edit), 2 => record_edit()];
+    let outside =
+        (prop::collection::vec(any_edit(), 0..6), select(&[Side::Ours, Side::Theirs][..]));
     prop_oneof![
-        16 => edit().prop_map(|(owner, edit)| Action::Edit(owner, edit.into())),
+        20 => any_edit().prop_map(|edit| Action::Edit(edit.into())),
         6 => Just(Action::Undo),
         4 => Just(Action::Redo),
         2 => Just(Action::BeginGroup),
         2 => Just(Action::EndGroup),
         1 => Just(Action::CancelGroup),
         4 => Just(Action::Save),
-        outside_weight => outside.prop_map(|(edits, ours)| Action::Outside(edits, ours)),
+        outside_weight => outside.prop_map(|(edits, side)| Action::Outside(edits, side)),
     ]
 }

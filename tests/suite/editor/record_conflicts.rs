@@ -43,10 +43,10 @@ fn edits_of_records_survive_a_pull_and_are_undone_after_it() {
     save(&mut editor);
     assert_eq!(editor.text(), applied(&theirs, ours.clone()));
 
-    while editor.undo().is_some() {}
+    while editor.undo().unwrap().is_some() {}
     save(&mut editor);
     assert_eq!(editor.text(), theirs);
-    while editor.redo().is_some() {}
+    while editor.redo().unwrap().is_some() {}
     save(&mut editor);
     assert_eq!(editor.text(), applied(&theirs, ours));
 }
@@ -57,8 +57,8 @@ fn a_value_changed_both_ways_is_a_conflict_that_either_side_wins() {
     for (side, height) in [(Side::Ours, 1), (Side::Theirs, 2)] {
         let mut editor = pulled([raised(1), Edit::rename("buoy", "float")], &theirs);
         let conflict = editor.conflicts().next().unwrap();
-        let values = conflict.values().map(|it| json!([it.pointer(), it.ours(), it.theirs()]));
-        assert!(values.eq([json!(["/objects/5/position", [-3, 1, 12], [-3, 2, 12]])]));
+        let values = json!([conflict.pointer(), conflict.ours(), conflict.theirs()]);
+        assert_eq!(values, json!(["/objects/5/position", [-3, 1, 12], [-3, 2, 12]]));
         assert_eq!(conflict.address().record(), "o-02");
         assert_eq!(editor.record("float").unwrap().get("/position/1").unwrap(), Some(json!(2)));
         assert_eq!(editor.save().unwrap_err().code(), Code::Conflict);
@@ -101,7 +101,7 @@ fn an_undo_of_records_never_takes_back_their_work() {
     editor.apply([raised(1), Edit::rename("bollard", "post")]).unwrap();
     save(&mut editor);
     editor.reload(applied(&editor.text(), [raised(2)])).unwrap();
-    editor.undo();
+    editor.undo().unwrap();
     save(&mut editor);
     assert_eq!(editor.text(), applied(HARBOR, [raised(2)]));
 }
@@ -142,7 +142,7 @@ fn saved_edits_of_records_are_undone_with_their_comments_after_several_pulls() {
         save(&mut editor);
         editor.reload(applied(&editor.text(), [theirs.clone()])).unwrap();
     }
-    while editor.undo().is_some() {}
+    while editor.undo().unwrap().is_some() {}
     save(&mut editor);
     assert_eq!(editor.text(), applied(HARBOR, theirs));
 }
@@ -152,7 +152,7 @@ fn clashes_of_one_record_in_two_pulls_are_both_kept() {
     let ours = [raised(1), Edit::rename("buoy", "float")];
     let mut editor = pulled(ours.clone(), &applied(HARBOR, [raised(2)]));
     editor.reload(applied(HARBOR, [raised(2), Edit::rename("buoy", "mine")])).unwrap();
-    assert_eq!(editor.conflicts().map(|it| it.values().count()).collect::<Vec<_>>(), [2]);
+    assert_eq!(editor.conflicts().len(), 2);
     editor.settle("o-02", Side::Ours).unwrap();
     save(&mut editor);
     assert_eq!(editor.text(), applied(HARBOR, ours));
@@ -163,7 +163,7 @@ fn a_conflict_that_ends_brings_back_nothing_that_was_undone_or_given_up() {
     let ours = [raised(1), put("bell", "/gain", 1), Edit::delete("bollard")];
     let mut editor = pulled(ours, &applied(HARBOR, [raised(2), put("bell", "/gain", 2)]));
     editor.settle("bell", Side::Theirs).unwrap();
-    editor.undo();
+    editor.undo().unwrap();
     editor.reload(HARBOR).unwrap();
     save(&mut editor);
     assert_eq!(editor.text(), applied(HARBOR, [raised(1)]));
@@ -175,8 +175,8 @@ fn a_record_that_they_give_an_id_is_marked_by_it() {
     editor.apply([raised(1)]).unwrap();
     editor.reload(HARBOR).unwrap();
     assert_eq!(changes(&editor), [("o-02", Some(Changed))]);
-    assert!(editor.undo().unwrap().contains(&"o-02".into()) && !editor.is_modified());
-    editor.redo();
+    assert!(editor.undo().unwrap().unwrap().contains(&"o-02".into()) && !editor.is_modified());
+    editor.redo().unwrap();
     assert_eq!(changes(&editor), [("o-02", Some(Changed))]);
 }
 
@@ -191,7 +191,7 @@ fn a_pull_in_the_middle_of_a_drag_leaves_it_one_step() {
     editor.end_group();
     save(&mut editor);
     assert_eq!(editor.text(), applied(&theirs, [raised(3)]));
-    editor.undo();
+    editor.undo().unwrap();
     save(&mut editor);
     assert_eq!((editor.text(), editor.can_undo()), (theirs, false));
 }
@@ -208,7 +208,7 @@ fn undoing_a_deletion_that_lost_a_conflict_leaves_their_collider_whole() {
     editor.apply([Edit::delete(("hut", "door"))]).unwrap();
     editor.reload(text(2)).unwrap();
     editor.settle(("hut", "door"), Side::Theirs).unwrap();
-    while editor.undo().is_some() {}
+    while editor.undo().unwrap().is_some() {}
     assert_eq!(editor.marks().len(), 0);
     save(&mut editor);
     assert_eq!(editor.text(), text(2));
@@ -225,24 +225,10 @@ fn a_comment_that_a_redo_takes_again_after_a_pull_is_reported_again() {
     assert!(dropped.contains(&"// rings the harbor master's bell".to_owned()));
 
     editor.reload(applied(&editor.text(), [raised(2)])).unwrap();
-    editor.undo().unwrap();
+    editor.undo().unwrap().unwrap();
     assert!(texts(save(&mut editor)).is_empty());
-    editor.redo().unwrap();
+    editor.redo().unwrap().unwrap();
     assert_eq!(texts(save(&mut editor)), dropped);
-}
-
-#[test]
-fn an_undo_that_would_take_the_name_of_an_edited_owner_is_refused() {
-    let text = r#"[{ "$type": "object", "id": "o" }, { "$type": "instance", "name": "crane" }]"#;
-    let mut editor = dhmap::Editor::new(super::map(text));
-    editor.apply([Edit::disable(("crane", "hook"))]).unwrap();
-    editor.apply([Edit::delete("o")]).unwrap();
-    save(&mut editor);
-    let theirs = editor.text().replace("crane", "o");
-    editor.reload(&theirs).unwrap();
-    assert_eq!(editor.undo(), None);
-    save(&mut editor);
-    assert_eq!(editor.text(), theirs);
 }
 
 #[test]
@@ -253,7 +239,7 @@ fn undoing_a_settlement_reports_the_comment_that_it_had_brought_back() {
     editor.reload("[\n  1\n]").unwrap();
     editor.settle("o", Side::Ours).unwrap();
     save(&mut editor);
-    editor.undo().unwrap();
+    editor.undo().unwrap().unwrap();
     let saved = save(&mut editor);
     assert_eq!(Vec::from_iter(saved.dropped_comments().iter().map(|it| it.text())), ["// kept"]);
 }
@@ -271,7 +257,7 @@ fn a_pull_keeps_a_collider_whose_id_the_saved_file_has_twice() {
     editor.reload(editor.text() + "// pulled\n").unwrap();
     editor.undo().unwrap();
     let before = editor.collider("b").unwrap();
-    editor.reload(editor.text() + "// pulled").unwrap();
+    editor.reload(editor.baseline().text() + "// pulled").unwrap();
     assert_eq!(editor.collider("b").unwrap(), before);
 }
 
@@ -295,7 +281,7 @@ fn an_undo_after_a_pull_keeps_a_pending_collider_among_lines_that_repeat() {
     editor.apply([Edit::enable(("w", "p"))]).unwrap();
     let enabled = editor.collider(("w", "p")).unwrap();
     editor.apply([Edit::duplicate("last").with_id("y")]).unwrap();
-    editor.reload(editor.text() + "// pulled").unwrap();
-    editor.undo().unwrap();
+    editor.reload(text.to_owned() + "// pulled").unwrap();
+    editor.undo().unwrap().unwrap();
     assert_eq!(editor.collider(("w", "p")).unwrap(), enabled);
 }

@@ -34,11 +34,14 @@ fn each_edit_is_marked_saved_as_the_writer_would_and_undone_across_the_save() {
     for (edit, marks) in cases {
         let mut editor = harbor();
         editor.apply([&edit]).unwrap();
-        assert_eq!((changes(&editor), editor.text().as_str()), (marks.clone(), HARBOR));
+        assert_eq!(
+            (changes(&editor), editor.text()),
+            (marks.clone(), applied(HARBOR, [edit.clone()]))
+        );
         save(&mut editor);
         assert_eq!(editor.text(), applied(HARBOR, [edit]));
 
-        let mut undone = editor.undo().unwrap();
+        let mut undone = editor.undo().unwrap().unwrap();
         undone.sort();
         assert!(undone.iter().map(Address::record).eq(marks.iter().map(|mark| mark.0)));
         assert_eq!(editor.marks().len(), marks.len());
@@ -75,7 +78,7 @@ fn a_drag_is_one_step_and_one_that_comes_back_is_none() {
     drag(&mut editor, &[2.5, 3.25]);
     drag(&mut editor, &[2.5, 2.0]);
     assert!(!editor.is_modified() && save(&mut editor).is_empty());
-    assert_eq!(editor.undo().unwrap(), [Address::from("b-03")]);
+    assert_eq!(editor.undo().unwrap().unwrap(), [Address::from("b-03")]);
     save(&mut editor);
     assert_eq!(editor.text(), HARBOR.replace("[ 4, 2.00,  4]", "[ 4, 3.25,  4]"));
 }
@@ -90,9 +93,9 @@ fn a_pending_collider_is_copied_deleted_and_brought_back_with_its_record() {
     assert_eq!(state(&editor, "o-04"), State::Off);
     save(&mut editor);
     assert_eq!(editor.text(), applied(HARBOR, edits));
-    editor.undo();
+    editor.undo().unwrap();
     assert_eq!(state(&editor, "o-02"), State::Off);
-    while editor.undo().is_some() {}
+    while editor.undo().unwrap().is_some() {}
     assert_eq!(state(&editor, "o-02"), State::Solid);
     save(&mut editor);
     assert_eq!(editor.text(), HARBOR);
@@ -201,7 +204,7 @@ fn a_mark_comes_back_when_a_record_that_took_its_key_is_undone() {
     editor.apply([Edit::disable(("crane", "hook"))]).unwrap();
     let namesake = Edit::create(&json!({ "$type": "object", "id": "crane" })).unwrap();
     editor.apply([namesake.after("crane")]).unwrap();
-    editor.undo().unwrap();
+    editor.undo().unwrap().unwrap();
     let marked: Vec<_> = editor.marks().map(|mark| mark.address().clone()).collect();
     assert_eq!((marked, editor.is_modified()), (vec![("crane", "hook").into()], true));
 }

@@ -84,13 +84,13 @@ fn a_file_keeps_its_encoding_and_comes_back_byte_for_byte() {
     editor.apply([Edit::remove("quay")]).unwrap();
     assert!(!save(&mut editor).was_refreshed());
     assert_eq!(fs::read(&path).unwrap(), utf16(&applied(HARBOR, [Edit::remove("quay")])));
-    editor.undo();
+    editor.undo().unwrap();
     save(&mut editor);
     assert_eq!(fs::read(&path).unwrap(), utf16(HARBOR));
 
     // Only the encoding changes outside, and the next save follows it.
     fs::write(&path, format!("\u{feff}{HARBOR}")).unwrap();
-    editor.redo();
+    editor.redo().unwrap();
     save(&mut editor);
     assert_eq!(fs::read_to_string(&path).unwrap(), editor.text());
 }
@@ -102,7 +102,11 @@ fn a_save_replays_its_edits_on_a_file_that_changed() {
     let theirs = applied(HARBOR, [Edit::set("gate").with_material("iron"), Edit::remove("buoy")]);
     fs::write(&path, &theirs).unwrap();
     assert!(editor.save().unwrap().was_refreshed());
-    assert_eq!(fs::read_to_string(&path).unwrap(), applied(&theirs, [Edit::disable("gate")]));
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        applied(HARBOR, [Edit::disable("gate"), Edit::remove("buoy")])
+            .replace("true }", r#"true, "material": "iron" }"#)
+    );
     assert!(!editor.refresh().unwrap());
 }
 
@@ -133,18 +137,18 @@ fn a_save_that_fails_loses_nothing() {
     editor.apply([Edit::remove("quay")]).unwrap();
     // The second round reverses the save of the first.
     for expected in [&applied(HARBOR, [Edit::remove("quay")]), HARBOR] {
-        let before = editor.text();
+        let before = editor.baseline().text();
         fs::write(&path, "<<<<<<< HEAD\n").unwrap();
         assert_eq!(editor.save().unwrap_err().code(), Code::ConflictMarker);
         fs::write(&path, &before).unwrap();
         fs::set_permissions(&path, read_only.clone()).unwrap();
         assert_eq!(editor.save().unwrap_err().code(), Code::ReadOnly);
-        assert_eq!((editor.text(), editor.marks().len()), (before, 1));
+        assert_eq!((editor.baseline().text(), editor.marks().len()), (before, 1));
 
         fs::set_permissions(&path, writable.clone()).unwrap();
         save(&mut editor);
         assert_eq!(fs::read_to_string(&path).unwrap(), expected);
-        editor.undo();
+        editor.undo().unwrap();
     }
 }
 
@@ -159,7 +163,26 @@ fn save_as_makes_a_file_and_overwrites_none() {
     assert_eq!(fs::read_to_string(&copy).unwrap(), HARBOR);
 
     fs::remove_file(&path).unwrap();
-    assert_eq!(editor.save().unwrap_err().code(), Code::Io);
     editor.save_as(&path).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), applied(HARBOR, [Edit::disable("gate")]));
+}
+
+#[test]
+fn a_deleted_file_is_a_state_from_which_a_save_writes_it_again() {
+    let utf16 = crate::sandbox::utf16(HARBOR, u16::to_le_bytes);
+    let (_folder, path, mut editor) = opened(&utf16);
+    fs::remove_file(&path).unwrap();
+    assert_eq!([editor.refresh().unwrap(), editor.refresh().unwrap()], [true, false]);
+    assert!(editor.is_deleted() && editor.is_modified());
+    save(&mut editor);
+    assert_eq!((fs::read(&path).unwrap(), editor.is_deleted()), (utf16, false));
+
+    // One that someone else has put back meanwhile is merged, and not overwritten.
+    fs::remove_file(&path).unwrap();
+    editor.refresh().unwrap();
+    editor.apply([Edit::disable("gate")]).unwrap();
+    fs::write(&path, applied(HARBOR, [Edit::disable("pier")])).unwrap();
+    editor.save().unwrap();
+    let both = applied(HARBOR, [Edit::disable("pier"), Edit::disable("gate")]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), both);
 }

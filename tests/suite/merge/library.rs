@@ -33,8 +33,10 @@ fn a_conflict_gives_its_record_its_pointer_and_three_values() {
     assert_eq!(
         json!(merge)["conflicts"][1],
         json!({
-            "kind": "deletion", "record": "buoy", "id": "o-1", "part": null, "pointer": "/objects/0/scale",
+            "kind": "deletion", "address": { "owner": "o-1", "part": null },
+            "record": "buoy", "id": "o-1", "part": null, "pointer": "/objects/0/scale",
             "message": "we deleted `scale` of `buoy` (id `o-1`), and they changed it",
+            "cause": merge.conflicts()[1].cause(),
             "base": 1, "ours": null, "theirs": null, "missing": ["ours"], "settled": null,
         })
     );

@@ -139,6 +139,9 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_editor_undo(EditorHandle editor);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_editor_name_step(EditorHandle editor, Str name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Reply dhmap_editor_redo(EditorHandle editor);
 
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -24,7 +24,7 @@ namespace Dhmap
         Ambiguous,
     }
 
-    /// <summary>Something that a <see cref="Merge"/> cannot decide. Each of the three values is null where that version has none.</summary>
+    /// <summary>Something that a <see cref="Merge"/> or an <see cref="Editor"/> cannot decide. Each of the three values is null where that version has none.</summary>
     public sealed class MergeConflict
     {
         readonly Value json;
@@ -35,6 +35,12 @@ namespace Dhmap
 
         /// <summary>What it is about.</summary>
         public ConflictKind Kind => Words.ConflictKinds.Read(json["kind"]);
+
+        /// <summary>What to give <see cref="Editor.Settle"/>.</summary>
+        public Address Address => Address.Read(json["address"]);
+
+        /// <summary>The conflict as an error, which names its record.</summary>
+        public Diagnostic Cause => Diagnostic.Read(json["cause"]);
 
         /// <summary>The name, or else the id, of the record that it lies in. Null outside any record.</summary>
         public string Record => json["record"].AsString();

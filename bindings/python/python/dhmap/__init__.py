@@ -13,7 +13,7 @@
 from . import _native
 from ._arguments import Side, Style
 from ._document import Document, Map
-from ._editor import Conflict, Editor, Saved
+from ._editor import Editor, Saved
 from ._merge import Merge, MergeConflict, merge
 from ._migrate import FileReport, Summary, migrate
 from ._results import (
@@ -38,7 +38,6 @@ __all__ = [
     "Address",
     "Array",
     "Changes",
-    "Conflict",
     "Diagnostic",
     "Document",
     "Editor",

@@ -27,22 +27,6 @@ from ._results import Address, Collider, Diagnostic, OwnerDiff, TextEdit, load, 
 
 
 @dataclass(frozen=True)
-class Conflict:
-    """A pending edit that clashes with a change from outside. Nothing is saved until it is settled.
-
-    At stake are the collider's `fields` and the record's other `values`. `cause` says why.
-    """
-
-    address: Address = field(metadata=of(Address))
-    fields: list[str]
-    base: Collider
-    ours: Collider
-    theirs: Collider
-    cause: Diagnostic = field(metadata=of(Diagnostic))
-    values: list[MergeConflict] = field(default_factory=list, metadata=of(MergeConflict))
-
-
-@dataclass(frozen=True)
 class Saved:
     """What a save did to the text. It is false if no byte changed.
 
@@ -87,7 +71,7 @@ class Editor:
 
     @property
     def text(self) -> str:
-        """The text as it was last read or saved."""
+        """The text as it is now, which is what a save would write."""
         return self._editor.text()
 
     def baseline(self) -> Map:
@@ -99,7 +83,7 @@ class Editor:
         self._editor.set_compiled(compiled._source)
 
     def record(self, id_or_name: str) -> dict[str, Any]:
-        """Return a plain copy of a record as it is now. Ask `collider` for its collider."""
+        """Return a plain copy of a record as it is now."""
         return self._editor.record(id_or_name)
 
     def records(self, **where: object) -> list[dict[str, Any]]:
@@ -129,9 +113,11 @@ class Editor:
         return load_list(Diagnostic, self._editor.apply(to_text(edits)))
 
     @contextmanager
-    def group(self) -> Iterator[None]:
+    def group(self, name: str | None = None) -> Iterator[None]:
         """Make the edits of a `with` block one step. An exception cancels all open groups."""
         self.begin_group()
+        if name is not None:
+            self.name_step(name)
         try:
             yield
         except BaseException:
@@ -152,7 +138,10 @@ class Editor:
         return load_list(Address, self._editor.cancel_group())
 
     def undo(self) -> list[Address] | None:
-        """Take back the last step, saved or not. Return what it changed, or `None` for none."""
+        """Take back the last step, saved or not. Return what it changed, or `None` for none.
+
+        It raises `Error` if the step cannot be told apart from what a reload has brought.
+        """
         return _addresses(self._editor.undo())
 
     def redo(self) -> list[Address] | None:
@@ -162,12 +151,31 @@ class Editor:
     @property
     def can_undo(self) -> bool:
         """Whether there is a step to undo."""
-        return self._editor.can_undo()
+        return self.undo_name is not None
 
     @property
     def can_redo(self) -> bool:
         """Whether there is a step to redo."""
-        return self._editor.can_redo()
+        return self.redo_name is not None
+
+    @property
+    def undo_name(self) -> str | None:
+        """The name of the step to undo, such as `Move crate`."""
+        return self._editor.undo_name()
+
+    @property
+    def redo_name(self) -> str | None:
+        """The name of the step to redo."""
+        return self._editor.redo_name()
+
+    def name_step(self, name: str) -> None:
+        """Name the open group, or else the last step."""
+        self._editor.name_step(name)
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether the last `refresh` found the file gone. A `save` writes it again."""
+        return self._editor.is_deleted()
 
     @property
     def is_modified(self) -> bool:
@@ -175,7 +183,7 @@ class Editor:
         return self._editor.is_modified()
 
     def save(self) -> Saved:
-        """Write the net difference into the text, and into the file if there is one."""
+        """Make the text the baseline, and write the file if there is one."""
         return load(Saved, self._editor.save())
 
     def save_as(self, path: StrPath) -> Saved:
@@ -190,12 +198,12 @@ class Editor:
         """Read the file again, and go on as `reload` does."""
         return self._editor.refresh()
 
-    def conflicts(self) -> list[Conflict]:
+    def conflicts(self) -> list[MergeConflict]:
         """Return the conflicts that are not settled."""
-        return load_list(Conflict, self._editor.conflicts())
+        return load_list(MergeConflict, self._editor.conflicts())
 
     def settle(self, owner: str | Address, side: Side, *, part: str | None = None) -> None:
-        """Settle an owner's conflict for the editor's side or the file's."""
+        """Settle an owner's conflicts for the editor's side or the file's."""
         self._editor.settle(to_owner(owner, part), side)
 
 

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _native
 from ._arguments import Layout, Side, Style, to_options
 from ._document import Document
-from ._results import Diagnostic, load_list
+from ._results import Address, Diagnostic, load_list, of
 
 
 @dataclass(frozen=True)
 class MergeConflict:
-    """What the two sides disagree on.
+    """What the two sides of a merge, or an editor and its file, disagree on.
 
     `missing` names the versions that have no value there, which tells that from a `null`.
     """
 
     kind: str
+    address: Address = field(metadata=of(Address))
     record: str | None
     id: str | None
     part: str | None
     pointer: str
     message: str
+    cause: Diagnostic = field(metadata=of(Diagnostic))
     base: Any
     ours: Any
     theirs: Any
