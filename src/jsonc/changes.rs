@@ -40,7 +40,7 @@ impl Changes {
 
     /// The changes that turn one text into another.
     pub(crate) fn between(old: &str, new: &str) -> Self {
-        Self { edits: splice::shrink(splice::replacing(old, new)), ..Self::default() }
+        Self { edits: splice::between(old, new), ..Self::default() }
     }
 
     /// As [`between`](Self::between) for two JSONC texts, with the comments that the new one lacks.

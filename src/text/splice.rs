@@ -115,24 +115,35 @@ fn both_ends(start: usize, back: &mut Vec<TextEdit>, on: &mut Vec<TextEdit>) -> 
 
 /// The same change with the unchanged lines and ends of each edit left out.
 pub(crate) fn shrink(edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    shrink_by(edits, lines)
+}
+
+/// The small edits that turn one text into another, where nothing tells how it was changed. They
+/// are found by lines, and then within lines by what stands between commas.
+pub(crate) fn between(old: &str, new: &str) -> Vec<TextEdit> {
+    shrink_by(shrink(replacing(old, new)), |text| text.split_inclusive([',', '\n']).collect())
+}
+
+fn shrink_by(edits: Vec<TextEdit>, split: fn(&str) -> Vec<&str>) -> Vec<TextEdit> {
     let mut shrunk = Vec::with_capacity(edits.len());
     for edit in edits.into_iter().filter_map(trim) {
-        if !(edit.old.contains(['\n', '\r']) && edit.new.contains(['\n', '\r'])) {
+        let old = split(&edit.old);
+        let new = if old.len() > 1 { split(&edit.new) } else { Vec::new() };
+        if new.len() < 2 {
             shrunk.push(edit);
             continue;
         }
-        let [old, new] = [&edit.old, &edit.new].map(|text| lines(text));
         let (mut start, mut passed) = (edit.start, 0);
         for hunk in line_hunks(&old, &new) {
-            start += old[passed..hunk.old.start].iter().map(|line| line.len()).sum::<usize>();
+            start += old[passed..hunk.old.start].iter().map(|part| part.len()).sum::<usize>();
             passed = hunk.old.end;
-            // As many lines as before were changed one by one.
+            // As many parts as before were changed one by one.
             let [old, new] = [&old[hunk.old], &new[hunk.new]];
-            let parts = match old.len() == new.len() {
+            let pairs = match old.len() == new.len() {
                 true => old.iter().zip(new).map(|(a, b)| (a.to_string(), b.to_string())).collect(),
                 false => vec![(old.concat(), new.concat())],
             };
-            for (old, new) in parts {
+            for (old, new) in pairs {
                 let end = start + old.len();
                 shrunk.extend(trim(TextEdit { start, old, new }));
                 start = end;

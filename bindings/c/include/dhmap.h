@@ -96,20 +96,20 @@ struct DhmapReply dhmap_editor_set_compiled(struct DhmapEditor *editor,
 // Makes a copy of the baseline: the map as it was last read or saved, without pending edits.
 struct DhmapReply dhmap_editor_baseline(struct DhmapEditor *editor, struct DhmapMap **out);
 
-// Answers with the baseline's text. After a save, that is the new text.
+// Answers with the text as it is now, which is what a save would write.
 struct DhmapReply dhmap_editor_text(struct DhmapEditor *editor);
 
-// Answers with an object: `isModified`, `canUndo`, `canRedo`, and the file's `path` or null.
+// Answers with an object: `isModified`, `isDeleted`, `canUndo`, `canRedo`, and each of `undoName`,
+// `redoName` and the file's `path` or null.
 struct DhmapReply dhmap_editor_state(struct DhmapEditor *editor);
 
-// As `dhmap_map_records`, with pending edits made. Ranges count in no text that the caller has.
+// As `dhmap_map_records`, with pending edits made. Ranges count in `dhmap_editor_text`.
 struct DhmapReply dhmap_editor_records(struct DhmapEditor *editor, struct DhmapStr filter);
 
 // As `dhmap_map_record`, likewise.
 struct DhmapReply dhmap_editor_record(struct DhmapEditor *editor, struct DhmapStr record);
 
-// As `dhmap_map_get`, with pending edits made. `record` must be given. Read a collider with
-// `dhmap_editor_collider`, since its edits show here only after a save.
+// As `dhmap_map_get`, with pending edits made. `record` must be given.
 struct DhmapReply dhmap_editor_get(struct DhmapEditor *editor,
                                    struct DhmapStr record,
                                    struct DhmapStr pointer);
@@ -143,17 +143,20 @@ struct DhmapReply dhmap_editor_begin_group(struct DhmapEditor *editor);
 // Ends a group.
 struct DhmapReply dhmap_editor_end_group(struct DhmapEditor *editor);
 
+// Names the open group, or else the last step, for a menu.
+struct DhmapReply dhmap_editor_name_step(struct DhmapEditor *editor, struct DhmapStr name);
+
 // Ends all groups and takes back their edits. Answers with an array of the addresses that changed.
 struct DhmapReply dhmap_editor_cancel_group(struct DhmapEditor *editor);
 
 // Takes back the last step, saved or not. Answers with an array of the addresses that changed, or
-// with `null` if there is no such step.
+// with `null` if there is no such step. It is refused if a reload has ruled the step out.
 struct DhmapReply dhmap_editor_undo(struct DhmapEditor *editor);
 
 // Makes the last undone step again, and answers as `dhmap_editor_undo` does.
 struct DhmapReply dhmap_editor_redo(struct DhmapEditor *editor);
 
-// Writes the net difference into the text, and into the file if there is one. Answers with the
+// Makes the text the baseline, and writes the file if there is one. Answers with the
 // save. It is refused with the code `conflict` while there is one.
 struct DhmapReply dhmap_editor_save(struct DhmapEditor *editor);
 
@@ -170,7 +173,7 @@ struct DhmapReply dhmap_editor_refresh(struct DhmapEditor *editor);
 // Answers with an array of the conflicts that are not settled.
 struct DhmapReply dhmap_editor_conflicts(struct DhmapEditor *editor);
 
-// Settles the conflict at an address, if there is one. `side` is `ours` or `theirs`.
+// Settles the conflicts at an address, if there are any. `side` is `ours` or `theirs`.
 struct DhmapReply dhmap_editor_settle(struct DhmapEditor *editor,
                                       struct DhmapStr owner,
                                       struct DhmapStr part,

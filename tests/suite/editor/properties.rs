@@ -23,7 +23,7 @@ fn act(editor: &mut Editor, action: &Action, pull: &dyn Fn(String, &[Edit]) -> S
         Action::EndGroup => editor.end_group(),
         Action::CancelGroup => _ = editor.cancel_group().unwrap(),
         Action::Outside(edits, _) => {
-            drop(editor.reload(pull(editor.baseline().text(), edits)).unwrap())
+            editor.reload(pull(editor.baseline().text(), edits)).unwrap();
         }
         Action::Save => {
             let sides = [Side::Ours, Side::Theirs].into_iter().cycle();
