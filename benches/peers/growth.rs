@@ -17,11 +17,13 @@ struct Job {
 /// What is done, how much of it is once, and the job for an amount.
 type Work = (&'static str, usize, fn(usize) -> Job);
 
-const WORKS: [Work; 9] = [
+const WORKS: [Work; 11] = [
     ("`enable` every override, each with a comment", 1000, enable_overrides),
     ("Remove the first item again and again, each with a comment", 1000, remove_items),
     ("Edits that each have a `where` with a name", 500, select_by_name),
     ("`renameMaterial` edits", 100, rename_materials),
+    ("Rename each target of one record's connections", 500, rename_targets),
+    ("Delete each of them, by force", 500, delete_targets),
     ("Patch operations on one object", 2000, patch_each_key),
     ("Replace an object by one with other keys", 5000, replace_all_keys),
     ("Check unknown materials, with a tenth as many slots", 2000, check_materials),
@@ -112,6 +114,27 @@ fn rename_materials(count: usize) -> Job {
     let edit =
         |at| json!({ "op": "renameMaterial", "from": format!("m{at}"), "to": format!("n{at}") });
     Job::apply((0..count).map(edit), brushes(count))
+}
+
+/// Doors `d0`, `d1` and so on, and one record with a connection to each.
+fn hub(count: usize) -> String {
+    let wires = one_a_line((0..count).map(|at| json!({ "target": format!("d{at}") })), "");
+    let doors = (0..count).map(|at| json!({ "$type": "door", "name": format!("d{at}") }));
+    let hub = format!(r#"{{ "$type": "relay", "name": "hub", "connections": {wires} }}"#);
+    format!(r#"{{ "hub": {hub}, "objects": {} }}"#, one_a_line(doors, ""))
+}
+
+fn rename_targets(count: usize) -> Job {
+    let edit = |at| json!({ "op": "rename", "owner": format!("d{at}"), "name": format!("e{at}") });
+    Job::apply((0..count).map(edit), hub(count))
+}
+
+fn delete_targets(count: usize) -> Job {
+    let edit = |at| json!({ "op": "delete", "owner": format!("d{at}") });
+    Job {
+        command: "apply input map --stdout --force",
+        ..Job::apply((0..count).map(edit), hub(count))
+    }
 }
 
 fn patch_each_key(count: usize) -> Job {

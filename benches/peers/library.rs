@@ -36,7 +36,7 @@ pub(crate) fn tables() -> [Table; 8] {
         Table {
             name: "styles",
             title: "The same in each style",
-            columns: "Form | `plain` | `native` | `aligned` | `native` / `plain` | `aligned` / `plain`",
+            columns: "Form | `native` | `aligned` | `aligned` / `native`",
             rows: rows([Form::Records, Form::Overrides], styles),
         },
         Table {
@@ -139,10 +139,9 @@ fn styles(form: Form) -> Vec<String> {
     let (text, edits) = (&sample.text, &edits(&sample.edits(10_000)));
     let in_style =
         |style| move || time_on(text, |text| edit_map(open(text).with_style(style), edits));
-    let [plain, native, aligned] = [Style::Plain, Style::Native, Style::Aligned].map(in_style);
-    let [plain, native, aligned] = in_turns([&plain, &native, &aligned]);
-    let [a, b, c] = [plain, native, aligned].map(seconds);
-    vec![form.to_string(), a, b, c, ratio(native, plain), ratio(aligned, plain)]
+    let [native, aligned] = [Style::Native, Style::Aligned].map(in_style);
+    let [native, aligned] = in_turns([&native, &aligned]);
+    vec![form.to_string(), seconds(native), seconds(aligned), ratio(aligned, native)]
 }
 
 /// The mean time of a thousand more edits, each a call of its own, after a first.

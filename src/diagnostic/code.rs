@@ -203,6 +203,8 @@ codes! {
     BrokenRecord = Warning "broken-record",
     /// Three versions could not be merged by meaning, so their lines were merged.
     LineMerge = Warning "line-merge",
+    /// An import replaces or takes out something that a person may have changed.
+    Overwritten = Warning "overwritten",
 }
 
 impl fmt::Display for Code {

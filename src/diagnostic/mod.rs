@@ -16,7 +16,7 @@ pub use location::Location;
 pub(crate) use location::Locator;
 #[cfg(feature = "cli")]
 pub(crate) use wording::is_command;
-pub(crate) use wording::{all_of, choices, listed, printable, quoted, suggestion};
+pub(crate) use wording::{all_of, choices, listed, printable, quoted, slip, suggestion};
 
 /// One error or warning.
 ///

@@ -61,6 +61,20 @@ pub(crate) fn suggestion<S: AsRef<str>>(
     Some(format!("did you mean {}?", quoted(nearest.as_ref())))
 }
 
+/// As [`suggestion`], if `word` is so near that it is surely a slip: by a letter in three, and two at most.
+pub(crate) fn slip<S: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let is_near = |other: &str| {
+        let most = (word.len().max(other.len()) / 3).min(2);
+        word.len() <= LONGEST_QUOTE
+            && word.len().abs_diff(other.len()) <= most
+            && strsim::osa_distance(&word.to_lowercase(), &other.to_lowercase()) <= most
+    };
+    suggestion(word, candidates.into_iter().filter(|it| is_near(it.as_ref())))
+}
+
 /// A hint that names the nearest of `allowed`, or else all of them.
 pub(crate) fn choices<S: AsRef<str>>(word: &str, allowed: &[S]) -> String {
     suggestion(word, allowed).unwrap_or_else(|| format!("use one of {}", all_of(allowed)))

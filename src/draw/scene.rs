@@ -30,6 +30,7 @@ words! {
     /// Why something is not drawn.
     pub(crate) enum Omission {
         Part = "part",
+        Disabled = "disabled",
         Mesh = "mesh",
         Nested = "nested",
         FlatHull = "flatHull",
@@ -42,6 +43,7 @@ impl Omission {
     fn phrase(self, count: usize) -> String {
         let (noun, rest) = match self {
             Self::Part => ("shape", " on model parts"),
+            Self::Disabled => ("shape", " on parts that are not enabled"),
             Self::Mesh => ("shape", " built from a mesh"),
             Self::Nested => ("shape", " inside a record with its own transform"),
             Self::FlatHull => ("flat hull", ""),
@@ -77,9 +79,12 @@ impl Scene {
         let Some(collider) = collider.as_ref().filter(|_| !shapes.is_empty()) else {
             return Ok(());
         };
-        if owner.kind() == OwnerKind::Part || is_nested {
-            let why =
-                if owner.kind() == OwnerKind::Part { Omission::Part } else { Omission::Nested };
+        let why = match owner.kind() {
+            OwnerKind::Part if owner.is_enabled() => Some(Omission::Part),
+            OwnerKind::Part => Some(Omission::Disabled),
+            _ => is_nested.then_some(Omission::Nested),
+        };
+        if let Some(why) = why {
             self.leave_out(why, shapes.len());
             return Ok(());
         }

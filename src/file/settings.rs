@@ -109,6 +109,8 @@ fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Style, Stated)> 
     if let Some(schema) = schema {
         faults.string(schema.value, "`$schema`");
     }
+    // An earlier release had the style `plain`. Settings that name it get the default.
+    let style = style.filter(|it| it.value.as_str().as_deref() != Some("plain"));
     let style = style.map_or(Some(Style::default()), |it| faults.word(it.value, "`style`"));
     let layout = match layout.map(|member| (member.value, member.value.as_str())) {
         None => Stated::Here(Box::default()),

@@ -6,7 +6,7 @@ use super::collision::{Object, Role};
 use super::form::Form;
 use super::{Collision, Entry, Importer, Outcome};
 use crate::collider::Shape;
-use crate::diagnostic::{Code, Diagnostic, Error, listed, quoted};
+use crate::diagnostic::{Code, Diagnostic, Error, listed, quoted, slip};
 
 /// How many points hulls may have, for each shape that is allowed. A mesh with many points can
 /// stand in many places.
@@ -123,6 +123,9 @@ impl<'a> ShapeList<'a> {
         let unused = self.importer.materials.iter().map(|(from, _)| from);
         for from in unused.filter(|from| !self.materials.contains(*from)) {
             let message = format!("no imported shape has the material {}", quoted(from));
+            if let Some(hint) = slip(from, &self.materials) {
+                return Err(Diagnostic::new(Code::UnknownValue, message).with_hint(hint).into());
+            }
             let hint = match self.materials.len() {
                 0 => "the imported shapes have no materials".to_owned(),
                 _ => format!("the source has {}", listed(&self.materials)),

@@ -20,6 +20,7 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 
+mod again;
 mod collision;
 mod form;
 mod id;

@@ -3,7 +3,7 @@
 //! structured-3d has no file format. The JSON that these types deserialize from is dhmap's own,
 //! with the engine's field names.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::DVec3;
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use super::form::{Form, NO_SIZE};
 use super::input::{Fault, Quaternion, Vector, label, parse_list};
 use super::list::{Found, ShapeList};
 use super::{Collision, Importer};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 
 /// A `ColliderComponent` with its world transform.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -79,6 +79,27 @@ impl Probe {
     pub fn with_response(mut self, channel: impl Into<String>, response: Response) -> Self {
         self.responses.insert(channel.into(), response);
         self
+    }
+
+    /// Refuses a channel that the source lacks and that is one slip from one that it has, since what
+    /// was meant would be imported as off.
+    fn check_spelling(&self, colliders: &[Collider]) -> Result<(), Diagnostic> {
+        let answered = colliders.iter().flat_map(|it| it.responses.keys().map(String::as_str));
+        let known =
+            BTreeSet::from_iter(colliders.iter().map(Collider::channel).chain(answered.clone()));
+        let is_own = |channel: &&str| self.responses.contains_key(*channel);
+        let unknown =
+            self.responses.keys().filter(|it| !known.contains(it.as_str()) && **it != self.channel);
+        let mut slips =
+            unknown.filter_map(|it| Some((it, slip(it, known.iter().filter(|it| !is_own(it)))?)));
+        let own = || (!known.contains(&*self.channel)).then(|| slip(&self.channel, answered))?;
+        match slips.next().or_else(|| Some((&self.channel, own()?))) {
+            Some((channel, hint)) => {
+                let message = format!("the source has no channel {}", quoted(channel));
+                Err(Diagnostic::new(Code::UnknownValue, message).with_hint(hint))
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -162,9 +183,12 @@ impl Collider {
         self.transform.rotation.check("transform/rotation")
     }
 
+    fn channel(&self) -> &str {
+        self.channel.as_deref().unwrap_or("default")
+    }
+
     fn response(&self, probe: &Probe) -> Response {
-        let channel = self.channel.as_deref().unwrap_or("default");
-        let answers = [self.responses.get(&probe.channel), probe.responses.get(channel)];
+        let answers = [self.responses.get(&probe.channel), probe.responses.get(self.channel())];
         answers.into_iter().flatten().copied().max().unwrap_or_default()
     }
 
@@ -205,9 +229,10 @@ impl Importer {
     /// ```
     ///
     /// # Errors
-    /// A rotation has no length, or a limit of this importer is broken.
+    /// A rotation has no length, a channel of the probe is misspelt, or a limit of this importer is broken.
     pub fn structured_3d(&self, colliders: &[Collider], probe: &Probe) -> Result<Collision, Error> {
         Fault::among(None, colliders, Collider::check)?;
+        probe.check_spelling(colliders)?;
         let mut list = ShapeList::new(self, "structured-3d");
         let mut namesakes: HashMap<&str, usize> = HashMap::new();
         for (index, collider) in colliders.iter().enumerate() {

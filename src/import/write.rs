@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::collision::{Object, Role};
 use super::id::Ids;
-use super::{Collision, label};
-use crate::collider::{OwnerKind, State};
+use super::{Collision, again, label};
+use crate::collider::OwnerKind;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::edit::Edit;
 use crate::jsonc::{Changes, CommentPlace};
 use crate::map::{Map, Record};
 use crate::value::NodeId;
@@ -17,13 +16,14 @@ impl Collision {
     /// Writes the shapes to `map`, through the same writer as [`Map::apply`].
     ///
     /// Objects that an earlier import of the same format and name made are found by their ids. Of
-    /// those, only the state and the shapes that differ are written, and the ones that the source
-    /// no longer has are taken out. No other record is touched.
+    /// those, only the shapes that differ are written, with the warning [`Code::Overwritten`], and the
+    /// ones that the source no longer has are taken out. No other record is touched.
     /// [Comments that name a shape's source](super::Importer::with_comments) are kept true.
     ///
     /// # Errors
     /// [`Code::NameTaken`] if a record that this import did not make has the name of an object that
-    /// it needs, and those of [`Map::apply`], such as a material slot that the map lacks.
+    /// it needs, `Overwritten` if an object would go that people have added to, unless that is
+    /// [forced](Map::with_force), and those of [`Map::apply`], such as a material slot that the map lacks.
     pub fn write_to(&self, map: &mut Map) -> Result<Changes, Error> {
         let ids = Ids::new(self.format, &self.name);
         let wanted: Vec<(String, &Object)> =
@@ -32,6 +32,12 @@ impl Collision {
             let keep: HashSet<&str> = wanted.iter().map(|(id, _)| id.as_str()).collect();
             let (kept, stale): (Vec<_>, Vec<_>) =
                 made_by(map, &ids).partition(|(id, _)| keep.contains(id.as_str()));
+            let losses =
+                stale.iter().filter_map(|(_, it)| again::lost_additions(map.record_of(*it)));
+            for loss in Vec::from_iter(losses) {
+                map.refuse(loss.clone())?;
+                map.warn(loss);
+            }
             let mut writer = Writer::new(map);
             writer.delete_objects(&stale.into_iter().map(|(_, node)| node).collect::<Vec<_>>())?;
 
@@ -40,8 +46,13 @@ impl Collision {
             writer.create_objects(&missing, neighbour.map(|record| record.node.id()))?;
             writer.finish()?;
 
+            let mut edits = Vec::new();
+            for (id, object) in &wanted {
+                let (edit, warnings) = object.edit(id, &map.owner(id.as_str())?);
+                warnings.into_iter().for_each(|warning| map.warn(warning));
+                edits.push(edit);
+            }
             // The caller has given no edits, so their numbers would mean nothing.
-            let edits = wanted.iter().map(|(id, object)| object.edit(id));
             map.apply(edits).map_err(|error| error.map(Diagnostic::in_no_edit))?;
             self.label(map, &wanted)
         })
@@ -143,15 +154,6 @@ impl Object {
             Role::Trigger { label, .. } if label.is_empty() => format!("{import}-trigger"),
             Role::Trigger { label, .. } => format!("{import}-trigger-{label}"),
             Role::Tile { x, z } => format!("{import}-tile-{x}-{z}"),
-        }
-    }
-
-    fn edit(&self, id: &str) -> Edit {
-        let edit = Edit::set(id).with_shapes(self.shapes.iter().cloned());
-        match (matches!(self.role, Role::Trigger { .. }), self.enabled) {
-            (true, true) => edit.with_state(State::Trigger),
-            (false, true) => edit.with_state(State::Solid),
-            (is_trigger, false) => edit.with_state(State::Off).with_was_trigger(is_trigger),
         }
     }
 }

@@ -66,7 +66,7 @@ impl Document {
         let has_text_inside = old.is_container() && old.span().len() > 2;
         // The file may have a way of writing an empty list. A repeated key is refused in any style.
         let is_emptied = || {
-            (new.len() == 0 && !self.style().is_plain() && !old.has_comments())
+            (new.len() == 0 && !old.has_comments())
                 && (old.is_array() || members_by_key(old).is_ok())
         };
         if old.kind() != new.kind() || !has_text_inside || is_emptied() {
@@ -95,7 +95,7 @@ impl Document {
         wanted: Wanted<'_>,
     ) -> Result<Vec<usize>, Diagnostic> {
         let (object, new) = (self.node(list), members_by_key(wanted.value)?);
-        let plan = order::of_members(object, &members_by_key(object)?, &new, self.style());
+        let plan = order::of_members(object, &members_by_key(object)?, &new);
         let (places, origins): (Vec<usize>, Vec<Origin>) = plan.into_iter().unzip();
         let items = places.iter().map(|&place| (Some(new[place].key()), new[place].value));
         self.assign_items(list, wanted, &origins, items.collect())?;

@@ -2,9 +2,9 @@
 
 use super::assign::Wanted;
 use super::pointer::{Occupant, Pointer};
-use super::{Changes, CommentPlace, Document};
-use crate::diagnostic::Error;
-use crate::value::validate;
+use super::{Changes, CommentPlace, Content, Document, ValueRef};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::value::{Node, Slot, validate};
 
 impl Document {
     /// The words of the comments in one place beside the value at `pointer`, without their `//` or
@@ -55,7 +55,8 @@ impl Document {
         self.edit(|this| this.set_comment_at(this.existing(&pointer)?, place, None))
     }
 
-    /// As [`set`](Self::set), for a value that is given as JSONC, and with its comments. A new object
+    /// As [`set`](Self::set), for a value that is given as JSONC, with its comments and the spelling
+    /// of its numbers and strings. A new object
     /// or array that holds comments keeps its layout, in this file's indentation and line endings.
     ///
     /// ```
@@ -79,18 +80,81 @@ impl Document {
         self.write_jsonc(pointer, jsonc, Occupant::Shifts)
     }
 
+    /// Puts a value that is given as JSONC in the place of the one at `pointer`, as it is laid out and
+    /// with its comments. The old value's own comments go with it.
+    ///
+    /// ```
+    /// let mut document = dhmap::Document::parse("[\n  1, // one\n  [ 2.0] // two\n]")?;
+    /// let second = document.value("/1")?.unwrap().to_jsonc()?;
+    /// let changes = document.replace_jsonc("/0", &second)?;
+    /// assert_eq!(document.text(), "[\n  [ 2.0], // two\n  [ 2.0] // two\n]");
+    /// assert_eq!(changes.dropped_comments()[0].text(), "// one");
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The syntax errors of `jsonc`, and [`Code::NotFound`](crate::Code::NotFound).
+    pub fn replace_jsonc(&mut self, pointer: &str, jsonc: &str) -> Result<Changes, Error> {
+        let (pointer, given) = (Pointer::parse(pointer)?, Self::given(jsonc)?);
+        self.edit(|this| {
+            let slot = this.existing(&pointer)?;
+            if this.value_at(slot)?.text() != given.root().text() {
+                this.replace_value(slot, Content::Cutting(&given.as_given(given.root())))?;
+            }
+            this.replace_comments(slot, &given)
+        })
+    }
+
+    fn given(jsonc: &str) -> Result<Self, Error> {
+        let given = Self::parse(jsonc)?;
+        validate(given.root()).map_err(|found| given.placed(found.into()))?;
+        Ok(given)
+    }
+
     fn write_jsonc(
         &mut self,
         pointer: &str,
         jsonc: &str,
         occupant: Occupant,
     ) -> Result<Changes, Error> {
-        let (pointer, given) = (Pointer::parse(pointer)?, Self::parse(jsonc)?);
-        validate(given.root()).map_err(|found| given.placed(found.into()))?;
+        let (pointer, given) = (Pointer::parse(pointer)?, Self::given(jsonc)?);
         self.edit(|this| {
             let wanted = Wanted { value: given.root(), commented_in: Some(&given) };
             let slot = this.add_at(&pointer, wanted, occupant)?;
+            this.adopt_spelling(slot, &given, given.root())?;
             this.adopt_comments(slot, (&given, None))
         })
+    }
+
+    /// Spells each scalar in the value at `slot` as `wanted` does, which means the same.
+    fn adopt_spelling(
+        &mut self,
+        slot: Option<Slot>,
+        given: &Self,
+        wanted: Node<'_>,
+    ) -> Result<(), Diagnostic> {
+        let own = self.value_at(slot)?;
+        if !wanted.is_container() && own.spelling() != wanted.spelling() {
+            return self.replace_value(slot, Content::Cutting(&given.as_given(wanted)));
+        }
+        let (list, mut members) = (own.id(), wanted.members());
+        for (index, item) in wanted.items().enumerate() {
+            let slot = match members.next() {
+                Some(member) => self.node(list).find(&member.key())?.map(|(slot, _)| slot),
+                None => Some(Slot { list, index }),
+            };
+            slot.map_or(Ok(()), |slot| self.adopt_spelling(Some(slot), given, item))?;
+        }
+        Ok(())
+    }
+}
+
+impl ValueRef<'_> {
+    /// Its text with the comments that a move would take along, as [`Document::set_jsonc`] takes it.
+    ///
+    /// # Errors
+    /// None, but for a bug in dhmap.
+    pub fn to_jsonc(self) -> Result<String, Error> {
+        Ok(self.document.item_text(self.node.slot_in_parent())?)
     }
 }

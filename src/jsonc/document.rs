@@ -226,6 +226,26 @@ impl Document {
         self.edit(|this| patch.apply(this))
     }
 
+    /// Makes the edits of `work` as one: all or none, and with their changes summed up.
+    ///
+    /// ```
+    /// let mut document = dhmap::Document::parse("[1, 2]")?;
+    /// let refused = document.all_or_none(|it| it.remove("/0").and(it.remove("/9")).map(drop));
+    /// assert_eq!((refused.is_err(), &*document.text()), (true, "[1, 2]"));
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// That of `work`.
+    pub fn all_or_none(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Changes, Error> {
+        let transaction = self.begin();
+        let outcome = work(self);
+        self.end(transaction, outcome)
+    }
+
     fn write(&mut self, pointer: &str, value: &Self, occupant: Occupant) -> Result<Changes, Error> {
         let pointer = Pointer::parse(pointer)?;
         validate(value.root()).map_err(Diagnostic::nowhere)?;

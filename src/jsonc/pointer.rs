@@ -129,8 +129,7 @@ impl Document {
 
     /// A new member stands where the file's habits have its key.
     fn habitual(&self, end: Slot, key: Option<&str>) -> Slot {
-        let index =
-            key.map_or(end.index, |key| order::of_key(self.node(end.list), key, self.style()));
+        let index = key.map_or(end.index, |key| order::of_key(self.node(end.list), key));
         Slot { index, ..end }
     }
 

@@ -36,18 +36,10 @@ words! {
     /// Every style leaves the lines that an edit has no business with as they are.
     #[derive(Default)]
     pub enum Style {
-        /// One fixed spelling, with only the file's indentation, commas and line endings.
-        Plain = "plain",
         /// The file's own habits: line breaks, spacing, braces, the order of keys and escapes.
         #[default]
         Native = "native",
         /// As `Native`, and a line that is edited also keeps the file's columns and decimals.
         Aligned = "aligned",
-    }
-}
-
-impl Style {
-    pub(crate) fn is_plain(self) -> bool {
-        self == Self::Plain
     }
 }

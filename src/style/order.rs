@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::Style;
 use super::place::Place;
 use super::precedents::{Precedents, habit, nearest};
 use crate::matching::{Origin, match_members, origins};
@@ -18,9 +17,9 @@ const MOST_KEYS: usize = 64;
 
 /// The index for a new member: where the precedents have its key, or in its place among sorted
 /// keys, or last.
-pub(crate) fn of_key(object: Node<'_>, key: &str, style: Style) -> usize {
+pub(crate) fn of_key(object: Node<'_>, key: &str) -> usize {
     let len = object.len();
-    if style.is_plain() || len == 0 {
+    if len == 0 {
         return len;
     }
     let by_precedents = || (len <= MOST_KEYS).then(|| in_precedents(object, key))?;
@@ -74,10 +73,9 @@ pub(crate) fn of_members(
     object: Node<'_>,
     old: &Members<'_>,
     new: &Members<'_>,
-    style: Style,
 ) -> Vec<(usize, Origin)> {
     let kept: Vec<Option<usize>> = new.keys().map(|key| old.get_index_of(&**key)).collect();
-    if !style.is_plain() && kept.iter().flatten().is_sorted() {
+    if kept.iter().flatten().is_sorted() {
         // The replacing value is in the file's order, so it says where its new keys stand.
         let old_keys: Vec<u64> = (0..old.len() as u64).collect();
         let fresh = |(at, kept): (usize, &Option<usize>)| kept.unwrap_or(old.len() + at) as u64;
@@ -88,7 +86,7 @@ pub(crate) fn of_members(
     }
     let placed = kept.into_iter().enumerate().map(|(at, kept)| match kept {
         Some(index) => ((index, true), (at, Origin::Kept(index))),
-        None => ((of_key(object, &new[at].key(), style), false), (at, Origin::New)),
+        None => ((of_key(object, &new[at].key()), false), (at, Origin::New)),
     });
     let mut placed: Vec<_> = placed.collect();
     placed.sort_by_key(|(place, _)| *place);

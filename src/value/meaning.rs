@@ -88,9 +88,13 @@ fn whole_digits(spelling: &str) -> Option<String> {
     Some([sign, digits.trim_start_matches('0'), &zeros].concat())
 }
 
-/// How a number is written. Only one that would need a long run of zeros gets an exponent.
+/// How a number is written. Only one that would need a long run of zeros gets an exponent. One with
+/// more digits than an `f64` keeps stays as it is spelled.
 pub(crate) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
     let plain = decimal(number).ok_or_else(|| out_of_range(number))?;
+    if significant_digits(&plain).ne(significant_digits(number.spelling())) {
+        return Ok(number.spelling().into());
+    }
     let is_far = |value: &f64| *value != 0.0 && !(1e-10..1e21).contains(&value.abs());
     Ok(match (plain, number.as_f64().filter(is_far)) {
         (Cow::Owned(plain), Some(value)) if plain == value.to_string() => {
@@ -98,6 +102,11 @@ pub(crate) fn shortest(number: Node<'_>) -> Result<Cow<'_, str>, Diagnostic> {
         }
         (plain, _) => plain,
     })
+}
+
+fn significant_digits(spelling: &str) -> impl Iterator<Item = char> {
+    let mantissa = spelling.split(['e', 'E']).next().unwrap_or_default();
+    mantissa.trim_matches(['-', '0', '.']).chars().filter(|sign| *sign != '.')
 }
 
 pub(crate) fn out_of_range(number: Node<'_>) -> Diagnostic {

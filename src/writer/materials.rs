@@ -5,7 +5,7 @@
 
 use super::Writer;
 use super::in_place::InPlace;
-use crate::diagnostic::{Code, Diagnostic, Error, quoted, suggestion};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 use crate::edit::{MaterialRename, Scope};
 use crate::jsonc::Items;
 
@@ -47,11 +47,8 @@ impl Writer<'_> {
         if is_slot || wearers.any(|it| self.map.slots_worn(it).any(|slot| slot == *from)) {
             return Ok(());
         }
-        let mut known = self.map.some_materials();
-        let slips = |slot: &str| strsim::osa_distance(&slot.to_lowercase(), &from.to_lowercase());
-        known.retain(|slot| slot != to && slot.len().abs_diff(from.len()) <= 2);
-        known.retain(|slot| slips(slot) <= (slot.len().max(from.len()) / 3).min(2));
-        let Some(hint) = suggestion(from, known) else { return Ok(()) };
+        let known = self.map.some_materials().into_iter().filter(|slot| slot != to);
+        let Some(hint) = slip(from, known) else { return Ok(()) };
         let message = format!("the map has no material {} to rename", quoted(from));
         self.map.refuse(Diagnostic::new(Code::UnknownMaterial, message).with_hint(hint))
     }

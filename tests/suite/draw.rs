@@ -184,6 +184,16 @@ fn what_the_map_does_not_place_is_counted_and_not_guessed() {
 }
 
 #[test]
+fn what_is_not_enabled_is_not_drawn() {
+    let off = json!({ "path": "a", "enabled": false, "components": [{ "$type": "dh.collider", "shapes": [ball(1.0)] }] });
+    let world = json!({ "$type": "world", "name": "world", "children": [off] });
+    assert_eq!(
+        draw(&[world], "").2,
+        "drew 0 shapes; not drawn: 1 shape on parts that are not enabled\n"
+    );
+}
+
+#[test]
 fn no_scene_is_too_empty_or_too_thin_to_draw() {
     let squashed = |scale| vec![holding("a", json!({ "scale": scale }), ball(1.0))];
     for records in

@@ -40,7 +40,9 @@ fn numbers_are_compared_by_value_however_they_are_spelled() {
     assert!(is_equal("0.1", "0.10000000000000001"));
 
     let mut document = Document::parse("0").unwrap();
-    document.set_jsonc("", "[9007199254740993.0, 1000000000000000000000001.0, 1.5e300]").unwrap();
+    let numbers = "[9007199254740993.0, 1000000000000000000000001.0, 1.5e300]";
+    let patch = format!(r#"{{ "op": "replace", "path": "", "value": {numbers} }}"#);
+    document.patch(&patch.parse().unwrap()).unwrap();
     assert_eq!(document.text(), "[9007199254740993, 1000000000000000000000001, 1.5e300]");
 }
 

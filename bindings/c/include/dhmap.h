@@ -183,14 +183,15 @@ struct DhmapReply dhmap_editor_settle(struct DhmapEditor *editor,
 // that was found or null, and the `style` and the `layout` to open the map with.
 struct DhmapReply dhmap_settings_find(struct DhmapStr path);
 
-// Opens a map from its text. `style` is `plain`, `native` or `aligned`, and `layout` is the text
+// Opens a map from its text. `style` is `native` or `aligned`, and `layout` is the text
 // of a layout file. Both are optional.
 struct DhmapReply dhmap_map_parse(struct DhmapStr text,
                                   struct DhmapStr style,
                                   struct DhmapStr layout,
                                   struct DhmapMap **out);
 
-// As `dhmap_map_parse`, from a file that `dhmap_map_save` writes back.
+// As `dhmap_map_parse`, from a file that `dhmap_map_save` writes back. The project's `.dhmap.jsonc`
+// gives the style and the layout where they are not given.
 struct DhmapReply dhmap_map_open(struct DhmapStr path,
                                  struct DhmapStr style,
                                  struct DhmapStr layout,
@@ -209,6 +210,9 @@ struct DhmapReply dhmap_map_text(struct DhmapMap *map);
 // Gives the map a copy of the map as the compiler left it.
 struct DhmapReply dhmap_map_set_compiled(struct DhmapMap *map,
                                          struct DhmapMap *compiled);
+
+// Unless `force` is 0, later edits and patches are written even if they give the map a new error.
+struct DhmapReply dhmap_map_set_force(struct DhmapMap *map, int32_t force);
 
 // Applies the text of an edits file, all or nothing. Answers with the changes.
 struct DhmapReply dhmap_map_apply(struct DhmapMap *map, struct DhmapStr edits);

@@ -3,8 +3,9 @@
 use std::ffi::c_char;
 use std::fmt::Display;
 use std::slice;
+use std::sync::Arc;
 
-use dhmap::{Address, Edit, Filter, Layout, Style};
+use dhmap::{Address, Edit, Filter, Layout, Settings, Style};
 
 use crate::reply::{Failure, Outcome};
 
@@ -55,8 +56,19 @@ impl DhmapStr {
     }
 
     pub(crate) fn style(&self) -> Outcome<Style> {
-        let styles = [Style::Plain, Style::Native, Style::Aligned].map(|style| (style, style));
+        let styles = [Style::Native, Style::Aligned].map(|style| (style, style));
         Ok(self.word("style", &styles)?.unwrap_or_default())
+    }
+
+    /// The style and the layout for the file at this path. Its project's settings give what the caller
+    /// does not.
+    pub(crate) fn settings(&self, style: &Self, layout: &Self) -> Outcome<(Style, Arc<Layout>)> {
+        let (given, found) =
+            ((style.style()?, layout.layout()?), Settings::find(self.text("path")?)?);
+        Ok((
+            if style.data.is_null() { found.style() } else { given.0 },
+            if layout.data.is_null() { found.layout() } else { given.1.into() },
+        ))
     }
 
     pub(crate) fn side<T: Copy>(&self, ours: T, theirs: T) -> Outcome<T> {

@@ -73,7 +73,7 @@ pub extern "C" fn dhmap_settings_find(path: DhmapStr) -> DhmapReply {
     })
 }
 
-/// Opens a map from its text. `style` is `plain`, `native` or `aligned`, and `layout` is the text
+/// Opens a map from its text. `style` is `native` or `aligned`, and `layout` is the text
 /// of a layout file. Both are optional.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_map_parse(
@@ -88,7 +88,8 @@ pub extern "C" fn dhmap_map_parse(
     })
 }
 
-/// As `dhmap_map_parse`, from a file that `dhmap_map_save` writes back.
+/// As `dhmap_map_parse`, from a file that `dhmap_map_save` writes back. The project's `.dhmap.jsonc`
+/// gives the style and the layout where they are not given.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_map_open(
     path: DhmapStr,
@@ -97,7 +98,7 @@ pub extern "C" fn dhmap_map_open(
     out: Option<&mut MaybeUninit<Option<Box<DhmapMap>>>>,
 ) -> DhmapReply {
     create(out, || {
-        let (style, layout) = (style.style()?, layout.layout()?);
+        let (style, layout) = path.settings(&style, &layout)?;
         let file = MapFile::open(path.text("path")?)?.with_layout(layout).with_style(style);
         Ok(DhmapMap(Lock::new(Open { source: Source::File(file), surplus: None })))
     })
@@ -136,6 +137,12 @@ pub extern "C" fn dhmap_map_set_compiled(
         lock(map)?.map().set_compiled(compiled);
         Ok(())
     })
+}
+
+/// Unless `force` is 0, later edits and patches are written even if they give the map a new error.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_set_force(map: Option<&DhmapMap>, force: i32) -> DhmapReply {
+    act(|| lock(map).map(|mut open| open.map().set_force(force != 0)))
 }
 
 /// Applies the text of an edits file, all or nothing. Answers with the changes.

@@ -116,7 +116,7 @@ static void each_fault_has_its_status(DhmapMap *map) {
 
   EXPECT(dhmap_map_parse(S("[\"\xe4\"]"), NONE, NONE, &no_map), BAD_ARGUMENT, "`text` is not UTF-8 at byte 2");
   EXPECT(dhmap_map_parse((DhmapStr){"[]", (size_t)-1}, NONE, NONE, &no_map), BAD_ARGUMENT, "negative length");
-  EXPECT(dhmap_map_parse(S("[]"), S("neat"), NONE, &no_map), BAD_ARGUMENT, "one of: plain, native, aligned");
+  EXPECT(dhmap_map_parse(S("[]"), S("neat"), NONE, &no_map), BAD_ARGUMENT, "one of: native, aligned");
   EXPECT(dhmap_map_parse(S("[]"), NONE, S("{ \"idKey\": 1 }"), &no_map), MALFORMED, "\"wrong-type\"");
   EXPECT(dhmap_map_parse(S("[1 2]"), NONE, NONE, &no_map), REFUSED, "\"syntax\"");
   EXPECT(dhmap_map_parse(S("[]\0"), NONE, NONE, &no_map), REFUSED, "\"severity\":\"error\"");

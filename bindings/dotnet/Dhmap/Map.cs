@@ -29,7 +29,7 @@ namespace Dhmap
             return new Map(map);
         }
 
-        /// <summary>Opens a file that is UTF-8, or UTF-16 with a byte order mark.</summary>
+        /// <summary>Opens a file that is UTF-8, or UTF-16 with a byte order mark. Without settings, it has its project's.</summary>
         public static Map Open(string path, Settings settings = null)
         {
             var map = IntPtr.Zero;
@@ -57,6 +57,9 @@ namespace Dhmap
         /// <summary>Gives the map a copy of the map as the compiler left it.</summary>
         public void SetCompiled(Map compiled) =>
             Call.Act(call => dhmap_map_set_compiled(Handle, Require.Open(compiled, nameof(compiled))));
+
+        /// <summary>Lets later edits and patches through even if they give the map a new error, which is then a warning.</summary>
+        public void SetForce(bool force) => Call.Act(call => dhmap_map_set_force(Handle, force ? 1 : 0));
 
         /// <summary>Makes edits, all or none.</summary>
         public Changes Apply(params Edit[] edits) => Apply(edits.AsEnumerable());

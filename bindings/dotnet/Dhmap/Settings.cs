@@ -5,8 +5,6 @@ namespace Dhmap
     /// <summary>How closely new text follows the file that it is written into.</summary>
     public enum Style
     {
-        /// <summary>One fixed spelling, with only the file's indentation, commas and line endings.</summary>
-        Plain,
         /// <summary>The file's own habits: line breaks, spacing, braces, the order of keys and escapes.</summary>
         Native,
         /// <summary>As <see cref="Native"/>, and a line that is edited also keeps the file's columns and decimals.</summary>

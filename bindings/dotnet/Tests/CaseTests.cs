@@ -36,15 +36,16 @@ static class CaseTests
 
         var before = form(body("map"));
         var style = (Style)Enum.Parse(typeof(Style), words("style").FirstOrDefault() ?? "Native", true);
-        Action run = () => Check(before, style, body, form);
+        Action run = () => Check(before, style, find("forced") != null, body, form);
         if (find("refused") == null) run();
         else Assert.Refused(words("refused")[0], run);
     }
 
-    static void Check(string before, Style style, Func<string, string> body, Func<string, string> form)
+    static void Check(string before, Style style, bool force, Func<string, string> body, Func<string, string> form)
     {
         using (var map = Map.Parse(before, new Settings(style)))
         {
+            map.SetForce(force);
             if (body("compiled") != null)
             {
                 using (var compiled = Map.Parse(body("compiled"))) map.SetCompiled(compiled);

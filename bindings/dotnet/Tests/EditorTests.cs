@@ -129,6 +129,7 @@ static class EditorTests
             Assert.Equal(null, editor.EffectiveCollider(lamp));
             using (var compiled = Map.Parse(Harbor))
             {
+                compiled.SetForce(true);
                 compiled.Apply(Edit.Add(lamp).WithShapes(ball), Edit.Patch(lamp, Patch.Add("/components/0/generated", true)));
                 editor.SetCompiled(compiled);
             }

@@ -16,6 +16,7 @@ static class InteropTests
         var header = File.ReadAllText("bindings/c/include/dhmap.h");
         Func<string, string> managed = type => type.Contains("**") ? "IntPtr&"
             : type.Contains("*") ? Regex.Match(type, @"Dhmap(\w+)").Groups[1].Value + "Handle"
+            : type.Contains("int32_t") ? "Int32"
             : type.Contains("size_t") ? "UIntPtr" : Regex.Match(type, @"Dhmap(\w+)").Groups[1].Value;
         // A handle that is being released can only be passed as its pointer.
         Func<string, string, string> argument = (name, type) => name.Contains("_free") && type.Contains("*") ? "IntPtr" : managed(type);

@@ -67,7 +67,7 @@ static class MapTests
         {
             var changes = map.Apply(
                 Edit.Duplicate("bell").WithId("s2").WithName("gong"),
-                Edit.Create(Value.Object().With("$type", "light").With("name", "lamp").With("on", true)).After("gong").Before("gulls"),
+                Edit.Create(Value.Object().With("$type", "light").With("id", "l1").With("name", "lamp").With("on", true)).After("gong").Before("gulls"),
                 Edit.Rename("gulls", "terns"),
                 Edit.MoveBefore("terns", "gong"),
                 Edit.MoveAfter("gong", "lamp"),
@@ -75,7 +75,7 @@ static class MapTests
                 Edit.Patch("gong", Patch.Copy("/gain", "/max"), Patch.Remove("/gain")),
                 Edit.Delete("bell"));
             Assert.Equal(
-                Quoted("[\n  { '$type': 'sound', 'name': 'terns' },\n  { '$type': 'light', 'name': 'lamp', 'lit': true, 'at': [1, 2, 3] },\n"
+                Quoted("[\n  { '$type': 'sound', 'name': 'terns' },\n  { '$type': 'light', 'id': 'l1', 'name': 'lamp', 'lit': true, 'at': [1, 2, 3] },\n"
                     + "  { '$type': 'sound', 'id': 's2', 'name': 'gong', 'max': 1.0 }\n]"),
                 map.Text);
             Assert.Items("// loud", changes.DroppedComments);
@@ -138,22 +138,22 @@ static class MapTests
         {
             var path = Path.Combine(folder, "sounds.dh-map");
             File.WriteAllText(path, Quoted(Text));
-            File.WriteAllText(Path.Combine(folder, ".dhmap.jsonc"), Quoted("{ 'style': 'plain', 'layout': { 'nameKey': 'title' } }"));
+            File.WriteAllText(Path.Combine(folder, ".dhmap.jsonc"), Quoted("{ 'style': 'aligned', 'layout': { 'nameKey': 'title' } }"));
             var found = Settings.Find(path);
-            Assert.Items("Plain .dhmap.jsonc", new object[] { found.Style, Path.GetFileName(found.Path) });
+            Assert.Items("Aligned .dhmap.jsonc", new object[] { found.Style, Path.GetFileName(found.Path) });
 
             using (var map = Parse(Text, new Settings(Style.Native, found.Layout)))
             {
                 map.Apply(create);
                 Assert.Equal(Quoted(Text.Replace("'bell'}", "'bell'},\n  {'$type':'sound','title':'surf'}")), map.Text);
             }
-            using (var map = Map.Open(path, found))
+            using (var map = Map.Open(path))
             using (var editor = Editor.Open(path, found))
             {
                 map.Apply(create);
                 editor.Apply(create);
                 editor.Save();
-                Assert.Equal(Quoted(Text.Replace("'bell'}", "'bell'},\n  { '$type': 'sound', 'title': 'surf' }")), map.Text);
+                Assert.Equal(Quoted(Text.Replace("'bell'}", "'bell'},\n  {'$type':'sound','title':'surf'}")), map.Text);
                 Assert.Equal(map.Text, File.ReadAllText(path));
                 Assert.Refused("changed-on-disk", () => map.Save());
             }

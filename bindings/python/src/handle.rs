@@ -1,5 +1,6 @@
 //! The bookmark behind a view. Each call finds its value anew, and reads or edits it under one lock.
 
+use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
 use dhmap::syntax::Kind;
@@ -8,9 +9,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyKeyError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::convert::{raw, to_python};
+use crate::convert::{Value, number, step, to_python};
 use crate::error::{GoneError, OrRaise};
 use crate::options::choose;
 use crate::source::{Held, Source};
@@ -73,8 +74,18 @@ fn clamped(index: isize, list: ValueRef<'_>) -> usize {
     from_start(index, list).unwrap_or(0).min(list.len())
 }
 
+fn new_pointer(index: isize, list: ValueRef<'_>) -> String {
+    format!("{}/{}", list.pointer(), clamped(index, list))
+}
+
+/// Ends the views of what was at `pointer`, and passes the changes on.
+fn renewed(document: &Document, pointer: &str, changes: Changes) -> PyResult<Changes> {
+    document.value(pointer).or_raise()?.into_iter().for_each(ValueRef::end_bookmarks);
+    Ok(changes)
+}
+
 fn member_pointer(object: ValueRef<'_>, key: &str) -> String {
-    format!("{}/{}", object.pointer(), key.replace('~', "~0").replace('/', "~1"))
+    object.pointer() + &step(key)
 }
 
 /// The pointer to an item of `list`, or without a step to the list itself.
@@ -100,6 +111,7 @@ pub(crate) fn item<'py>(
             Handle::new(source, value.bookmark(), kind == Kind::Object)
                 .into_bound_py_any(source.py())
         }
+        Kind::Number => number(source.py(), &value.text(), true),
         _ => to_python(source.py(), value),
     }
 }
@@ -142,6 +154,21 @@ impl Handle {
         read(self.find(self.source.get().0.lock(py).map()?.document())?)
     }
 
+    /// The bits of each number in the value.
+    pub(crate) fn numbers(&self, py: Python<'_>) -> PyResult<HashSet<u64>> {
+        fn collect(value: ValueRef<'_>, found: &mut HashSet<u64>) {
+            let text = (value.kind() == Kind::Number).then(|| value.text());
+            found.extend(text.and_then(|text| text.parse().ok()).map(f64::to_bits));
+            let members = value.members().into_iter().flatten().map(|(_, member)| member);
+            members.chain(value.elements()).for_each(|item| collect(item, found));
+        }
+        let mut found = HashSet::new();
+        self.read(py, |value| {
+            collect(value, &mut found);
+            Ok(found)
+        })
+    }
+
     /// `locate` looks at the value, and `edit` then writes about `bytes` at the place that it gave.
     fn edit<P>(
         &self,
@@ -174,6 +201,11 @@ impl Handle {
         self.read(py, |value| Ok(value.text().into_owned()))
     }
 
+    /// The text of an item, or without a step of the value itself, with its own comments.
+    fn jsonc(&self, py: Python<'_>, step: Option<Step>) -> PyResult<String> {
+        self.read(py, |list| step.map_or(Ok(list), |step| step.find(list))?.to_jsonc().or_raise())
+    }
+
     fn unwrap<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |value| to_python(py, value))
     }
@@ -198,22 +230,39 @@ impl Handle {
     }
 
     /// Gives the value itself a new meaning.
-    fn assign(&self, py: Python<'_>, value: &str) -> PyResult<Dropped> {
-        let set = |document: &mut Document, at: String| document.set(&at, raw(value)?).or_raise();
-        self.edit(py, value.len(), |own| Ok(own.pointer()), set)
+    fn assign(&self, py: Python<'_>, value: &Value) -> PyResult<Dropped> {
+        self.edit(
+            py,
+            value.json.len(),
+            |own| Ok(own.pointer()),
+            |document, at| value.write(document, &at, false, |it, meaning| it.set(&at, meaning)),
+        )
     }
 
     /// As in a dict or a list, what is put in is another value than the one that was there.
-    fn set(&self, py: Python<'_>, step: Step, value: &str, is_jsonc: bool) -> PyResult<Dropped> {
-        let set = |document: &mut Document, at: String| {
-            let changes = match is_jsonc {
-                true => document.set_jsonc(&at, value).or_raise()?,
-                false => document.set(&at, raw(value)?).or_raise()?,
-            };
-            document.value(&at).or_raise()?.into_iter().for_each(ValueRef::end_bookmarks);
-            Ok(changes)
-        };
-        self.edit(py, value.len(), |list| step.pointer(list), set)
+    fn set(&self, py: Python<'_>, step: Step, value: &Value, replaces: bool) -> PyResult<Dropped> {
+        self.edit(
+            py,
+            value.json.len(),
+            |list| step.pointer(list),
+            |document, at| {
+                let changes =
+                    value.write(document, &at, replaces, |it, meaning| it.set(&at, meaning))?;
+                renewed(document, &at, changes)
+            },
+        )
+    }
+
+    fn set_jsonc(&self, py: Python<'_>, step: Step, text: &str) -> PyResult<Dropped> {
+        self.edit(
+            py,
+            text.len(),
+            |list| step.pointer(list),
+            |document, at| {
+                let changes = document.set_jsonc(&at, text).or_raise()?;
+                renewed(document, &at, changes)
+            },
+        )
     }
 
     /// Ends the views of the value, which stays.
@@ -224,19 +273,19 @@ impl Handle {
         })
     }
 
-    fn insert(
-        &self,
-        py: Python<'_>,
-        index: isize,
-        value: &str,
-        is_jsonc: bool,
-    ) -> PyResult<Dropped> {
-        let locate =
-            |list: ValueRef<'_>| Ok(format!("{}/{}", list.pointer(), clamped(index, list)));
-        self.edit(py, value.len(), locate, |document, at| match is_jsonc {
-            true => document.insert_jsonc(&at, value).or_raise(),
-            false => document.insert(&at, raw(value)?).or_raise(),
-        })
+    fn insert(&self, py: Python<'_>, index: isize, value: &Value) -> PyResult<Dropped> {
+        self.edit(
+            py,
+            value.json.len(),
+            |list| Ok(new_pointer(index, list)),
+            |document, at| value.write(document, &at, true, |it, meaning| it.insert(&at, meaning)),
+        )
+    }
+
+    fn insert_jsonc(&self, py: Python<'_>, index: isize, text: &str) -> PyResult<Dropped> {
+        let insert =
+            |document: &mut Document, at: String| document.insert_jsonc(&at, text).or_raise();
+        self.edit(py, text.len(), |list| Ok(new_pointer(index, list)), insert)
     }
 
     fn insert_member(
@@ -244,11 +293,11 @@ impl Handle {
         py: Python<'_>,
         index: isize,
         key: &str,
-        value: &str,
+        value: &Value,
     ) -> PyResult<Dropped> {
         let locate = |list: ValueRef<'_>| Ok((member_pointer(list, key), clamped(index, list)));
-        self.edit(py, value.len(), locate, |document, (at, index)| {
-            document.insert_member(&at, index, raw(value)?).or_raise()
+        self.edit(py, value.json.len(), locate, |document, (at, index)| {
+            value.write(document, &at, true, |it, meaning| it.insert_member(&at, index, meaning))
         })
     }
 
@@ -257,25 +306,18 @@ impl Handle {
         self.edit(py, 0, locate, |document, at| document.remove(&at).or_raise())
     }
 
-    /// Removes an item, and gives what `get` gave, and its value. No other thread comes between.
-    fn pop<'py>(
-        &self,
-        py: Python<'py>,
-        step: Step,
-    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>, Dropped)> {
+    /// Removes an item, and gives its value. No other thread comes between.
+    fn pop<'py>(&self, py: Python<'py>, step: Step) -> PyResult<(Bound<'py, PyAny>, Dropped)> {
         let mut held = self.source.get().0.lock(py);
         let document = held.map()?.document_mut();
         let found = step.find(self.find(document)?)?;
-        let (old, value) = (item(self.source.bind(py), found)?, to_python(py, found)?);
-        let at = found.pointer();
-        Ok((old, value, dropped(&document.remove(&at).or_raise()?)))
+        let (value, at) = (to_python(py, found)?, found.pointer());
+        Ok((value, dropped(&document.remove(&at).or_raise()?)))
     }
 
     fn move_item(&self, py: Python<'_>, source: Step, target: Step) -> PyResult<Dropped> {
         let locate = |list: ValueRef<'_>| Ok((source.find(list)?.pointer(), target.pointer(list)?));
-        self.edit(py, 0, locate, |document, (from, to)| {
-            document.move_with_comments(&from, &to).or_raise()
-        })
+        self.edit(py, 0, locate, |document, (from, to)| document.move_value(&from, &to).or_raise())
     }
 
     /// Makes these moves, each from an index and to one, as one edit.
@@ -283,7 +325,7 @@ impl Handle {
         let make = |document: &mut Document, list: String| {
             let at = |index| format!("{list}/{index}");
             let step = |(from, to)| json!({ "op": "move", "from": at(from), "path": at(to) });
-            let patch = Value::from_iter(moves.into_iter().map(step)).to_string();
+            let patch = serde_json::Value::from_iter(moves.into_iter().map(step)).to_string();
             document.patch(&Patch::parse(patch).or_raise()?).or_raise()
         };
         self.edit(py, usize::MAX, |list| Ok(list.pointer()), make)

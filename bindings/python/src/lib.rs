@@ -21,7 +21,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        convert::to_json, editor::Editor, handle::Handle, merge::Merge, migrate::migrate,
+        convert::Value, editor::Editor, handle::Handle, merge::Merge, migrate::migrate,
         source::Source,
     };
 

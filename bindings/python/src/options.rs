@@ -25,7 +25,7 @@ pub(crate) struct Options(Option<String>, Option<Given>, bool);
 
 impl Options {
     pub(crate) fn style(&self) -> PyResult<Option<Style>> {
-        let styles = [Style::Plain, Style::Native, Style::Aligned];
+        let styles = [Style::Native, Style::Aligned];
         let choices = styles.map(|style| (style.to_string(), style));
         self.0.as_deref().map(|word| choose("style", word, choices)).transpose()
     }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use dhmap::{Address, Document, Edit, Filter, Map, MapFile, Patch};
+use dhmap::{Address, Changes, Document, Edit, Filter, Map, MapFile, Patch};
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::convert::{json, raw};
+use crate::convert::{Value, json};
 use crate::error::{GoneError, OrRaise};
 use crate::handle::{Handle, item};
 use crate::options::{Given, Options};
@@ -39,6 +39,19 @@ impl Held {
             Self::File(file) => Ok(file.map_mut()),
             Self::Nothing => Err(GoneError::new_err("the migration is done with this map")),
         }
+    }
+
+    /// Force holds for one call. Gives the JSON of the changes.
+    fn edit(
+        &mut self,
+        force: bool,
+        edit: impl FnOnce(&mut Map) -> Result<Changes, dhmap::Error>,
+    ) -> PyResult<String> {
+        let map = self.map()?;
+        map.set_force(force);
+        let outcome = edit(map);
+        map.set_force(false);
+        json(&outcome.or_raise()?)
     }
 }
 
@@ -108,30 +121,38 @@ impl Source {
         item(this, value.ok_or_else(|| PyKeyError::new_err(pointer.to_owned()))?)
     }
 
-    fn set(&self, py: Python<'_>, pointer: &str, value: &str) -> PyResult<String> {
+    fn update(&self, py: Python<'_>, value: &Value) -> PyResult<String> {
         self.0.work(py, |held| {
-            json(&held.map()?.document_mut().set(pointer, raw(value)?).or_raise()?)
+            json(
+                &value.write(held.map()?.document_mut(), "", false, |it, meaning| {
+                    it.set("", meaning)
+                })?,
+            )
         })
     }
 
-    /// Only a patch of a map warns of the records that it breaks.
+    /// A document that is no map has no `check` to pass, so `force` is `None` for it.
     fn patch(
         &self,
         py: Python<'_>,
         patch: Given,
         keeps_comments: bool,
-        is_map: bool,
+        force: Option<bool>,
     ) -> PyResult<String> {
         self.0.work(py, |held| {
             let patch = patch.parse(Patch::parse)?.with_comments(keeps_comments);
-            let map = held.map()?;
-            let changes = if is_map { map.patch(&patch) } else { map.document_mut().patch(&patch) };
-            json(&changes.or_raise()?)
+            match force {
+                Some(force) => held.edit(force, |map| map.patch(&patch)),
+                None => json(&held.map()?.document_mut().patch(&patch).or_raise()?),
+            }
         })
     }
 
-    fn apply(&self, py: Python<'_>, edits: Given) -> PyResult<String> {
-        self.0.work(py, |held| json(&held.map()?.apply(edits.parse(Edit::parse_list)?).or_raise()?))
+    fn apply(&self, py: Python<'_>, edits: Given, force: bool) -> PyResult<String> {
+        self.0.work(py, |held| {
+            let edits = edits.parse(Edit::parse_list)?;
+            held.edit(force, |map| map.apply(edits))
+        })
     }
 
     fn set_compiled(&self, py: Python<'_>, compiled: &Self) -> PyResult<()> {

@@ -69,7 +69,7 @@ def replayed(text, text_edits):
 @pytest.mark.parametrize("case", list(read_cases()))
 def test_a_case_gives_its_exact_bytes(case):
     for before, edit, saved in trials(case):
-        styles, _ = case.get("style", (["native", "plain"], ""))
+        styles, _ = case.get("style", (["native"], ""))
         for style, form in itertools.product(styles, FORMS):
             check(case, style, form(before), edit, form(saved))
         try:
@@ -86,18 +86,18 @@ def without_repeats(members):
 
 
 def exact(spelling):
-    if abs(float(spelling)) >= 2**53:
+    if abs(float(spelling)) >= 2**53 or len(spelling) > 16:
         raise ValueError
     return float(spelling)
 
 
 def check(case, style, before, edit, saved):
     def run():
-        m = (dhmap.Map if "edits" in case else dhmap.Document)(before, style=style)
+        m = dhmap.Map(before, style=style)
         if "compiled" in case:
             m.set_compiled(dhmap.Map(case["compiled"][1]))
         try:
-            return m, m.apply(edit) if "edits" in case else m.patch(edit)
+            return m, (m.apply if "edits" in case else m.patch)(edit, force="forced" in case)
         except dhmap.Error:
             assert m.text == before
             raise

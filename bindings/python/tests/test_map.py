@@ -43,7 +43,9 @@ def test_views_outlast_a_patch_that_breaks_a_record(harbor):
     m = dhmap.Map(harbor)
     gate, pier, _ = m.records()
     move = {"op": "move", "from": "/objects/0", "path": "/objects/1"}
-    changes = m.patch([move, {"op": "copy", "from": "/objects/1", "path": "/objects/-"}])
+    changes = m.patch(
+        [move, {"op": "copy", "from": "/objects/1", "path": "/objects/-"}], force=True
+    )
     assert {found.code for found in changes.warnings} == {"broken-record"}
     assert (gate.pointer, pier.pointer) == ("/objects/1", "/objects/0")
 
@@ -104,8 +106,8 @@ def test_check_places_what_it_finds(harbor):
 
 
 def test_a_layout_and_a_style_are_taken():
-    m = dhmap.Map('{ "$type": "prop", "label": "a" }', layout={"nameKey": "label"}, style="plain")
-    assert (m.record("a").pointer, m.style) == ("", "plain")
+    m = dhmap.Map('{ "$type": "prop", "label": "a" }', layout={"nameKey": "label"}, style="aligned")
+    assert (m.record("a").pointer, m.style) == ("", "aligned")
     with pytest.raises(ValueError, match="aligned"):
         dhmap.Map("{}", style="pretty")
 
@@ -116,6 +118,16 @@ def test_an_error_has_its_diagnostics_and_can_be_pickled():
     for error in (refusal.value, pickle.loads(pickle.dumps(refusal.value))):
         assert (error.code, error.line, error.column) == ("syntax", 2, 9)
         assert error.diagnostics[0].message in str(error)
+
+
+def test_an_edit_that_breaks_the_map_needs_force(harbor):
+    m, twin = dhmap.Map(harbor), {"op": "replace", "path": "/objects/1/id", "value": "b1"}
+    with pytest.raises(dhmap.Error) as refusal:
+        m.patch(twin)
+    assert (refusal.value.code, m.text) == ("duplicate-id", harbor)
+    assert [found.code for found in m.patch(twin, force=True).warnings] == ["broken-record"]
+    with pytest.raises(dhmap.Error):
+        m.patch({**twin, "path": "/objects/2/id", "value": "B1"})
 
 
 def test_a_refused_batch_names_its_edit_and_changes_nothing(harbor):
@@ -156,12 +168,12 @@ def test_a_missing_file_is_the_cause_of_its_error(tmp_path):
         dhmap.Map("{}").save()
 
 
-def test_settings_count_when_asked_for(tmp_path):
+def test_settings_count_unless_they_are_declined(tmp_path):
     (tmp_path / ".dhmap.jsonc").write_text('{ "style": "aligned" }')
     (tmp_path / "a.dh-map").write_text("{}")
-    options = [{}, {"settings": True}, {"settings": True, "style": "plain"}]
+    options = [{}, {"settings": False}, {"style": "native"}]
     styles = [dhmap.Map.open(tmp_path / "a.dh-map", **it).style for it in options]
-    assert styles == ["native", "aligned", "plain"]
+    assert styles == ["aligned", "native", "native"]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,8 @@ ON_A_LIST = [
     "it.__setitem__(-1, [0])", "it.__setitem__(4, 0)", "it.__setitem__(slice(1, 3), 'xyz')",
     "it.__setitem__(slice(0, 4, 2), [8, 9])", "it.__setitem__(slice(0, 4, 2), [8])",
     "it.__delitem__(-2)", "it.__delitem__(4)", "it.__delitem__(slice(None, None, -2))",
-    "it.__iadd__([4])", "hash(it)",
+    "it.__iadd__([4])", "hash(it)", "it * 2", "2 * it", "it * 'x'", "it.__imul__(2)",
+    "it.__imul__(0)", "it < [3, 2]", "it >= [3]", "it < (3,)", "it + (5,)",
 ]  # fmt: skip
 
 ON_A_DICT = [
@@ -35,7 +36,8 @@ ON_A_DICT = [
     "('a', 1) in it.items()", "dict(it)", "it == {'n': None, 'b': [2], 'a': 1}", "repr(it)",
     "it.pop('b')", "it.pop('z')", "it.pop('z', None)", "it.popitem()", "it.clear()",
     "it.update({'a': 2}, z=3)", "it.setdefault('a', 5)", "it.setdefault('z', []).append(1)",
-    "it.__delitem__('a')", "it.__delitem__('z')", "hash(it)",
+    "it.__delitem__('a')", "it.__delitem__('z')", "hash(it)", "it | {'a': 2}", "{'a': 2} | it",
+    "it | [('a', 2)]", "it.__ior__({'z': 2})", "it.__ior__([('a', 2)])",
 ]  # fmt: skip
 
 

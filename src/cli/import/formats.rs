@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::{Shared, pair};
 use crate::cli::Stop;
 use crate::cli::input::{self, STDIN_NAME, is_stdin};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, choices};
 use crate::file::TextFile;
 use crate::import::structured_3d::{Collider, Probe, Response};
 use crate::import::zero::{Body, Rounding};
@@ -99,10 +99,11 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers.ok_or_else(|| format!("it needs {N} numbers with commas between"))
 }
 
-fn response(text: &str) -> Result<(String, Response), &'static str> {
+fn response(text: &str) -> Result<(String, Response), String> {
     let (channel, word) = pair(text)?;
+    let hint = choices(&word, &["block", "overlap", "ignore"]);
     let response = serde_json::from_value(word.into());
-    Ok((channel, response.map_err(|_| "a response is `block`, `overlap` or `ignore`")?))
+    Ok((channel, response.map_err(|_| format!("that is no response: {hint}"))?))
 }
 
 impl Format {

@@ -2,7 +2,7 @@
 
 use super::attach::{Attached, Reach};
 use super::comment::{CommentPlace, prose};
-use super::cutting::Passage;
+use super::cutting::{Cutting, Passage};
 use super::gap::Token;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
@@ -55,6 +55,26 @@ impl Document {
             }
         }
         self.adopt_free(slot, free)
+    }
+
+    /// Gives an item the comments beside the root of `other`, in place of its own, which are reported.
+    pub(in crate::jsonc) fn replace_comments(
+        &mut self,
+        slot: Option<Slot>,
+        other: &Self,
+    ) -> Result<(), Diagnostic> {
+        let Some(item) = slot else { return self.adopt_comments(None, (other, None)) };
+        let trailing = other.spelled_comments(None, CommentPlace::Trailing)?;
+        let (old, new) = (self.comments_beside(slot)?, other.comments_beside(None)?);
+        let lines = |it: &Cutting| {
+            Vec::from_iter(it.above.iter().chain([&it.ahead]).map(|it| it.text.clone()))
+        };
+        if lines(&old) != lines(&new) {
+            self.drop_leading(item)?;
+            self.put_leading(slot, &new.above, &new.ahead)?;
+        }
+        self.drop_others(slot, CommentPlace::Trailing, &trailing)?;
+        self.copy_comments(slot, CommentPlace::Trailing, (other, None))
     }
 
     /// The same for the comments of the list `from` that follow its last item's line.

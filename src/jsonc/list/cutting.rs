@@ -1,6 +1,7 @@
 //! An item's text and comments, taken from one place to be written in another.
 
 use super::attach::{Attached, Reach};
+use super::comment::CommentPlace;
 use super::gap::Token;
 use super::heading;
 use super::view::List;
@@ -99,11 +100,34 @@ impl Document {
         cutting
     }
 
-    /// A value that someone has given with comments in it, to be written as it was given. Its lines
-    /// tell how it is indented, since the line on which it starts may be that of an operation.
+    /// A value that someone has given, to be written as it is laid out. Its own lines tell how it is
+    /// indented, since the line on which it starts may be that of an operation.
+    pub(in crate::jsonc) fn as_given(&self, value: Node<'_>) -> Cutting {
+        let cutting = Cutting { is_copy: false, ..self.copy_value(value) };
+        Cutting { margin: Margin::of_given(&cutting.value.text), ..cutting }
+    }
+
+    /// The same, if it has comments in it. Any other value is spelled anew.
     pub(crate) fn commented(&self, value: Node<'_>) -> Option<Cutting> {
-        let cutting = value.has_comments().then(|| self.export_value(value))?;
-        Some(Cutting { margin: Margin::of_given(&cutting.value.text), ..cutting })
+        value.has_comments().then(|| self.as_given(value))
+    }
+
+    /// The comments beside an item or the root that a move would take along.
+    pub(super) fn comments_beside(&self, slot: Option<Slot>) -> Result<Cutting, Diagnostic> {
+        let (list, index) = self.read_around(slot)?;
+        let attached = match slot {
+            Some(slot) => self.attached(&list, slot, Reach::Moved),
+            None => Attached::of(self.buffer(), &list, index, Reach::Own),
+        };
+        Ok(Cutting::default().with_comments(&attached, |_| None))
+    }
+
+    /// An item's value amid those comments, as a text of its own.
+    pub(in crate::jsonc) fn item_text(&self, slot: Option<Slot>) -> Result<String, Diagnostic> {
+        let Cutting { above, ahead, behind, .. } = self.comments_beside(slot)?;
+        let value = self.value_at(slot)?.text();
+        let above = above.iter().flat_map(|it| [&it.text, "\n"]);
+        Ok(above.chain([&*ahead.text, &value, &behind.text]).collect())
     }
 
     /// As [`export_value`](Self::export_value), with the item's leading and trailing comments.
@@ -142,11 +166,20 @@ impl Document {
         reach: Reach,
     ) -> Result<(), Diagnostic> {
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(()) };
-        let attached = self.attached(&list, slot, reach);
+        self.drop_all(&self.attached(&list, slot, reach))
+    }
+
+    /// The same for those ahead of it that a move would take along.
+    pub(super) fn drop_leading(&mut self, slot: Slot) -> Result<(), Diagnostic> {
+        let (list, _) = self.read_around(Some(slot))?;
+        self.drop_all(&CommentPlace::Leading.only(self.attached(&list, slot, Reach::Moved)))
+    }
+
+    fn drop_all(&mut self, attached: &Attached<'_>) -> Result<(), Diagnostic> {
         for comment in attached.leading().chain(attached.trailing()) {
             self.drop_comment(comment.start, comment.text());
         }
-        self.erase(&attached)
+        self.erase(attached)
     }
 
     /// Takes out and reports the comments between a member's key and its value.

@@ -25,7 +25,7 @@ fn the_nearest_file_counts_and_no_other() {
         (settings.style(), settings.layout().name_key.clone())
     };
     for path in ["a/deep/gate.dh-map", "a/to/be/made.dh-map", "a", "b/../c.dh-map"] {
-        assert_eq!(found(path), (Style::Plain, "title".to_owned()), "{path}");
+        assert_eq!(found(path), (Style::Native, "title".to_owned()), "{path}");
     }
     assert_eq!([found("b"), found("b/x")], [(); 2].map(|()| (Style::Aligned, "name".to_owned())));
 
@@ -76,12 +76,12 @@ fn a_migration_reads_them_only_when_asked_and_what_it_is_given_wins() {
     let migration = Migration::new([sandbox.root()]);
     assert_eq!(opened(migration.clone()), ["name native"; 2]);
     let migration = migration.with_settings_files(true);
-    assert_eq!(opened(migration.clone()), ["title plain", "name aligned"]);
+    assert_eq!(opened(migration.clone()), ["title native", "name aligned"]);
     assert_eq!(
         opened(migration.clone().with_style(Style::Native)),
         ["title native", "name native"]
     );
-    assert_eq!(opened(migration.with_layout(Layout::default())), ["name plain", "name aligned"]);
+    assert_eq!(opened(migration.with_layout(Layout::default())), ["name native", "name aligned"]);
 }
 
 #[cfg(feature = "cli")]

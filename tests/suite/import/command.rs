@@ -189,6 +189,7 @@ fn refusals_name_their_cause_and_write_nothing() {
         ("zero post.json a.dh-map --material ice", 2, "both sides"),
         ("vixen post.json a.dh-map --origin 1,2", 2, "3 numbers"),
         ("structured-3d post.json a.dh-map --probe a --response a=stop", 2, "`block`"),
+        ("structured-3d post.json a.dh-map --probe a --response a=overlpa", 2, "mean `overlap`?"),
     ];
     for (words, expected, cause) in refusals {
         let (status, _, err) = project.run(&format!("{words} --write"));

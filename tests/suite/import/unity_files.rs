@@ -84,14 +84,16 @@ fn materials_are_matched_by_name_or_guid() {
     let importer = Importer::new()
         .with_material("Ice Lake", "ice")
         .with_material(guid(2), "wood")
-        .with_material("Ice lake", "ice");
+        .with_material("Gravel", "ice");
     let collision = project.import_with(&importer, &scene.concat()).unwrap();
     let shapes = shapes(&written(&collision));
     let materials: Vec<_> = shapes.iter().map(Shape::material).collect();
     assert_eq!(materials, [Some("ice"), Some("wood"), None, None]);
     let [warning] = collision.warnings() else { panic!("{:?}", collision.warnings()) };
-    assert_eq!(warning.message(), "no imported shape has the material `Ice lake`");
+    assert_eq!(warning.message(), "no imported shape has the material `Gravel`");
     assert!(warning.hint().unwrap().contains("`Ice Lake`"));
+    let misspelt = importer.with_material("Ice lake", "ice");
+    assert_refused(project.import_with(&misspelt, &scene.concat()), "did you mean `Ice Lake`?");
 }
 
 #[test]

@@ -86,6 +86,53 @@ fn what_people_add_to_imported_objects_stays() {
 }
 
 #[test]
+fn a_state_and_a_material_that_people_set_stay() {
+    let text = imported(r#"{ "materials": { "ice": "i" }, "objects": [] }"#, &[post(1.0)])
+        .replace(r#""dh.collider", "#, r#""dh.collider", "state": "off", "#)
+        .replace(r#""radius": 1 "#, r#""radius": 1, "material": "ice" "#);
+    assert!(text.contains(r#""off""#) && text.contains(r#""material": "ice""#));
+    assert_eq!(imported(&text, &[post(1.0)]), text);
+    assert_eq!(imported(&text, &[post(2.0)]), text.replace("[1, 0, 0]", "[2, 0, 0]"));
+}
+
+#[test]
+fn a_shape_that_is_overwritten_is_named() {
+    let text = imported(EMPTY_MAP, &[post(1.0)]);
+    let warnings = |text: &str, source: &[Collider]| {
+        import(source).write_to(&mut Map::parse(text).unwrap()).unwrap().warnings().to_vec()
+    };
+    assert_eq!(warnings(&text, &[post(1.0), post(2.0)]), []);
+    let [found] = &warnings(&text.replace(r#""radius": 1"#, r#""radius": 3"#), &[post(1.0)])[..]
+    else {
+        panic!("one shape is overwritten")
+    };
+    crate::support::snapshot("diagnostics", "overwritten", &found.to_string());
+}
+
+#[test]
+fn an_object_that_people_added_to_goes_only_by_force() {
+    let text = imported(EMPTY_MAP, &[goal("goal")]).replace(
+        r#"goal", "components": ["#,
+        r#"goal", "components": [{ "$type": "dh.trigger" },"#,
+    );
+    let mut map = Map::parse(&text).unwrap();
+    assert_refused(import(&[]).write_to(&mut map), "`dh.trigger` would go too");
+    assert_eq!(map.text(), text);
+    map.set_force(true);
+    assert_eq!(import(&[]).write_to(&mut map).unwrap().warnings()[0].code(), Code::Overwritten);
+    assert_eq!(map.owners().count(), 0);
+}
+
+#[test]
+fn a_misspelt_word_is_refused_with_the_nearest() {
+    let wall = [post(1.0).with_channel("wall")];
+    let probed = |probe: Probe| Importer::new().structured_3d(&wall, &probe);
+    assert_refused(probed(Probe::new("ball").with_response("wal", Response::Block)), "`wall`?");
+    assert_refused(probed(Probe::new("bal")), "`ball`?");
+    assert!(probed(Probe::new("ball").with_response("water", Response::Block)).is_ok());
+}
+
+#[test]
 fn only_objects_that_this_import_made_are_taken_out() {
     let harbor = include_str!("../../../examples/harbor.dh-map");
     let text = imported(harbor, &[post(1.0), goal("goal"), goal("exit")]);

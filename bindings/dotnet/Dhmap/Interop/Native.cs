@@ -52,6 +52,9 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_map_set_compiled(MapHandle map, MapHandle compiled);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_set_force(MapHandle map, int force);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Reply dhmap_map_apply(MapHandle map, Str edits);
 
         [DllImport(Library, CallingConvention = Cdecl)]

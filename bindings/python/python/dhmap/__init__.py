@@ -30,7 +30,8 @@ from ._results import (
     RecordDiff,
     TextEdit,
 )
-from ._views import Array, Object, View
+from ._view import View
+from ._views import Array, Object
 
 __version__ = _native.VERSION
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, Optional, Union
 from . import _native
 from ._results import Address, camel_case
 
-Style = Literal["plain", "native", "aligned"]
+Style = Literal["native", "aligned"]
 Side = Literal["ours", "theirs"]
 Place = Literal["leading", "trailing"]
 StrPath = Union[str, "os.PathLike[str]"]
@@ -20,8 +20,18 @@ Given = tuple[str, bool]
 Options = tuple[Optional[str], Optional[Given], bool]
 
 
-def to_json(value: object) -> str:
-    return _native.to_json(value, _simplified)
+class Spelled(float):
+    """A float that is written again as a text spelled it. Arithmetic gives a plain one."""
+
+    __slots__ = ("_jsonc",)
+
+    def __init__(self, text: str) -> None:
+        self._jsonc = text
+
+
+def to_value(value: object, old: object = None) -> _native.Value:
+    """Make a value ready to be written in the place of `old`, a scalar or a handle."""
+    return _native.Value(value, _simplified, old)
 
 
 def _simplified(value: object) -> object:
@@ -40,7 +50,7 @@ def to_text(data: Operations) -> Given:
     """Edits, a patch or a layout as the text of such a file."""
     if isinstance(data, str):
         return data, False
-    return to_json(data if isinstance(data, Mapping) else list(data)), True
+    return to_value(data if isinstance(data, Mapping) else list(data)).json, True
 
 
 def to_filter(where: Mapping[str, object]) -> Given:

@@ -13,10 +13,10 @@ from ._arguments import (
     StrPath,
     Style,
     to_filter,
-    to_json,
     to_options,
     to_owner,
     to_text,
+    to_value,
 )
 from ._native import Source
 from ._results import (
@@ -31,7 +31,8 @@ from ._results import (
     load_list,
     read,
 )
-from ._views import Object, View, Views
+from ._view import View
+from ._views import Object, Views
 
 Self = TypeVar("Self", bound="Document")
 
@@ -61,9 +62,9 @@ class Document:
         path: StrPath,
         *,
         style: Style | None = None,
-        settings: bool = False,
+        settings: bool = True,
     ) -> Self:
-        """Read a file. With `settings`, the project's `.dhmap.jsonc` gives what is not given."""
+        """Read a file. Unless `settings` is false, its project's `.dhmap.jsonc` fills in."""
         return cls._of(Source.open(path, to_options(style, None, settings)))
 
     def save(self) -> bool:
@@ -106,20 +107,26 @@ class Document:
 
     _as_value = unwrap
 
+    @property
+    def _jsonc(self) -> str:
+        return self.text
+
     def update(self, value: object) -> Changes:
         """Make the whole document mean `value`, by writing only the differences.
 
-        Unlike `dict.update`, it removes what `value` lacks.
+        Unlike `dict.update`, it removes what `value` lacks. Views bring comments and spelling.
         """
-        return self._changes(self._source.set("", to_json(value)))
+        given = to_value(value, self._source.at(""))
+        changes = load(Changes, self._source.update(given))
+        changes.dropped_comments[:] = self._views.report(changes.dropped_comments, given)
+        return changes
 
-    def patch(self, operations: Operations, *, keep_comments: bool = False) -> Changes:
+    def patch(self, operations: Operations, *, keep_comments: bool = True) -> Changes:
         """Apply all of a JSON Patch (RFC 6902) or none of it, given as data or as JSONC text.
 
-        With `keep_comments`, the comments inside the text's values are written too.
+        The comments inside the text's values are written too, unless `keep_comments` is false.
         """
-        is_map = isinstance(self, Map)
-        return self._changes(self._source.patch(to_text(operations), keep_comments, is_map))
+        return self._changes(self._source.patch(to_text(operations), keep_comments, None))
 
     def _changes(self, form: str) -> Changes:
         changes = load(Changes, form)
@@ -218,14 +225,23 @@ class Map(Document):
         *,
         style: Style | None = None,
         layout: Layout | None = None,
-        settings: bool = False,
+        settings: bool = True,
     ) -> Self:
         """As `Document.open`, with a layout."""
         return cls._of(Source.open(path, to_options(style, layout, settings)))
 
-    def apply(self, edits: Operations) -> Changes:
-        """Apply all of these edits or none, given as dicts or as the text of an edits file."""
-        return self._changes(self._source.apply(to_text(edits)))
+    def apply(self, edits: Operations, *, force: bool = False) -> Changes:
+        """Apply all of these edits or none, given as dicts or as the text of an edits file.
+
+        Without `force`, they are refused if they would give `check` a new error.
+        """
+        return self._changes(self._source.apply(to_text(edits), force))
+
+    def patch(
+        self, operations: Operations, *, keep_comments: bool = True, force: bool = False
+    ) -> Changes:
+        """As `Document.patch`, but refused as `apply` is."""
+        return self._changes(self._source.patch(to_text(operations), keep_comments, force))
 
     def set_compiled(self, compiled: Map) -> None:
         """Give it the map as the compiler left it, so that no edit needs a `compiled`."""

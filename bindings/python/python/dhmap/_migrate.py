@@ -63,7 +63,7 @@ def migrate(
     exclude: str | Iterable[str] = (),
     style: Style | None = None,
     layout: Layout | None = None,
-    settings: bool = False,
+    settings: bool = True,
 ) -> Summary:
     """Call `script(map, path)` for each map in these files and folders, in order.
 

@@ -10,18 +10,17 @@ from collections.abc import (
     ItemsView,
     Iterable,
     Iterator,
+    Mapping,
     MutableMapping,
     MutableSequence,
     ValuesView,
 )
-from contextlib import suppress
-from copy import deepcopy
 from typing import Any, SupportsIndex
 from weakref import WeakValueDictionary
 
-from ._arguments import Place, to_json
-from ._native import Handle
-from ._results import Error
+from ._arguments import to_value
+from ._native import Handle, Value
+from ._view import View, plain
 
 _MISSING: Any = object()
 
@@ -31,6 +30,7 @@ class Views:
 
     def __init__(self) -> None:
         self.dropped_comments: list[str] = []
+        self._written: Value | None = None
         self._in_use: WeakValueDictionary[Handle, View] = WeakValueDictionary()
 
     def wrap(self, item: object) -> Any:
@@ -42,120 +42,13 @@ class Views:
     def in_use(self, item: object) -> View | None:
         return self._in_use.get(item) if isinstance(item, Handle) else None
 
-
-class View:
-    """An object or an array of a document: what is read is read now, and what is set is written.
-
-    It follows its value through any edit. Once the value is gone, it raises `GoneError`.
-    """
-
-    __slots__ = ("__weakref__", "_handle", "_last_value", "_views")
-
-    def __init__(self, views: Views, handle: Handle) -> None:
-        self._views = views
-        self._handle = handle
-        self._last_value: object = None
-
-    @property
-    def pointer(self) -> str:
-        """The JSON Pointer to where it is now."""
-        return self._handle.pointer()
-
-    @property
-    def text(self) -> str:
-        """How it is spelled, with the comments inside it."""
-        return self._handle.text()
-
-    @property
-    def is_gone(self) -> bool:
-        """Whether its value has been removed or replaced."""
-        return self._handle.is_gone()
-
-    def unwrap(self) -> Any:
-        """Return a copy of it in plain dicts and lists."""
-        return self._handle.unwrap()
-
-    copy = __copy__ = unwrap
-
-    def __deepcopy__(self, memo: object) -> Any:
-        return self.unwrap()
-
-    def assign(self, value: object) -> None:
-        """Make the whole of it mean `value`, by writing only the differences."""
-        self._report(self._handle.assign(to_json(value)))
-
-    def set_jsonc(self, key: str | int, text: str) -> None:
-        """Set an item from JSONC text, with the comments in it."""
-        self._report(self._handle.set(self._step(key), text, True))
-
-    def comment(self, key: str | int | None = None, *, place: Place = "trailing") -> str | None:
-        """Return what an item's comment says, or without a key what its own does."""
-        return self._handle.comment(None if key is None else self._step(key), place)
-
-    def set_comment(
-        self, text: str, *, key: str | int | None = None, place: Place = "trailing"
-    ) -> None:
-        """Write an item's comment, or without a key its own. Any text stays a comment."""
-        self._handle.set_comment(None if key is None else self._step(key), place, text)
-
-    def remove_comment(self, key: str | int | None = None, *, place: Place = "trailing") -> None:
-        """Remove an item's comment, or without a key its own."""
-        self._handle.set_comment(None if key is None else self._step(key), place, None)
-
-    def __len__(self) -> int:
-        return self._handle.length()
-
-    def __eq__(self, other: object) -> bool:
-        return bool(self.unwrap() == _plain(other))
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} that is gone>" if self.is_gone else repr(self.unwrap())
-
-    def _step(self, key: Any) -> str | int:
-        raise NotImplementedError
-
-    def _as_value(self) -> object:
-        return self.unwrap() if self._last_value is None else self._last_value
-
-    def _report(self, dropped_comments: list[str]) -> None:
-        self._views.dropped_comments += dropped_comments
-
-    def _values(self) -> list[Any]:
-        return [self._views.wrap(item) for item in self._handle.values()]
-
-    def _set(self, step: str | int, value: object) -> None:
-        try:
-            old = self._views.in_use(self._handle.get(step))
-        except KeyError:
-            old = None
-        # `a[0] += [1]` ends by setting an item to itself.
-        if old is None or old is not value:
-            self._take_out(old, lambda: self._handle.set(step, to_json(value), False))
-
-    def _remove(self, step: str | int) -> None:
-        old = self._views.in_use(self._handle.get(step))
-        self._take_out(old, lambda: self._handle.remove(step))
-
-    def _take_out(self, old: View | None, edit: Callable[[], list[str]]) -> None:
-        """Let the view of what goes keep its value, which the second half of a swap needs."""
-        last_value = None
-        # A value that repeats a key cannot be read, but it can be replaced.
-        with suppress(Error):
-            last_value = None if old is None else old.unwrap()
-        self._report(edit())
-        if old is not None:
-            old._last_value = last_value
-
-    def _pop(self, step: str | int) -> Any:
-        item, value, dropped_comments = self._handle.pop(step)
-        self._report(dropped_comments)
-        if (old := self._views.in_use(item)) is not None:
-            old._last_value = deepcopy(value)
-        return value
-
-
-def _plain(value: object) -> Any:
-    return value.unwrap() if isinstance(value, View) else value
+    def report(self, dropped: list[str], written: Value | None = None) -> list[str]:
+        """Note the comments that an edit dropped, less those that it or the last wrote again."""
+        for value in filter(None, [written, self._written]):
+            dropped = [comment for comment in dropped if not value.brings(comment)]
+        self._written = written
+        self.dropped_comments += dropped
+        return dropped
 
 
 class Object(View, MutableMapping[str, Any]):
@@ -177,7 +70,27 @@ class Object(View, MutableMapping[str, Any]):
         self._set(self._step(key), value)
 
     def __delitem__(self, key: str) -> None:
-        self._remove(self._step(key))
+        if not isinstance(key, str):
+            raise KeyError(key)
+        self._remove(key)
+
+    def __or__(self, other: Mapping[str, Any]) -> dict[str, Any]:
+        return {**self, **other} if isinstance(other, Mapping) else NotImplemented
+
+    def __ror__(self, other: Mapping[str, Any]) -> dict[str, Any]:
+        return {**other, **self} if isinstance(other, Mapping) else NotImplemented
+
+    def __ior__(self, other: Any) -> Object:  # type: ignore[misc]
+        self.update(other)
+        return self
+
+    def update(self, other: Any = (), /, **members: object) -> None:
+        """Set members as `dict.update` does. Those of a view bring their comments and spelling."""
+        other = getattr(other, "root", other) if hasattr(other, "_jsonc") else other
+        if isinstance(other, Object):
+            other = zip(other, other._items(other))
+        for key, value in dict(other, **members).items():
+            self[key] = value
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._handle.keys())
@@ -201,7 +114,11 @@ class Object(View, MutableMapping[str, Any]):
 
     def pop(self, key: str, default: object = _MISSING) -> Any:
         """Remove a member, and return a plain copy of its value."""
-        return self._pop(self._step(key)) if default is _MISSING or key in self else default
+        if key in self:
+            return self._pop(key)
+        if default is _MISSING:
+            raise KeyError(key)
+        return default
 
     def popitem(self) -> tuple[str, Any]:
         """Remove the last member, and return its key and a plain copy of its value."""
@@ -219,7 +136,7 @@ class Object(View, MutableMapping[str, Any]):
             self[key] = value
         else:
             index = operator.index(index)
-            self._report(self._handle.insert_member(index, self._step(key), to_json(value)))
+            self._report(self._handle.insert_member(index, self._step(key), to_value(value)))
 
     def rename(self, key: str, new_key: str) -> None:
         """Change a member's key where it stands. It replaces any member that has the new key."""
@@ -260,13 +177,13 @@ class Array(View, MutableSequence[Any]):
         if not isinstance(index, slice):
             self._set(self._step(index), value)
             return
-        elements, new = self._values(), list(value)
+        elements, new = self._values(), _elements_of(value)
         order = list(range(len(elements)))
         leaving = order[index]
         views = {id(elements[at]): at for at in leaving if isinstance(elements[at], View)}
-        # An int is an element that stays, and a str is the JSON of a new one.
-        plan: list[int | str] = [*order]
-        plan[index] = [views.pop(id(it)) if id(it) in views else to_json(it) for it in new]
+        # An int is an element that stays, and any other is a new one.
+        plan: list[int | Value] = [*order]
+        plan[index] = [views.pop(id(it)) if id(it) in views else to_value(it) for it in new]
         if any(isinstance(it, int) and isinstance(elements[it], View) for it in plan):
             self._follow(plan, leaving)
             return
@@ -277,21 +194,21 @@ class Array(View, MutableSequence[Any]):
             if isinstance(item, Handle):
                 item.end()
 
-    def _follow(self, plan: list[int | str], leaving: list[int]) -> None:
+    def _follow(self, plan: list[int | Value], leaving: list[int]) -> None:
         """Remove, move and add elements. One that is replaced in its place is edited there."""
         gone = set(leaving).difference(plan)
         for at in gone.intersection(range(len(plan))):
-            if isinstance(text := plan[at], str):
-                self._report(self._handle.set(at, text, False))
+            if isinstance(value := plan[at], Value):
+                self._put(self._views.in_use(self._handle.get(at)), at, value, True)
                 plan[at] = at
         for at in sorted(gone.difference(plan), reverse=True):
             self._remove(at)
         kept = [it for it in plan if isinstance(it, int)]
         ranks = {at: rank for rank, at in enumerate(sorted(kept))}
         self._arrange(ranks[at] for at in kept)
-        for at, text in enumerate(plan):
-            if isinstance(text, str):
-                self._report(self._handle.insert(at, text, False))
+        for at, value in enumerate(plan):
+            if isinstance(value, Value):
+                self._report(self._handle.insert(at, value))
 
     def _arrange(self, order: Iterable[int]) -> None:
         """Move the elements that have these indexes now into this order."""
@@ -316,23 +233,47 @@ class Array(View, MutableSequence[Any]):
         return iter(self._values()[::-1])
 
     def __add__(self, other: list[Any] | Array) -> list[Any]:
-        return [*self, *other]
+        return [*self, *other] if isinstance(other, (list, Array)) else NotImplemented
 
     def __radd__(self, other: list[Any]) -> list[Any]:
-        return [*other, *self]
+        return [*other, *self] if isinstance(other, list) else NotImplemented
+
+    def __mul__(self, count: SupportsIndex) -> list[Any]:
+        return self._values() * count
+
+    __rmul__ = __mul__
+
+    def __imul__(self, count: SupportsIndex) -> Array:
+        if operator.index(count) < 1:
+            self.clear()
+        self.extend(_elements_of(self) * (operator.index(count) - 1))
+        return self
+
+    def __lt__(self, other: list[Any] | Array) -> bool:
+        return bool(self.unwrap() < plain(other))
+
+    def __le__(self, other: list[Any] | Array) -> bool:
+        return bool(self.unwrap() <= plain(other))
+
+    def __gt__(self, other: list[Any] | Array) -> bool:
+        return bool(self.unwrap() > plain(other))
+
+    def __ge__(self, other: list[Any] | Array) -> bool:
+        return bool(self.unwrap() >= plain(other))
 
     def insert(self, index: SupportsIndex, value: object) -> None:
         """Add an element ahead of the one at `index`."""
-        self._report(self._handle.insert(self._step(index), to_json(value), False))
+        given = to_value(value)
+        self._views.report(self._handle.insert(self._step(index), given), given)
 
     def insert_jsonc(self, index: SupportsIndex, text: str) -> None:
         """As `insert`, from JSONC text, with the comments in it."""
-        self._report(self._handle.insert(self._step(index), text, True))
+        self._report(self._handle.insert_jsonc(self._step(index), text))
 
     def extend(self, values: Iterable[object]) -> None:
         """Add elements at the end."""
-        for text in [to_json(value) for value in values]:
-            self._report(self._handle.insert(sys.maxsize, text, False))
+        for value in [to_value(value) for value in _elements_of(values)]:
+            self._report(self._handle.insert(sys.maxsize, value))
 
     def pop(self, index: SupportsIndex = -1) -> Any:
         """Remove an element, and return a plain copy of it."""
@@ -354,3 +295,7 @@ class Array(View, MutableSequence[Any]):
         """Sort the elements, each with its comments. `key` is given plain copies."""
         keys = [key(it) if key else it for it in self.unwrap()]
         self._arrange(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
+
+
+def _elements_of(values: Iterable[object]) -> list[Any]:
+    return values._items(range(len(values))) if isinstance(values, Array) else list(values)
