@@ -82,7 +82,7 @@ pub use collider::{
     Collider, Compiled, Field, Geometry, Method, OwnerKind, Shape, ShapeKind, State,
 };
 pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
-pub use edit::{Address, Edit, Filter, Target};
+pub use edit::{Address, Axis, Edit, Filter, Pivot, Target};
 pub use editor::Editor;
 pub use file::{MapFile, Settings, read_text};
 pub use jsonc::{Bookmark, Changes, CommentPlace, Document, DroppedComment, Patch, ValueRef};

@@ -21,7 +21,8 @@ const EXAMPLES: &str = r#"An edits file is a JSONC array of edits, or one edit. 
   { "op": "renameMaterial", "from": "wood", "to": "oak" }
   { "op": "duplicate", "owner": "buoy", "name": "buoy2" }
 For colliders: set, add, disable, enable, remove, renameMaterial and tidy.
-For whole records: patch, create, duplicate, delete, rename and move.
+For whole records: patch, create, duplicate, copy, delete, rename and move.
+In the world: translate, rotate, scale, mirror and snap.
 
 Examples:
   dhmap apply edits.jsonc harbor.dh-map

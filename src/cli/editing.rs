@@ -266,6 +266,22 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// Runs `script` over a map, or a folder of maps. `inputs` are the command's other files.
+    pub(super) fn run(
+        &self,
+        map: PathBuf,
+        mut inputs: Vec<PathBuf>,
+        script: &Script<'_>,
+        common: &Common,
+        console: &mut Console,
+    ) -> Result<Verdict, Stop> {
+        let maps = [map];
+        inputs.extend(common.layout.clone());
+        input::one_stdin(inputs.iter().chain(&maps))?;
+        self.mode.accept(&maps)?;
+        self.mode.run(self.migration(&maps, inputs, common)?, script, &[], console)
+    }
+
     /// `inputs` are the command's other files, which are no maps even if they lie among them.
     pub(super) fn migration(
         &self,

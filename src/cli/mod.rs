@@ -22,6 +22,7 @@ mod shape_words;
 mod show;
 mod signals;
 mod snippet;
+mod space;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -63,6 +64,8 @@ enum Command {
     /// Switch a collider off
     #[command(after_help = collider::DISABLE_EXAMPLE, override_usage = collider::usage("disable"))]
     Disable(collider::Target),
+    #[command(flatten)]
+    Space(Box<space::Space>),
     /// Apply edits of colliders and records
     Apply(apply::Apply),
     /// Apply any edit, given as a JSON Patch (RFC 6902)
@@ -165,6 +168,7 @@ pub fn run(arguments: &[OsString]) -> u8 {
         Command::Set(set) => set.run(&common, &mut console),
         Command::Enable(target) => target.run("enable", Vec::new(), &common, &mut console),
         Command::Disable(target) => target.run("disable", Vec::new(), &common, &mut console),
+        Command::Space(edit) => edit.run(&common, &mut console),
         Command::Apply(apply) => apply.run(&common, &mut console),
         Command::Patch(patch) => patch.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),

@@ -3,17 +3,37 @@
 //! The engine gives the order and does not say that the axes are fixed. That assumption is made
 //! here and nowhere else.
 
-use glam::DMat3;
+use glam::{DAffine3, DMat3};
+
+use super::ZERO;
+
+/// Where a record or a shape stands in the frame around it. It is scaled, then turned, then moved.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Pose {
+    pub(crate) position: [f64; 3],
+    pub(crate) rotation: [f64; 3],
+    pub(crate) scale: [f64; 3],
+}
+
+impl Pose {
+    pub(crate) const NONE: Self = Self { position: ZERO, rotation: ZERO, scale: [1.0; 3] };
+
+    /// From its own frame to the one around it.
+    pub(crate) fn matrix(self) -> DAffine3 {
+        let turn =
+            if self.rotation == ZERO { DMat3::IDENTITY } else { from_degrees(self.rotation) };
+        let axes = turn * DMat3::from_diagonal(self.scale.into());
+        DAffine3::from_mat3_translation(axes, self.position.into())
+    }
+}
 
 /// The rotation that `[x, y, z]` degrees stand for.
-#[cfg(any(feature = "cli", test))]
 pub(crate) fn from_degrees(degrees: [f64; 3]) -> DMat3 {
     let [x, y, z] = degrees.map(f64::to_radians);
     DMat3::from_rotation_x(x) * DMat3::from_rotation_y(y) * DMat3::from_rotation_z(z)
 }
 
 /// The degrees of a rotation, as a person would spell them: `[0, 135, 0]`, not `[180, 45, 180]`.
-#[cfg(any(feature = "import", test))]
 pub(crate) fn to_degrees(rotation: DMat3) -> [f64; 3] {
     /// Sources keep rotations in 32 bits, so differences below these are noise.
     const NOISE_RADIANS: f64 = 5e-7;

@@ -4,12 +4,13 @@ mod action;
 mod compiled;
 mod component;
 pub(crate) mod decision;
-#[cfg(any(feature = "cli", feature = "import"))]
 pub(crate) mod frame;
+pub(crate) mod motion;
 pub(crate) mod read;
 pub(crate) mod rules;
 mod shape;
 mod spell;
+mod volume;
 mod word;
 
 pub(crate) use action::{Action, Change, Fields};
@@ -18,6 +19,7 @@ pub use component::Collider;
 pub use shape::{Geometry, Shape};
 pub(crate) use shape::{ZERO, number};
 pub(crate) use spell::optional;
+pub(crate) use volume::{Bounds, Volume};
 pub use word::{Field, Method, OwnerKind, ShapeKind, State};
 
 pub(crate) use crate::value::{Word, words};

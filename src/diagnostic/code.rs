@@ -205,6 +205,10 @@ codes! {
     LineMerge = Warning "line-merge",
     /// An import replaces or takes out something that a person may have changed.
     Overwritten = Warning "overwritten",
+    /// A transform would shear a box or a record, or stretch a sphere or a capsule.
+    Distorted = Error "distorted",
+    /// A copied record wears a slot that has another material in the map that it came from.
+    SlotDiffers = Warning "slot-differs",
 }
 
 impl fmt::Display for Code {

@@ -1,15 +1,12 @@
 //! What there is to draw, in world space, and what has to be left out.
 
-use std::collections::HashSet;
-
-use glam::{DAffine3, DMat3, DVec3};
+use glam::DAffine3;
 use indexmap::IndexMap;
 
 use super::wire::Wire;
-use crate::collider::{Collider, OwnerKind, Shape, ShapeKind, State, frame, read, rules, words};
-use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::map::{Map, Owner, Record};
-use crate::value::{Faults, NodeId};
+use crate::collider::{Collider, OwnerKind, Shape, ShapeKind, State, rules, words};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::map::Owner;
 
 pub(crate) struct Scene {
     pub(super) figures: Vec<Figure>,
@@ -32,7 +29,6 @@ words! {
         Part = "part",
         Disabled = "disabled",
         Mesh = "mesh",
-        Nested = "nested",
         FlatHull = "flatHull",
         TooLarge = "tooLarge",
         Unreadable = "unreadable",
@@ -45,7 +41,6 @@ impl Omission {
             Self::Part => ("shape", " on model parts"),
             Self::Disabled => ("shape", " on parts that are not enabled"),
             Self::Mesh => ("shape", " built from a mesh"),
-            Self::Nested => ("shape", " inside a record with its own transform"),
             Self::FlatHull => ("flat hull", ""),
             Self::TooLarge => ("shape", " out of range"),
             Self::Unreadable => ("unreadable owner", ""),
@@ -59,12 +54,10 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 impl Scene {
-    pub(crate) fn of<'a>(map: &'a Map, owners: impl Iterator<Item = Owner<'a>>) -> Self {
-        let nested = nested_records(map);
+    pub(crate) fn of<'a>(owners: impl Iterator<Item = Owner<'a>>) -> Self {
         let mut scene = Self { figures: Vec::new(), left_out: IndexMap::new(), faults: Vec::new() };
         for owner in owners {
-            let record = owner.record.node.id();
-            if let Err(error) = scene.add(&owner, nested.contains(&record)) {
+            if let Err(error) = scene.add(&owner) {
                 scene.faults.extend(error.diagnostics().iter().map(|it| owner.blamed(it.clone())));
                 scene.leave_out(Omission::Unreadable, 1);
             }
@@ -73,7 +66,7 @@ impl Scene {
         scene
     }
 
-    fn add(&mut self, owner: &Owner<'_>, is_nested: bool) -> Result<(), Error> {
+    fn add(&mut self, owner: &Owner<'_>) -> Result<(), Error> {
         let collider = owner.fill_in(owner.read_collider()?);
         let shapes = collider.as_ref().map_or(&[][..], Collider::shapes);
         let Some(collider) = collider.as_ref().filter(|_| !shapes.is_empty()) else {
@@ -82,13 +75,13 @@ impl Scene {
         let why = match owner.kind() {
             OwnerKind::Part if owner.is_enabled() => Some(Omission::Part),
             OwnerKind::Part => Some(Omission::Disabled),
-            _ => is_nested.then_some(Omission::Nested),
+            _ => None,
         };
         if let Some(why) = why {
             self.leave_out(why, shapes.len());
             return Ok(());
         }
-        let place = transform(owner.record)?;
+        let place = owner.record.frame()?;
         let mut wires = Vec::new();
         for shape in shapes {
             match wire(shape, place) {
@@ -132,38 +125,4 @@ fn wire(shape: &Shape, place: DAffine3) -> Result<Wire, Omission> {
     }
     let wire = Wire::of(shape.geometry(), place).ok_or(Omission::Mesh)?;
     if wire.is_in_range() { Ok(wire) } else { Err(Omission::TooLarge) }
-}
-
-/// From a record's frame to the one around it. A brush's scale never scales it.
-fn transform(record: Record<'_>) -> Result<DAffine3, Error> {
-    Faults::strictly(|faults| {
-        let mut vector = |key: &str, default| match faults.take(record.node.field(key))? {
-            Some((_, node)) => read::vector(faults, node, &quoted(key)),
-            None => Some([default; 3]),
-        };
-        let layout = record.layout;
-        let (position, rotation) =
-            (vector(&layout.position_key, 0.0), vector(&layout.rotation_key, 0.0));
-        let scale = match record.kind() {
-            Some(OwnerKind::Brush) => [1.0; 3],
-            _ => vector(&layout.scale_key, 1.0)?,
-        };
-        let axes = frame::from_degrees(rotation?) * DMat3::from_diagonal(scale.into());
-        Some(DAffine3::from_mat3_translation(axes, DVec3::from(position?)))
-    })
-}
-
-/// The records inside one that is moved, turned or scaled. The engine does not say whether they
-/// follow it.
-fn nested_records(map: &Map) -> HashSet<NodeId> {
-    let (mut nested, mut moved_until) = (HashSet::new(), 0);
-    for record in map.records() {
-        let span = record.node.span();
-        if span.start < moved_until {
-            nested.insert(record.node.id());
-        } else if !transform(record).is_ok_and(|place| place == DAffine3::IDENTITY) {
-            moved_until = span.end;
-        }
-    }
-    nested
 }

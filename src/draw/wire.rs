@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DAffine3, DVec3};
 
 use super::hull;
-use crate::collider::{Geometry, frame};
+use crate::collider::Geometry;
 
 /// Straight pieces in half a circle.
 const ARC_STEPS: u32 = 24;
@@ -28,27 +28,21 @@ pub(super) enum Wire {
 impl Wire {
     /// `None` for a shape that comes from a mesh.
     pub(super) fn of(geometry: &Geometry, owner: DAffine3) -> Option<Self> {
-        let placed = |center: [f64; 3], rotation: [f64; 3]| {
-            owner * DAffine3::from_mat3_translation(frame::from_degrees(rotation), center.into())
-        };
-        let edges = |place: DAffine3, edges: Vec<[DVec3; 2]>| {
+        let place = owner * geometry.pose().matrix();
+        let edges = |edges: Vec<[DVec3; 2]>| {
             Self::Edges(
                 edges.iter().map(|ends| ends.map(|at| place.transform_point3(at))).collect(),
             )
         };
         Some(match *geometry {
-            Geometry::Box { center, half_extents, rotation } => {
-                edges(placed(center, rotation), box_edges(half_extents.into()))
-            }
-            Geometry::Sphere { center, radius } => {
-                Self::Round { place: placed(center, [0.0; 3]), radius, half_height: 0.0 }
-            }
-            Geometry::Capsule { center, radius, half_height, rotation } => {
-                Self::Round { place: placed(center, rotation), radius, half_height }
+            Geometry::Box { half_extents, .. } => edges(box_edges(half_extents.into())),
+            Geometry::Sphere { radius, .. } => Self::Round { place, radius, half_height: 0.0 },
+            Geometry::Capsule { radius, half_height, .. } => {
+                Self::Round { place, radius, half_height }
             }
             Geometry::Hull { ref points } => {
                 let points: Vec<DVec3> = points.iter().copied().map(DVec3::from).collect();
-                edges(owner, hull::edges(&points))
+                edges(hull::edges(&points))
             }
             Geometry::Mesh { .. } | Geometry::Auto { .. } => return None,
         })

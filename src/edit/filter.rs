@@ -6,6 +6,7 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobSet};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::conditions::Conditions;
 use crate::collider::read::{material, or_default};
 use crate::collider::{OwnerKind, ShapeKind, State, Word, optional};
 use crate::diagnostic::{Code, Diagnostic, Error, printable, quoted};
@@ -35,6 +36,7 @@ pub struct Filter {
     pub(crate) material: Option<String>,
     pub(crate) shape: Option<ShapeKind>,
     pub(crate) has_collider: Option<bool>,
+    pub(crate) more: Conditions,
 }
 
 impl Filter {
@@ -102,9 +104,19 @@ impl Filter {
         Self { has_collider: Some(has_collider), ..self }
     }
 
-    /// Whether it has a condition that only an owner can meet: any but `type` and `name`.
+    /// Whether it has a condition that only an owner can meet: one about its kind or its collider.
     pub(crate) fn asks_for_owners(&self) -> bool {
-        let Self { type_name: _, name: _, kind, part, state, material, shape, has_collider } = self;
+        let Self {
+            type_name: _,
+            name: _,
+            more: _,
+            kind,
+            part,
+            state,
+            material,
+            shape,
+            has_collider,
+        } = self;
         let of_collider = state.is_some() || material.is_some() || shape.is_some();
         of_collider || kind.is_some() || part.is_some() || has_collider.is_some()
     }
@@ -115,9 +127,22 @@ impl Filter {
     }
 
     pub(super) fn read(faults: &mut Faults, node: Node<'_>) -> Option<Self> {
-        let keys = ["kind", "name", "part", "state", "material", "shape", "hasCollider", "type"];
+        let keys = [
+            "kind",
+            "name",
+            "part",
+            "state",
+            "material",
+            "shape",
+            "hasCollider",
+            "type",
+            "records",
+            "fields",
+            "inside",
+            "touches",
+        ];
         let members = faults.object(node, "`where`")?.members();
-        let [kind, name, part, state, slot, shape, has, type_name] =
+        let [kind, name, part, state, slot, shape, has, type_name, more @ ..] =
             faults.members(members, keys, || "`where`".to_owned());
         let kinds = [OwnerKind::Object, OwnerKind::Brush, OwnerKind::Part];
         let kind = or_default(kind, |node| {
@@ -133,6 +158,7 @@ impl Filter {
         let shape = or_default(shape, |node| faults.word(node, "`shape`").map(Some));
         let has = or_default(has, |node| faults.boolean(node, "`hasCollider`").map(Some));
         Some(Self {
+            more: Conditions::read(faults, more)?,
             kind: kind?,
             type_name: type_name?,
             name: name?,
@@ -171,6 +197,7 @@ impl Serialize for Filter {
         optional(&mut map, "material", self.material.as_ref())?;
         optional(&mut map, "shape", self.shape)?;
         optional(&mut map, "hasCollider", self.has_collider)?;
+        self.more.spell(&mut map)?;
         map.end()
     }
 }
@@ -184,7 +211,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    fn new(text: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn new(text: &str) -> Result<Self, Diagnostic> {
         if !text.contains(['*', '?', '[', ']', '{', '}', '\\']) {
             return Ok(Self { text: text.to_owned(), matcher: None });
         }

@@ -1,18 +1,24 @@
 //! The edit language: what is to be done, and to which owners.
 
 mod address;
+mod conditions;
 mod filter;
 mod json;
 mod operation;
 mod parse;
 mod records;
+mod space;
 mod spell;
 
 pub(crate) use address::Scope;
 pub use address::{Address, Target};
 pub use filter::Filter;
 pub(crate) use filter::Pattern;
-pub(crate) use operation::{Labels, MaterialRename, Neighbour, Op, Operation, RecordOperation};
+pub(crate) use operation::{
+    Labels, MaterialRename, Neighbour, Op, Operation, RecordOperation, Side,
+};
+pub use space::{Axis, Pivot};
+pub(crate) use space::{Copying, Transform};
 
 use crate::collider::{Action, Change, Compiled, Field, Fields, Shape, State};
 use crate::diagnostic::{Code, Diagnostic};
@@ -169,9 +175,13 @@ impl Edit {
                 takes_no("`compiled`", "leave it out")
             }
             (Operation::Record(of_record), _)
-                if !of_record.takes_parts() && of_record.scope().is_some_and(names_part) =>
+                if !of_record.takes_parts()
+                    && of_record.spelled_scope().is_some_and(names_part) =>
             {
                 takes_no("part", "it is for whole records: a `patch` can change an override")
+            }
+            (Operation::Record(of_record), _) => {
+                of_record.bad_numbers().map_or(Ok(()), |(message, hint)| bad(message, hint))
             }
             (operation, _)
                 if self.compiled.is_some()

@@ -1,6 +1,6 @@
 //! The operations, each with exactly what it takes.
 
-use super::Scope;
+use super::{Copying, Scope, Transform};
 use crate::collider::Action;
 use crate::jsonc::{Literal, Patch};
 use crate::value::words;
@@ -23,6 +23,8 @@ pub(crate) enum RecordOperation {
     Delete(Scope),
     Rename(Scope, String),
     Move(Scope, Neighbour),
+    Transform(Scope, Box<Transform>),
+    Copy(Box<Copying>),
     RenameMaterialEverywhere(Box<MaterialRename>),
 }
 
@@ -33,18 +35,28 @@ pub(crate) struct MaterialRename {
     pub(crate) to: String,
 }
 
-/// What a copy is to be called.
+/// What a duplicate is to be called, how many there are to be, and how far apart.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Labels {
     pub(crate) id: Option<String>,
     pub(crate) name: Option<String>,
+    pub(crate) count: Option<u32>,
+    pub(crate) offset: [f64; 3],
 }
 
-/// A place in a list, next to the record with this id or name.
+/// A place in a list, next to or inside the record with this id or name.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Neighbour {
     pub(crate) record: String,
-    pub(crate) is_after: bool,
+    pub(crate) side: Side,
+}
+
+words! {
+    pub(crate) enum Side {
+        Before = "before",
+        After = "after",
+        Into = "into",
+    }
 }
 
 words! {
@@ -63,6 +75,12 @@ words! {
         Delete = "delete",
         Rename = "rename",
         Move = "move",
+        Translate = "translate",
+        Rotate = "rotate",
+        Scale = "scale",
+        Mirror = "mirror",
+        Snap = "snap",
+        Copy = "copy",
     }
 }
 
@@ -83,6 +101,14 @@ impl Operation {
             Self::Record(RecordOperation::Delete(_)) => Op::Delete,
             Self::Record(RecordOperation::Rename(..)) => Op::Rename,
             Self::Record(RecordOperation::Move(..)) => Op::Move,
+            Self::Record(RecordOperation::Copy(_)) => Op::Copy,
+            Self::Record(RecordOperation::Transform(_, how)) => match **how {
+                Transform::Translate(_) => Op::Translate,
+                Transform::Rotate(..) => Op::Rotate,
+                Transform::Scale(..) => Op::Scale,
+                Transform::Mirror(..) => Op::Mirror,
+                Transform::Snap(_) => Op::Snap,
+            },
         }
     }
 
@@ -103,9 +129,15 @@ impl RecordOperation {
             | Self::Duplicate(scope, _)
             | Self::Delete(scope)
             | Self::Rename(scope, _)
+            | Self::Transform(scope, _)
             | Self::Move(scope, _) => Some(scope),
-            Self::Create(..) | Self::RenameMaterialEverywhere(_) => None,
+            Self::Create(..) | Self::Copy(_) | Self::RenameMaterialEverywhere(_) => None,
         }
+    }
+
+    /// Its `owner` or `where`, which for a `copy` is about another map.
+    pub(super) fn spelled_scope(&self) -> Option<&Scope> {
+        if let Self::Copy(copying) = self { Some(&copying.scope) } else { self.scope() }
     }
 
     /// Whether it can be for a part's override, and not only for a record.

@@ -3,9 +3,12 @@
 use super::RecordOperation::{
     self, Create, Delete, Duplicate, Move, Rename, RenameMaterialEverywhere,
 };
-use super::{Address, Edit, Filter, Labels, MaterialRename, Neighbour, Op, Operation, Scope};
+use super::{
+    Address, Copying, Edit, Filter, Labels, MaterialRename, Neighbour, Op, Operation, Pivot, Scope,
+    Side, Transform,
+};
 use crate::collider::read::{self, or_default};
-use crate::collider::{Action, Change, Fields, Shape, TYPE, rules};
+use crate::collider::{Action, Change, Fields, Shape, TYPE, number, rules};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Document, Literal, Patch};
 use crate::syntax::Kind;
@@ -31,10 +34,15 @@ fn keys(op: Op) -> [&'static str; 9] {
         Op::RenameMaterial => ["from", "to", "everywhere", "", "compiled"],
         Op::Patch => ["patch", "", "", "", ""],
         Op::Create => ["before", "after", "value", "", ""],
-        Op::Duplicate => ["id", "name", "", "", ""],
+        Op::Duplicate => ["id", "name", "count", "offset", ""],
         Op::Delete => [""; 5],
         Op::Rename => ["name", "", "", "", ""],
-        Op::Move => ["before", "after", "", "", ""],
+        Op::Move => ["before", "after", "into", "", ""],
+        Op::Translate => ["by", "", "", "", ""],
+        Op::Rotate | Op::Scale => ["by", "about", "", "", ""],
+        Op::Mirror => ["axis", "about", "", "", ""],
+        Op::Snap => ["grid", "", "", "", ""],
+        Op::Copy => ["source", "offset", "", "", ""],
     };
     ["op", owner, part, filter, a, b, c, d, compiled]
 }
@@ -44,10 +52,18 @@ fn edit(faults: &mut Faults, node: Node<'_>) -> Option<Edit> {
     let op = faults.required(op, node, "op", || "an edit".to_owned())?;
     let words = Vec::from_iter(Op::ALL.iter().map(|op| op.word()));
     let op = faults.operation(op, &words).map(|index| Op::ALL[index]);
+    let as_patch = "this looks like a JSON Patch, which `dhmap patch` takes";
     if op.is_none() && node.get("path").is_some() {
-        faults.advise("this looks like a JSON Patch, which `dhmap patch` takes");
+        faults.advise(as_patch);
     }
     let op = op?;
+    if let Some(path) = node.member("path").filter(|_| matches!(op, Op::Move | Op::Copy)) {
+        let found = Diagnostic::new(
+            Code::UnknownField,
+            format!("`path` is not a field of the edit `{op}`"),
+        );
+        return faults.take(Err(found.with_hint(as_patch).at(path.key_span())));
+    }
     let [_, owner, part, filter, a, b, c, d, compiled] =
         faults.members(node.members(), keys(op), || format!("the edit `{op}`"));
 
@@ -75,7 +91,7 @@ type Given<'a> = Option<Member<'a>>;
 
 impl<'a> Reader<'_, 'a> {
     fn operation(&mut self, target: [Given<'a>; 3], own: [Given<'a>; 4]) -> Option<Operation> {
-        let ([a, b, c, _], scope) = (own, self.scope(target));
+        let ([a, b, c, d], scope) = (own, self.scope(target));
         Some(match self.op {
             Op::Set => self.fields(own).and_then(|it| collider(scope, Action::Set(it)))?,
             Op::Add => self.fields(own).and_then(|it| collider(scope, Action::Add(it)))?,
@@ -98,13 +114,16 @@ impl<'a> Reader<'_, 'a> {
                 Operation::Record(RecordOperation::Patch(scope?, patch?.into()))
             }
             Op::Create => {
-                let beside = self.beside(a, b);
+                let beside = self.beside([a, b, None]);
                 let value = self.required(c, "value").and_then(|it| record(self.faults, it));
                 Operation::Record(Create(value?, beside?))
             }
             Op::Duplicate => {
                 let [id, name] = [self.text(a), self.text(b)];
-                Operation::Record(Duplicate(scope?, Labels { id: id?, name: name? }.into()))
+                let count = or_default(c, |node| count(self.faults, node).map(Some));
+                let offset = self.offset(d)?;
+                let labels = Labels { id: id?, name: name?, count: count?, offset };
+                Operation::Record(Duplicate(scope?, labels.into()))
             }
             Op::Delete => Operation::Record(Delete(scope?)),
             Op::Rename => {
@@ -112,15 +131,48 @@ impl<'a> Reader<'_, 'a> {
                 Operation::Record(Rename(scope?, name?))
             }
             Op::Move => {
-                let beside = self.beside(a, b)?.or_else(|| {
-                    let message = "the edit `move` needs `before` or `after`";
+                let beside = self.beside([a, b, c])?.or_else(|| {
+                    let message = "the edit `move` needs `before` or `after`, or `into`";
                     let found = Diagnostic::new(Code::MissingField, message)
                         .with_hint("give the id or name of the record that it goes next to");
                     self.faults.take(Err(found.at(self.node.span())))
                 });
                 Operation::Record(Move(scope?, beside?))
             }
+            Op::Translate | Op::Rotate | Op::Scale | Op::Mirror | Op::Snap => {
+                let how = self.transform(a, b)?;
+                Operation::Record(RecordOperation::Transform(scope?, how.into()))
+            }
+            Op::Copy => {
+                let source = self.required(a, "source").and_then(|it| source(self.faults, it));
+                let copying = Copying { offset: self.offset(b)?, source: source?, scope: scope? };
+                Operation::Record(RecordOperation::Copy(copying.into()))
+            }
         })
+    }
+
+    fn transform(&mut self, amount: Given<'a>, about: Given<'a>) -> Option<Transform> {
+        let pivot = or_default(about, |node| match node.as_str() {
+            Some(record) => Some(Pivot::Record(record.into_owned())),
+            None => read::vector(self.faults, node, "`about`").map(Pivot::from),
+        });
+        let key = keys(self.op)[4];
+        let amount = self.required(amount, key)?;
+        let mut vector = |takes_one: bool| match amount.as_f64().filter(|_| takes_one) {
+            Some(one) => Some([number(one); 3]),
+            None => Some(read::vector(self.faults, amount, &quoted(key))?.map(number)),
+        };
+        Some(match self.op {
+            Op::Translate => Transform::Translate(vector(false)?),
+            Op::Rotate => Transform::Rotate(vector(false)?, pivot?),
+            Op::Scale => Transform::Scale(vector(true)?, pivot?),
+            Op::Snap => Transform::Snap(vector(true)?),
+            _ => Transform::Mirror(self.faults.word(amount, "`axis`")?, pivot?),
+        })
+    }
+
+    fn offset(&mut self, member: Given<'a>) -> Option<[f64; 3]> {
+        Some(or_default(member, |node| read::vector(self.faults, node, "`offset`"))?.map(number))
     }
 
     fn scope(&mut self, [owner, part, filter]: [Given<'a>; 3]) -> Option<Scope> {
@@ -150,12 +202,14 @@ impl<'a> Reader<'_, 'a> {
         Some(Fields { state: state?, was_trigger: was_trigger?, material: material?, shapes })
     }
 
-    fn beside(&mut self, before: Given<'a>, after: Given<'a>) -> Option<Option<Neighbour>> {
-        if let (Some(before), Some(_)) = (before, after) {
-            return self.both("after", before, "one of them says where it goes");
+    fn beside(&mut self, members: [Given<'a>; 3]) -> Option<Option<Neighbour>> {
+        let mut given =
+            members.into_iter().zip(Side::ALL).filter_map(|(it, side)| Some((it?, *side)));
+        let Some((member, side)) = given.next() else { return Some(None) };
+        if let Some((_, other)) = given.next() {
+            return self.both(other.word(), member, "one of them says where it goes");
         }
-        let record = self.text(before.or(after))?;
-        Some(record.map(|record| Neighbour { record, is_after: after.is_some() }))
+        Some(self.text(Some(member))?.map(|record| Neighbour { record, side }))
     }
 
     fn text(&mut self, member: Given<'a>) -> Option<Option<String>> {
@@ -183,6 +237,25 @@ impl<'a> Reader<'_, 'a> {
 
 fn collider(scope: Option<Scope>, action: Action) -> Option<Operation> {
     Some(Operation::Collider(scope?, action))
+}
+
+fn count(faults: &mut Faults, node: Node<'_>) -> Option<u32> {
+    let whole = node.as_f64().filter(|count| f64::from(*count as u32) == *count);
+    let found = || {
+        Diagnostic::new(Code::WrongType, "`count` must be a whole number")
+            .with_hint("give 1 or more")
+    };
+    faults.take(whole.map(|count| count as u32).ok_or_else(|| found().at(node.span())))
+}
+
+/// The `source` of a `copy`: a map, or its text as a string.
+fn source(faults: &mut Faults, node: Node<'_>) -> Option<Literal> {
+    let text = match node.is_container() {
+        true => node.text(),
+        false => faults.string(node, "a `source` that is no map")?,
+    };
+    let first = |error: Error| error.diagnostics()[0].clone().elsewhere("`source`").at(node.span());
+    faults.take(Document::parse(text).map(Literal::from).map_err(first))
 }
 
 /// The `value` of a `create`.

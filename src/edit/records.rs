@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Edit, Labels, MaterialRename, Neighbour, Operation, RecordOperation, Target, parse};
+use super::{
+    Edit, Labels, MaterialRename, Neighbour, Operation, RecordOperation, Side, Target, parse,
+};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::{Patch, literal};
 use crate::value::Faults;
@@ -55,15 +57,16 @@ impl Edit {
         Self::record(RecordOperation::Rename(target.into().0, name.into()))
     }
 
-    /// Moves a record, with its own comments, to just before the one with this id or name.
+    /// Moves a record, with its own comments, to just before the one with this id or name. It keeps
+    /// its place in the world.
     pub fn move_before(target: impl Into<Target>, record: impl Into<String>) -> Self {
-        let beside = Neighbour { record: record.into(), is_after: false };
+        let beside = Neighbour { record: record.into(), side: Side::Before };
         Self::record(RecordOperation::Move(target.into().0, beside))
     }
 
     /// As [`move_before`](Self::move_before), to just after it.
     pub fn move_after(target: impl Into<Target>, record: impl Into<String>) -> Self {
-        let beside = Neighbour { record: record.into(), is_after: true };
+        let beside = Neighbour { record: record.into(), side: Side::After };
         Self::record(RecordOperation::Move(target.into().0, beside))
     }
 
@@ -76,12 +79,12 @@ impl Edit {
 
     /// Puts the new record of a `create` just before the one with this id or name.
     pub fn before(self, record: impl Into<String>) -> Self {
-        self.beside(Neighbour { record: record.into(), is_after: false })
+        self.beside(Neighbour { record: record.into(), side: Side::Before })
     }
 
     /// Puts the new record of a `create` just after the one with this id or name.
     pub fn after(self, record: impl Into<String>) -> Self {
-        self.beside(Neighbour { record: record.into(), is_after: true })
+        self.beside(Neighbour { record: record.into(), side: Side::After })
     }
 
     /// Gives the id of the copy, for `duplicate`.
@@ -94,7 +97,7 @@ impl Edit {
         self.with_labels("name for a copy", |labels| labels.name = Some(name.into()))
     }
 
-    fn record(operation: RecordOperation) -> Self {
+    pub(super) fn record(operation: RecordOperation) -> Self {
         Self::new(Operation::Record(operation))
     }
 
@@ -107,7 +110,11 @@ impl Edit {
         self
     }
 
-    fn with_labels(mut self, what: &'static str, change: impl FnOnce(&mut Labels)) -> Self {
+    pub(super) fn with_labels(
+        mut self,
+        what: &'static str,
+        change: impl FnOnce(&mut Labels),
+    ) -> Self {
         match &mut self.operation {
             Operation::Record(RecordOperation::Duplicate(_, labels)) => change(labels),
             _ => self.unwanted = Some(what),

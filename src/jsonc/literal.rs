@@ -29,6 +29,12 @@ impl Literal {
     }
 }
 
+impl From<Document> for Literal {
+    fn from(document: Document) -> Self {
+        Self(document.into())
+    }
+}
+
 impl PartialEq for Literal {
     fn eq(&self, other: &Self) -> bool {
         same(self.node(), other.node())

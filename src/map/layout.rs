@@ -116,6 +116,8 @@ layout! {
     rotation_key "rotationKey" = "rotation",
     /// A record's scale.
     scale_key "scaleKey" = "scale",
+    /// The model that a record shows.
+    model_key "modelKey" = "model",
 }
 
 impl Layout {

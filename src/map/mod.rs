@@ -10,6 +10,7 @@ mod owner;
 mod patch;
 mod record;
 mod select;
+mod space;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -185,11 +185,7 @@ impl<'a> Owner<'a> {
             .holder
             .filter(|_| self.part.is_some())
             .and_then(|entry| entry.get(layout.part_key_in(entry)));
-        let record = self.record.node;
-        path.or_else(|| record.get(&layout.name_key))
-            .or_else(|| record.get(&layout.id_key))
-            .unwrap_or(record)
-            .span()
+        path.map_or_else(|| self.record.span(), Node::span)
     }
 
     pub(crate) fn blamed(&self, found: Diagnostic) -> Diagnostic {

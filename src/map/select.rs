@@ -3,10 +3,16 @@
 //! Only the fields that the filter asks about are looked at, so a fault in any other does not hide
 //! an owner from the edit that would mend it.
 
+use glam::DVec3;
+
 use super::{Holder, Map, Owner, Record};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, State, Word};
+use crate::diagnostic::Diagnostic;
 use crate::edit::{Filter, Pattern};
 use crate::value::Node;
+
+/// A shape that ends on the side of a region must not stick out by a rounding.
+const LEEWAY: DVec3 = DVec3::splat(1e-6);
 
 impl Map {
     /// The records and overrides that may meet a filter, in the order of [`owners`](Self::owners).
@@ -18,11 +24,23 @@ impl Map {
             let entries = self.overrides_of(record, path);
             entries.map(|entry| Holder { record: record.node.id(), node: entry.id() }).collect()
         };
+        if let Some(listed) = &filter.more.records {
+            let records = listed.given.iter().filter_map(|it| self.find_record(it).ok());
+            let mut holders = self.sorted(records.flat_map(holders).collect());
+            holders.dedup();
+            return holders;
+        }
         match (name, &filter.material) {
             (Some(name), _) => self.sorted(self.records_named(name).flat_map(holders).collect()),
             (None, Some(slot)) => self.wearers_of(slot),
             (None, None) => self.records().flat_map(Record::holders).collect(),
         }
+    }
+
+    /// Fails unless each of a filter's `records` names one record.
+    pub(crate) fn find_listed(&self, filter: &Filter) -> Result<(), Diagnostic> {
+        let mut listed = filter.more.records.iter().flat_map(|listed| &listed.given);
+        listed.try_for_each(|record| self.find_record(record).map(drop))
     }
 
     /// What an edit of records by `where` is for: the records that meet the filter, and the
@@ -41,19 +59,35 @@ impl Map {
 }
 
 impl Record<'_> {
-    /// Whether it meets all of a filter's conditions. Any record can meet `type` and `name`, and
-    /// only a plain object or a brush the others.
+    /// Whether it meets all of a filter's conditions. Only a plain object or a brush can meet
+    /// those about an owner's kind or its collider.
     pub fn matches(self, filter: &Filter) -> bool {
         match filter.asks_for_owners() {
             true => self.map.record_owner(self).is_some_and(|owner| owner.matches(filter)),
-            false => self.has_type_and_name(filter),
+            false => self.meets(filter, Some(self.node)),
         }
     }
 
-    fn has_type_and_name(self, filter: &Filter) -> bool {
+    /// The conditions that any record can meet. `holder` is the record, or the override of a part.
+    fn meets(self, filter: &Filter, holder: Option<Node<'_>>) -> bool {
+        let more = &filter.more;
+        let is_in_region = || {
+            let is_part = holder.is_none_or(|holder| holder.id() != self.node.id());
+            !is_part
+                && self.bounds().is_some_and(|own| {
+                    more.inside.is_none_or(|region| region.grown(LEEWAY).holds(own))
+                        && more.touches.is_none_or(|region| region.grown(LEEWAY).touches(own))
+                })
+        };
         let is_named = |glob: &Pattern| self.name().is_some_and(|name| glob.matches(&name));
         filter.type_name.as_ref().is_none_or(|glob| glob.matches(&self.type_name()))
             && filter.name.as_ref().is_none_or(is_named)
+            && more
+                .records
+                .as_ref()
+                .is_none_or(|it| it.has(self.id().as_deref(), self.name().as_deref()))
+            && more.fields.iter().all(|test| holder.is_some_and(|holder| test.holds_for(holder)))
+            && (more.inside.or(more.touches).is_none() || is_in_region())
     }
 }
 
@@ -61,7 +95,7 @@ impl Owner<'_> {
     /// Whether it meets all of a filter's conditions.
     pub fn matches(&self, filter: &Filter) -> bool {
         filter.kind.is_none_or(|kind| kind == self.kind)
-            && self.record.has_type_and_name(filter)
+            && self.record.meets(filter, self.holder)
             && filter
                 .part
                 .as_ref()

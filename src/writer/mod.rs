@@ -9,6 +9,7 @@ mod component;
 mod in_place;
 mod materials;
 mod member;
+mod numbers;
 mod place;
 mod records;
 mod shapes;
@@ -20,7 +21,7 @@ use foldhash::HashSet;
 use in_place::InPlace;
 
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::edit::{Edit, Filter, Operation};
+use crate::edit::{Edit, Filter, Operation, Scope};
 use crate::jsonc::Changes;
 use crate::map::{Guard, Map};
 use crate::value::NodeId;
@@ -92,6 +93,9 @@ impl<'m> Writer<'m> {
         match self.stated_bare.is_empty() {
             true => self.map.reclaim()?,
             false => self.map.finish_edit(),
+        }
+        if let Some(Scope::Where(filter)) = edit.operation.scope() {
+            self.map.find_listed(filter)?;
         }
         match &edit.operation {
             Operation::Collider(scope, action) => self.act(scope, action, edit),

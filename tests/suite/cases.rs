@@ -63,8 +63,8 @@ impl Case {
         self.check_report(&changes, &before, &saved);
 
         // The other edits of records do something again, or no longer find their record.
-        let repeats = ["patch", "create", "duplicate", "delete", "rename"]
-            .map(|op| format!(r#""op": "{op}""#));
+        let repeats = "patch create duplicate delete rename copy translate rotate scale mirror";
+        let repeats = Vec::from_iter(repeats.split(' ').map(|op| format!(r#""op": "{op}""#)));
         if self.body("edits").is_some() && !repeats.iter().any(|op| trial.edit.contains(op)) {
             let again = self.apply(&mut map, &trial.edit).unwrap();
             assert!(again.is_empty() && map.text() == saved, "a second run gives\n{map}");

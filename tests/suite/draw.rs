@@ -146,11 +146,9 @@ fn states_have_their_colours_and_names_stay_text() {
 #[test]
 fn what_the_map_does_not_place_is_counted_and_not_guessed() {
     let part = json!({ "path": "a", "components": [{ "$type": "dh.collider", "shapes": [ball(1.0), ball(2.0)] }] });
-    let inside = |place| json!({ "$type": "group", "position": place, "items": [holding("in", json!({}), ball(1.0))] });
     let records = [
         json!({ "$type": "world", "name": "world", "children": [part] }),
-        inside([0, 0, 0]),
-        inside([1, 0, 0]),
+        holding("ball", json!({}), ball(1.0)),
         object("auto", json!({}), json!({})),
         holding("mesh", json!({}), json!({ "type": "mesh" })),
         holding(
@@ -171,7 +169,6 @@ fn what_the_map_does_not_place_is_counted_and_not_guessed() {
         [
             "2 shapes on model parts",
             "2 shapes built from a mesh",
-            "1 shape inside a record with its own transform",
             "1 flat hull",
             "1 shape out of range",
             "1 unreadable owner",
@@ -191,6 +188,23 @@ fn what_is_not_enabled_is_not_drawn() {
         draw(&[world], "").2,
         "drew 0 shapes; not drawn: 1 shape on parts that are not enabled\n"
     );
+}
+
+#[test]
+fn a_nested_record_is_drawn_where_its_parents_put_it() {
+    let inner = holding("in", json!({ "position": [1, 0, 0] }), ball(1.0));
+    let group = json!({ "$type": "group", "name": "room", "position": [0, 0, 5], "rotation": [0, 0, 90], "scale": [2, 2, 2], "items": [inner] });
+    let [_, _, front, _] = extents(group.clone());
+    assert!(
+        front.iter().zip([-2.0, 2.0, 0.0, 4.0]).all(|(a, b)| (a - b).abs() < 0.02),
+        "{front:?}"
+    );
+
+    let records = [group, holding("out", json!({}), ball(1.0))];
+    for options in [" --owner room", r#" --where {"touches":[[0,3,5],[0,9,5]]}"#] {
+        let (_, svg, err) = draw(&records, options);
+        assert!(err == "drew 1 shape\n" && svg.contains("<title>in</title>"), "{err}");
+    }
 }
 
 #[test]

@@ -36,8 +36,16 @@ fn a_renamed_map_behaves_the_same_under_its_layout_and_otherwise_not() {
     };
     // Only importing, drawing and comparing use these.
     let is_used_elsewhere = |field: &str| {
-        ["itemKeys", "targetKey", "objectsKey", "positionKey", "rotationKey", "scaleKey"]
-            .contains(&field)
+        [
+            "itemKeys",
+            "targetKey",
+            "objectsKey",
+            "positionKey",
+            "rotationKey",
+            "scaleKey",
+            "modelKey",
+        ]
+        .contains(&field)
     };
 
     for (field, default) in defaults.into_iter().filter(|(field, _)| !is_used_elsewhere(field)) {

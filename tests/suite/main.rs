@@ -30,5 +30,6 @@ mod records;
 mod release;
 mod sandbox;
 mod schemas;
+mod space;
 mod support;
 mod tree;

@@ -46,6 +46,11 @@ fn every_rule_has_a_true_before_and_after() {
 }
 
 #[test]
+fn every_edit_in_space_has_a_true_before_and_after() {
+    assert_eq!(run_examples("docs/space.md").len(), 4);
+}
+
+#[test]
 fn every_habit_has_a_true_before_and_after() {
     let habits = read("docs/style.md").matches("\n### ").count();
     assert_eq!(run_examples("docs/style.md").len(), habits);

@@ -11,7 +11,8 @@ fn schema(name: &str) -> Value {
 
 /// Every word that means something as a value, and one that does not.
 const WORDS: &str = "solid off trigger box sphere capsule hull mesh auto default hulls object brush \
-    part set add disable enable remove renameMaterial tidy patch create duplicate delete rename move other";
+    part set add disable enable remove renameMaterial tidy patch create duplicate delete rename move \
+    translate rotate scale mirror snap x other";
 
 /// Each key with a value that is right for it, and one key that is unknown.
 fn members() -> Value {
@@ -21,6 +22,7 @@ fn members() -> Value {
         "center": [0, 0, 0], "halfExtents": [1, 1, 1], "rotation": [0, 0, 0], "radius": 1,
         "halfHeight": 1, "points": [], "node": "n", "method": "box", "auto": true, "other": 1,
         "everywhere": true, "patch": [], "value": { "$type": "t" }, "before": "a", "after": "a", "id": "i", "name": "n",
+        "into": "a", "by": [1, 1, 1], "about": "a", "axis": "x", "grid": 1, "count": 2, "offset": [0, 0, 0], "source": {},
     })
 }
 
@@ -110,6 +112,12 @@ fn the_edits_schema_agrees_with_the_parser() {
         json!({ "op": "delete", "where": { "type": "t*", "kind": "part" } }),
         json!({ "op": "rename", "where": { "kind": "brush" }, "name": "n" }),
         json!({ "op": "move", "owner": "a", "before": "b" }),
+        json!({ "op": "duplicate", "owner": "a", "count": 3, "offset": [1, 2, 3] }),
+        json!({ "op": "rotate", "owner": "a", "by": [1, 2, 3], "about": [1, 2, 3] }),
+        json!({ "op": "scale", "where": { "records": ["a"], "fields": { "a": 1 } }, "by": 2 }),
+        json!({ "op": "mirror", "where": { "inside": [[0, 0, 0], [1, 1, 1]] }, "axis": "x" }),
+        json!({ "op": "snap", "owner": "a", "grid": [1, 2, 3] }),
+        json!({ "op": "copy", "owner": "a", "source": [] }),
     ];
     assert_agreement(&bundle, &samples, |edits| Edit::parse_list(edits.to_string()).is_ok());
 

@@ -61,6 +61,25 @@ static class MapTests
         }
     }
 
+    public static void EachEditInSpaceWritesItsText()
+    {
+        using (var map = Parse("[{ '$type': 'light', 'name': 'a', 'position': [1, 0, 0] }]"))
+        {
+            var near = new Filter().WithRecords("a").WithFields(Value.Object().With("name", "a*")).Inside(new Vec3(0, 0, 0), new Vec3(1, 1, 1));
+            map.Apply(
+                Edit.Translate(near, new Vec3(1, 0.4, 0)),
+                Edit.Snap("a", new Vec3(1, 1, 1)),
+                Edit.Rotate("a", new Vec3(0, 90, 0)).About("a"),
+                Edit.Scale("a", new Vec3(2, 2, 2)).About(new Vec3(1, 0, 0)),
+                Edit.Mirror(new Filter().Touching(new Vec3(3, 0, 0), new Vec3(4, 1, 1)), Axis.Y),
+                Edit.Copy(Quoted("[{ '$type': 'sound', 'name': 'b' }]"), "b").WithOffset(new Vec3(0, 0, 1)),
+                Edit.Duplicate("b").WithCount(1).WithOffset(new Vec3(0, 0, 1)),
+                Edit.MoveInto("b 2", "b"));
+            Assert.That(map.Text.Contains(Quoted("[3, 0, 0], 'rotation': [0, 90, 0], 'scale': [2, -2, 2]")), map.Text);
+            Assert.That(map.Text.Contains(Quoted("'name': 'b 2', 'position': [0, 0, 1]")), map.Text);
+        }
+    }
+
     public static void EachRecordEditWritesItsText()
     {
         using (var map = Parse("[\n  { '$type': 'sound', 'id': 's1', 'name': 'bell', 'gain': 1.0 }, // loud\n  { '$type': 'sound', 'name': 'gulls' }\n]"))

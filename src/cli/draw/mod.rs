@@ -5,6 +5,7 @@ mod output;
 use std::path::PathBuf;
 
 use clap::Args;
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use self::output::Output;
@@ -13,7 +14,8 @@ use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict, json};
 use crate::diagnostic::{Error, locate};
 use crate::draw::{Scene, svg};
-use crate::map::Map;
+use crate::edit::Filter;
+use crate::map::{Map, Owner};
 
 const EXAMPLES: &str = "\
 Four views in world space: top, front, side and isometric. In a browser, a shape's tooltip names
@@ -33,6 +35,9 @@ pub(super) struct Draw {
     output: PathBuf,
     #[command(flatten)]
     named: input::Named,
+    /// Draw only the owners that this `where` object selects
+    #[arg(long = "where", value_name = "JSON")]
+    filter: Option<String>,
 }
 
 impl Draw {
@@ -41,9 +46,10 @@ impl Draw {
         if is_stdin(&self.output) && console.is_json {
             return Err(Stop::Usage("`--json` needs standard output: give `-o` a file".to_owned()));
         }
+        let filter = input::filter(self.filter.as_deref())?;
         let output = Output::at(&self.output)?;
         let (file, map) = common.open(&self.map)?;
-        let mut scene = self.scene(&map).map_err(|error| file.placed(error))?;
+        let mut scene = self.scene(&map, &filter).map_err(|error| file.placed(error))?;
 
         let picture = svg(&scene, &file.path.file_name().unwrap_or_default().to_string_lossy());
         output.write(picture, console)?;
@@ -66,13 +72,18 @@ impl Draw {
         Ok(Verdict::fail_if(!faults.is_empty()))
     }
 
-    fn scene(&self, map: &Map) -> Result<Scene, Error> {
-        // A record that can hold no owner would put an empty picture in place of the old one.
+    fn scene(&self, map: &Map, filter: &Filter) -> Result<Scene, Error> {
+        map.find_listed(filter)?;
+        let mut named = HashSet::default();
         for record in self.named.records(map)? {
-            if record.kind().is_none() && !record.is_instance() {
+            let inside = Vec::from_iter(record.descendants());
+            // A record that can hold no owner would put an empty picture in place of the old one.
+            if record.kind().is_none() && !record.is_instance() && inside.is_empty() {
                 map.owner_in(record, None)?;
             }
+            named.extend(inside.iter().chain([&record]).map(|it| it.node.id()));
         }
-        Ok(Scene::of(map, self.named.owners(map)?))
+        let is_named = |it: &Owner<'_>| named.is_empty() || named.contains(&it.record.node.id());
+        Ok(Scene::of(map.owners().filter(|owner| is_named(owner) && owner.matches(filter))))
     }
 }

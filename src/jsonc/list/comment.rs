@@ -190,7 +190,7 @@ impl Document {
     }
 
     /// Whether an item has a comment that would go if it did.
-    pub(in crate::jsonc) fn has_own_comments(&self, slot: Slot) -> bool {
+    pub(crate) fn has_own_comments(&self, slot: Slot) -> bool {
         let list = self.read_if_commented(slot, Reach::LineEnd).ok().flatten();
         let behind = |list| {
             !Attached::of(self.buffer(), &list, slot.index, Reach::LineEnd).behind.is_empty()

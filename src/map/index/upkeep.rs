@@ -39,6 +39,11 @@ impl Map {
         outcome
     }
 
+    /// Lends the document to `work`, which changes only numbers and vectors. No table holds those.
+    pub(crate) fn edit_numbers<T>(&mut self, work: impl FnOnce(&mut Document) -> T) -> T {
+        work(&mut self.document)
+    }
+
     /// Lends the document to `work`, which changes only these items of a list.
     pub(crate) fn edit_items<T>(
         &mut self,

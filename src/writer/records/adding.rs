@@ -1,9 +1,10 @@
 //! `create` and `duplicate`. A new record is never mistaken for one that was there: it gets an id and
 //! a name of its own.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
+use crate::collider::ZERO;
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::edit::Labels;
 use crate::jsonc::{Beside, Content, Document, Items, literal};
@@ -64,8 +65,23 @@ impl Writer<'_> {
         Ok(Some(copy))
     }
 
-    pub(super) fn duplicate(&mut self, original: Holder, labels: &Labels) -> Result<Holder, Error> {
-        let (source, layout) = (self.slot(original)?, self.map.layout.clone());
+    /// Each further copy is a duplicate of the one before. A record that lies in another of these is
+    /// repeated with that one.
+    pub(super) fn repeat(&mut self, records: Vec<Holder>, labels: &Labels) -> Result<(), Error> {
+        let is_row = labels.count > Some(1) || labels.offset != ZERO;
+        let records = if is_row { self.map.outermost(records) } else { records };
+        self.each(&records, |writer, mut last| {
+            let mut labels = labels.clone();
+            (0..labels.count.unwrap_or(1)).try_for_each(|_| {
+                last = writer.duplicate(last, &labels)?;
+                labels.name = None;
+                writer.shift(last, labels.offset)
+            })
+        })
+    }
+
+    fn duplicate(&mut self, original: Holder, labels: &Labels) -> Result<Holder, Error> {
+        let source = self.slot(original)?;
         labels.name.iter().try_for_each(|name| self.check_name_is_free(name, |_| false))?;
         let below = Slot { index: source.index + 1, ..source };
         let copy = self.insert(below, |text| {
@@ -76,12 +92,23 @@ impl Writer<'_> {
             return Err(Diagnostic::read_back("a copy differs from its original").into());
         }
 
-        // What each id and name in the copy becomes. Records that shared a name share the new one.
+        self.relabel(&[copy], labels)?;
+        // A name that leads nowhere did so in the original.
+        self.check_new(below, Diagnostic::is_error);
+        Ok(copy)
+    }
+
+    /// Gives new records new ids, and new names where another record has theirs. Connections between
+    /// them follow.
+    pub(super) fn relabel(&mut self, copies: &[Holder], labels: &Labels) -> Result<(), Error> {
+        let records = Vec::from_iter(copies.iter().flat_map(|copy| self.records_in(*copy)));
+        let (layout, own) = (self.map.layout.clone(), HashSet::from_iter(records.iter().copied()));
+        // What each id and name becomes. Records that shared a name share the new one.
         let mut renamed = HashMap::default();
-        for record in self.records_in(copy) {
+        for record in records {
             let (id, name) = (self.map.record_of(record).id(), self.map.record_of(record).name());
             let (id, name) = (id.map(String::from), name.map(String::from));
-            let given = |label: &Option<String>| label.clone().filter(|_| record == copy.node);
+            let given = |label: &Option<String>| label.clone().filter(|_| record == copies[0].node);
             if let Some(new) = given(&labels.id)
                 .or_else(|| Some((self.map.new_id)(self.map)).filter(|_| id.is_some()))
             {
@@ -90,22 +117,22 @@ impl Writer<'_> {
             }
             let known =
                 name.clone().and_then(|it| renamed.get(&Naming::Name.identity(it)).cloned());
-            if let Some(new) =
-                given(&labels.name).or(known).or_else(|| Some(self.free_name(name.as_ref()?)))
-            {
+            let is_taken = |name: &&String| {
+                self.map.records_called(name).any(|other| !own.contains(&other.node.id()))
+            };
+            let numbered = || Some(self.free_name(name.as_ref().filter(is_taken)?));
+            if let Some(new) = given(&labels.name).or(known).or_else(numbered) {
                 set_text(self.map, record, &layout.name_key, &new)?;
                 renamed.extend(name.map(|name| (Naming::Name.identity(name), new)));
             }
         }
-        let wired = self.map.targets_under(copy).into_iter().filter_map(|(slot, target)| {
+        let targets = copies.iter().flat_map(|copy| self.map.targets_under(*copy));
+        let wired = targets.filter_map(|(slot, target)| {
             let old = target.as_str()?.into_owned();
             let mut namings = [Naming::Id, Naming::Name].into_iter();
             Some((slot, namings.find_map(|it| renamed.get(&it.identity(old.clone())))?))
         });
-        Vec::from_iter(wired).into_iter().try_for_each(|(slot, new)| self.retarget(slot, new))?;
-        // A name that leads nowhere did so in the original.
-        self.check_new(below, Diagnostic::is_error);
-        Ok(copy)
+        Vec::from_iter(wired).into_iter().try_for_each(|(slot, new)| self.retarget(slot, new))
     }
 
     fn records_in(&self, holder: Holder) -> Vec<NodeId> {
@@ -123,7 +150,7 @@ impl Writer<'_> {
     }
 
     /// Lets `insert` put a record at `slot`.
-    fn insert(
+    pub(super) fn insert(
         &mut self,
         slot: Slot,
         insert: impl FnOnce(&mut Document) -> Result<NodeId, Diagnostic>,
@@ -137,7 +164,7 @@ impl Writer<'_> {
 
     /// The root if it is an array. Else its `objects`, or the first of its other arrays that holds
     /// an object, a brush or an instance, or a new `objects`.
-    fn record_list(&mut self) -> Result<NodeId, Error> {
+    pub(super) fn record_list(&mut self) -> Result<NodeId, Error> {
         let (root, layout) = (self.map.document().root(), self.map.layout.clone());
         if root.is_array() {
             return Ok(root.id());
@@ -162,10 +189,19 @@ impl Writer<'_> {
         if let Some(list) = root.members().find(holds_scenery) {
             return Ok(list.value.id());
         }
-        let (root, key, empty) =
-            (root.id(), &layout.objects_key, literal(&Value::Array(Vec::new()))?);
+        self.add_empty(root.id(), &layout.objects_key, &Value::Array(Vec::new()))
+    }
+
+    /// Gives an object a last member, which is an empty list.
+    pub(super) fn add_empty(
+        &mut self,
+        object: NodeId,
+        key: &str,
+        list: &Value,
+    ) -> Result<NodeId, Error> {
+        let list = literal(list)?;
         let push =
-            |text: &mut Document| text.push_item(root, Some(key), Content::Value(empty.root()));
-        Ok(self.map.edit_items(root, &Items::member(key), push)?)
+            |text: &mut Document| text.push_item(object, Some(key), Content::Value(list.root()));
+        Ok(self.map.edit_items(object, &Items::member(key), push)?)
     }
 }

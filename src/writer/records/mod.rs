@@ -1,10 +1,12 @@
 //! Edits of whole records: finds those that one is for, and hands them on.
 
 mod adding;
+mod copying;
 mod names;
 #[cfg(feature = "import")]
 mod objects;
 mod places;
+mod space;
 
 use super::Writer;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -24,9 +26,9 @@ impl Writer<'_> {
                 let place = neighbour.as_ref().map(|it| self.place_beside(it)).transpose()?;
                 self.create(value.document(), place).map(drop)
             }
-            RecordOperation::Duplicate(_, labels) => {
-                self.each(&holders, |writer, holder| writer.duplicate(holder, labels).map(drop))
-            }
+            RecordOperation::Duplicate(_, labels) => self.repeat(holders, labels),
+            RecordOperation::Copy(copying) => self.copy(copying),
+            RecordOperation::Transform(_, how) => self.transform(holders, how),
             RecordOperation::Delete(_) => self.delete(&holders, Document::delete_record),
             RecordOperation::Rename(_, name) => {
                 self.each(&holders, |writer, holder| writer.rename(holder, name))
@@ -44,8 +46,10 @@ impl Writer<'_> {
             Some(Scope::Where(filter)) => filter,
         };
         let (mut holders, root) = (self.map.selection(filter), self.map.document().root().id());
-        let takes_root =
-            matches!(operation, RecordOperation::Patch(..) | RecordOperation::Rename(..));
+        let takes_root = match operation {
+            RecordOperation::Transform(..) => !self.map.record_of(root).is_the_map(),
+            _ => matches!(operation, RecordOperation::Patch(..) | RecordOperation::Rename(..)),
+        };
         holders.retain(|it| {
             (it.is_record() || operation.takes_parts()) && (takes_root || it.node != root)
         });

@@ -1,10 +1,13 @@
 //! `delete` and `move`, which take a record's own comments along.
 
+use serde_json::json;
+
+use crate::collider::TYPE;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::edit::Neighbour;
+use crate::edit::{Neighbour, Side};
 use crate::jsonc::{Beside, Document, Items};
-use crate::map::Holder;
-use crate::value::Slot;
+use crate::map::{Holder, Record};
+use crate::value::{Node, Slot, wrong_type};
 use crate::writer::Writer;
 
 impl Writer<'_> {
@@ -28,24 +31,26 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The records end up next to each other, in the order that they had.
+    /// The records end up next to each other, in the order that they had, and where they were in the
+    /// world.
     pub(super) fn move_beside(
         &mut self,
         mut records: Vec<Holder>,
         neighbour: &Neighbour,
     ) -> Result<(), Error> {
-        let mut anchor = self.map.find_record(&neighbour.record)?.holder();
-        self.slot(anchor)?;
+        let (mut anchor, mut side) =
+            (self.map.find_record(&neighbour.record)?.holder(), neighbour.side);
+        if side != Side::Into {
+            self.slot(anchor)?;
+        }
         // One that lies inside another moves with that.
         records.retain(|record| *record != anchor);
-        records.reverse();
-        records
-            .dedup_by(|inner, outer| self.node(*outer).span().contains(&self.node(*inner).start()));
-        if neighbour.is_after {
+        records = self.map.outermost(records);
+        if side == Side::Before {
             records.reverse();
         }
         self.each(&records, |writer, record| {
-            let (from, to) = (writer.slot(record)?, writer.slot(anchor)?);
+            let from = writer.slot(record)?;
             if writer.node(record).span().contains(&writer.node(anchor).start()) {
                 let message =
                     format!("{} lies inside the record that is to move", quoted(&neighbour.record));
@@ -53,27 +58,64 @@ impl Writer<'_> {
                     Diagnostic::new(Code::BadEdit, message).with_hint("name a record outside it");
                 return Err(found.into());
             }
-            let is_there = to.list == from.list
-                && if neighbour.is_after {
-                    from.index == to.index + 1
-                } else {
-                    to.index == from.index + 1
-                };
-            anchor = record;
-            if !is_there {
-                let to = beside(to, neighbour);
-                let moved = writer.map.move_record(record.node, |text| text.move_item(from, to))?;
-                anchor = writer.map.record_of(moved).holder();
-            }
+            let to = match side {
+                Side::Into => writer.end_of_group(anchor)?,
+                _ => beside(writer.slot(anchor)?, side),
+            };
+            anchor = writer.move_one(record, from, to)?;
+            side = if side == Side::Into { Side::After } else { side };
             Ok(())
         })
     }
 
+    fn move_one(&mut self, holder: Holder, from: Slot, to: Beside) -> Result<Holder, Error> {
+        let (list, gap) = match to {
+            Beside::Before(slot) => (slot.list, slot.index),
+            Beside::After(slot) => (slot.list, slot.index + 1),
+        };
+        if list == from.list && (from.index..=from.index + 1).contains(&gap) {
+            return Ok(holder);
+        }
+        // Under the same parent it needs no frame, so a fault in one is not in its way.
+        let parent = |it: Record<'_>| it.ancestors().last().map(|it| it.node.id());
+        let record = self.map.record_of(holder.node);
+        let (old_parent, old_frame) = (parent(record), record.outer_frame());
+        let moved = self.map.move_record(holder.node, |text| text.move_item(from, to))?;
+        let moved = self.map.record_of(moved);
+        let (holder, is_rehomed) = (moved.holder(), parent(moved) != old_parent);
+        if is_rehomed {
+            self.keep_place(holder, old_frame.map_err(|error| error.map(Diagnostic::nowhere))?)?;
+        }
+        Ok(holder)
+    }
+
+    /// The end of a record's `children`, or else of its first list of records, or of new `children`.
+    fn end_of_group(&mut self, group: Holder) -> Result<Beside, Error> {
+        let (node, layout) = (self.node(group), self.map.layout.clone());
+        let lists = node.members().filter(|member| !member.is(&layout.components_key));
+        let has_records = |list: &Node<'_>| list.elements().any(|it| it.get_str(TYPE).is_some());
+        let of_records = lists.map(|member| member.value).find(has_records).map(Node::id);
+        let list = match node.field(&layout.children_key)? {
+            Some((_, list)) if list.is_array() => list.id(),
+            Some((_, other)) => {
+                return Err(wrong_type(other, &quoted(&layout.children_key), "an array").into());
+            }
+            None => match of_records {
+                Some(list) => list,
+                None => self.add_empty(group.node, &layout.children_key, &json!([]))?,
+            },
+        };
+        Ok(match self.map.document().node(list).len().checked_sub(1) {
+            Some(index) => Beside::After(Slot { list, index }),
+            None => Beside::Before(Slot { list, index: 0 }),
+        })
+    }
+
     pub(super) fn place_beside(&self, neighbour: &Neighbour) -> Result<Beside, Diagnostic> {
-        Ok(beside(self.slot(self.map.find_record(&neighbour.record)?.holder())?, neighbour))
+        Ok(beside(self.slot(self.map.find_record(&neighbour.record)?.holder())?, neighbour.side))
     }
 }
 
-fn beside(slot: Slot, neighbour: &Neighbour) -> Beside {
-    if neighbour.is_after { Beside::After(slot) } else { Beside::Before(slot) }
+fn beside(slot: Slot, side: Side) -> Beside {
+    if side == Side::Before { Beside::Before(slot) } else { Beside::After(slot) }
 }

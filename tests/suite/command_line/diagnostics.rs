@@ -127,6 +127,16 @@ fn what_a_collider_edit_can_meet() {
             r#"{ "op": "set", "owner": "pier", "shapes": [] }"#,
         ),
         (NeedsRebuild, world, mesh),
+        (
+            Distorted,
+            &with(r#""shapes": [{ "type": "sphere", "radius": 1 }]"#),
+            r#"{ "op": "scale", "owner": "gate", "by": [2, 1, 1] }"#,
+        ),
+        (
+            SlotDiffers,
+            MAP,
+            r#"{ "op": "copy", "where": {}, "source": { "materials": { "ice": "j" }, "all": [{ "$type": "boxBrush", "material": "ice" }] } }"#,
+        ),
         (NoMatch, MAP, r#"{ "op": "disable", "where": { "kind": "part" } }"#),
     ];
     edits.into_iter().for_each(|(code, map, text)| assert_draws(code, edit("apply", map, text)));

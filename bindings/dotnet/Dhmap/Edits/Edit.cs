@@ -74,6 +74,39 @@ namespace Dhmap
         /// <summary>As <see cref="MoveBefore"/>, to just after it.</summary>
         public static Edit MoveAfter(Target target, string record) => Of("move", target).After(record);
 
+        /// <summary>Makes a record the last one inside another. It keeps its place in the world.</summary>
+        public static Edit MoveInto(Target target, string group) => Of("move", target).WithText("into", group);
+
+        /// <summary>Brings the records that the target selects in another map's text, with their comments, slots and wiring.</summary>
+        public static Edit Copy(string source, Target target) => Of("copy", target).WithText("source", source);
+
+        /// <summary>Moves records in the world.</summary>
+        public static Edit Translate(Target target, Vec3 by) => Of("translate", target).With("by", by);
+
+        /// <summary>Turns records about Z, then Y, then X, around the world's origin or <see cref="About(Vec3)"/> another point.</summary>
+        public static Edit Rotate(Target target, Vec3 degrees) => Of("rotate", target).With("by", degrees);
+
+        /// <summary>Scales records along the world's axes.</summary>
+        public static Edit Scale(Target target, Vec3 by) => Of("scale", target).With("by", by);
+
+        /// <summary>Reverses one of the world's axes.</summary>
+        public static Edit Mirror(Target target, Axis axis) => Of("mirror", target).With("axis", axis.ToString().ToLowerInvariant());
+
+        /// <summary>Moves each record to the nearest point of a grid. A step of 0 leaves that axis alone.</summary>
+        public static Edit Snap(Target target, Vec3 grid) => Of("snap", target).With("grid", grid);
+
+        /// <summary>Gives the point that stays, for <see cref="Rotate"/>, <see cref="Scale"/> and <see cref="Mirror"/>.</summary>
+        public Edit About(Vec3 point) => With("about", point);
+
+        /// <summary>As <see cref="About(Vec3)"/>, with the position of the record that has this id or name.</summary>
+        public Edit About(string record) => WithText("about", record);
+
+        /// <summary>Gives how far a copy stands from its original, for <see cref="Duplicate"/> and <see cref="Copy"/>.</summary>
+        public Edit WithOffset(Vec3 offset) => With("offset", offset);
+
+        /// <summary>Gives the number of copies, for <see cref="Duplicate"/>.</summary>
+        public Edit WithCount(int count) => With("count", (long)count);
+
         /// <summary>Gives the state.</summary>
         public Edit WithState(State state) => With(Field.State, Words.States.Spell(state));
 

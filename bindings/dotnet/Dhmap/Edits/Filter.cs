@@ -36,6 +36,18 @@ namespace Dhmap
         /// <summary>Owners that have a <c>dh.collider</c>, or those that have none.</summary>
         public Filter WithHasCollider(bool hasCollider) => With("hasCollider", hasCollider);
 
+        /// <summary>The records with these ids or names.</summary>
+        public Filter WithRecords(params string[] records) => With("records", Require.Each(records, nameof(records), record => (Value)record));
+
+        /// <summary>Records that have each of this object's values at the pointer that is its key. A string is a glob.</summary>
+        public Filter WithFields(Value fields) => With("fields", Require.NotNull(fields, nameof(fields)));
+
+        /// <summary>Records that lie wholly in the box of the world with these opposite corners.</summary>
+        public Filter Inside(Vec3 corner, Vec3 opposite) => With("inside", Value.Array(corner, opposite));
+
+        /// <summary>Records whose bounds touch the box of the world with these opposite corners.</summary>
+        public Filter Touching(Vec3 corner, Vec3 opposite) => With("touches", Value.Array(corner, opposite));
+
         Filter With(string key, Value value) => new Filter(Json.With(key, value));
 
         /// <summary>The filter as the <c>where</c> of an edits file.</summary>

@@ -1,0 +1,6 @@
+//! Edits in world space, selections by field and region, and models.
+
+#[cfg(feature = "cli")]
+mod commands;
+mod library;
+mod properties;
