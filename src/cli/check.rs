@@ -2,22 +2,24 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::console::Console;
 use super::input::{self, Walk};
 use super::listing::Listing;
-use super::{Common, Stop, Verdict};
+use super::{Common, Stop, Verdict, github};
 use crate::diagnostic::Diagnostic;
 use crate::migrate::{Found, no_maps};
 
 const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not fail it.
+The `codes` of .dhmap.jsonc set each code to allow, warn or deny.
 
 Examples:
   dhmap check harbor.dh-map
   dhmap check *.dh-map
-  dhmap check maps/ --exclude maps/old --json";
+  dhmap check maps/ --exclude maps/old --json
+  dhmap check maps/ --deny-warnings --format github";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
@@ -25,8 +27,22 @@ pub(super) struct Check {
     /// Maps, or folders of maps; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Exit with 1 if there is a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// How findings are printed
+    #[arg(long, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     walk: Walk,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// For a person
+    Text,
+    /// Also as workflow commands on standard output, which annotate a pull request
+    Github,
 }
 
 #[derive(Default)]
@@ -41,6 +57,9 @@ struct Counts {
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(self.paths.iter().chain(&common.layout))?;
+        if self.format == Format::Github && console.is_json {
+            return Err(Stop::Usage("`--format github` cannot be used with `--json`".to_owned()));
+        }
         let mut migration = self.walk.migration(&self.paths, common.lookup(None)?)?;
         migration.inputs.extend(common.layout.clone());
         let files = migration.find()?;
@@ -49,7 +68,7 @@ impl Check {
         console.start_progress("checking", files.len());
         let take = |found: Option<Vec<Diagnostic>>| {
             counts.add(found.as_deref());
-            report(&found.unwrap_or_default(), &mut listing, console);
+            self.report(&found.unwrap_or_default(), &mut listing, console);
             console.advance();
             true
         };
@@ -57,7 +76,7 @@ impl Check {
         console.end_progress();
         if counts.checked == 0 {
             counts.warnings += 1;
-            report(&[no_maps()], &mut listing, console);
+            self.report(&[no_maps()], &mut listing, console);
         }
 
         let Counts { checked, skipped, failed, errors, warnings } = counts;
@@ -73,24 +92,28 @@ impl Check {
                 "{checked} checked, {skipped} skipped, {failed} failed: {errors}, {warnings}"
             ));
         }
-        Ok(Verdict::fail_if(errors > 0))
+        Ok(Verdict::fail_if(errors > 0 || (self.deny_warnings && warnings > 0)))
+    }
+
+    fn report(&self, found: &[Diagnostic], listing: &mut Listing, console: &mut Console) {
+        console.diagnostics(found);
+        for found in console.capped(found) {
+            if console.is_json {
+                listing.push(console, found);
+            } else if self.format == Format::Github {
+                console.text(&github::annotation(found));
+            }
+        }
     }
 }
 
 /// `None` for a file that is no map.
 fn check(file: &Found) -> Option<Vec<Diagnostic>> {
     let found = match file.open() {
-        Ok(opened) => opened?.1.check(),
+        Ok(opened) => file.settings.weigh(opened?.1.check()),
         Err(error) => error.diagnostics().to_vec(),
     };
     Some(found.into_iter().map(|found| found.in_file(&file.path)).collect())
-}
-
-fn report(found: &[Diagnostic], listing: &mut Listing, console: &mut Console) {
-    console.diagnostics(found);
-    if console.is_json {
-        console.capped(found).into_iter().for_each(|found| listing.push(console, found));
-    }
 }
 
 impl Counts {

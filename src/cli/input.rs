@@ -129,15 +129,21 @@ impl Named {
         self.owner.iter().map(|name| Ok(map.find_record(name)?)).collect()
     }
 
-    /// The owners in those records, or with none named all of the map's.
+    /// The owners in those records, or with none named all of the map's. One map of many need not
+    /// have the records.
     pub(super) fn owners<'a>(
         &self,
         map: &'a Map,
+        is_one_of_many: bool,
     ) -> Result<impl Iterator<Item = Owner<'a>> + use<'a>, Error> {
-        let named: HashSet<_> = self.records(map)?.iter().map(|record| record.node.id()).collect();
-        Ok(map
-            .owners()
-            .filter(move |owner| named.is_empty() || named.contains(&owner.record.node.id())))
+        let mut named = HashSet::default();
+        for name in &self.owner {
+            if !is_one_of_many || map.records_called(name).next().is_some() {
+                named.insert(map.find_record(name)?.node.id());
+            }
+        }
+        let takes_all = self.is_empty();
+        Ok(map.owners().filter(move |owner| takes_all || named.contains(&owner.record.node.id())))
     }
 }
 

@@ -9,6 +9,7 @@ mod draw;
 mod editing;
 mod get;
 mod git;
+mod github;
 #[cfg(feature = "import")]
 mod import;
 mod init;
@@ -18,11 +19,14 @@ mod list;
 mod listing;
 mod merge;
 mod patch;
+mod reading;
 mod shape_words;
 mod show;
 mod signals;
+mod slots;
 mod snippet;
 mod space;
+mod table;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -74,6 +78,8 @@ enum Command {
     Show(show::Show),
     /// List every record, with its type, id, name, line and pointer
     List(list::List),
+    /// List material slots, and who uses each
+    Slots(slots::Slots),
     /// Print a value of a map as plain JSON
     Get(get::Get),
     /// Report every error and warning in maps
@@ -173,6 +179,7 @@ pub fn run(arguments: &[OsString]) -> u8 {
         Command::Patch(patch) => patch.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),
         Command::List(list) => list.run(&common, &mut console),
+        Command::Slots(slots) => slots.run(&common, &mut console),
         Command::Get(get) => get.run(&common, &mut console),
         Command::Check(check) => check.run(&common, &mut console),
         #[cfg(feature = "import")]

@@ -1,17 +1,14 @@
 //! `dhmap show`
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde_json::json;
 
 use super::console::{BOLD, Console, FAINT};
 use super::json;
-use super::listing::Listing;
+use super::reading::{Answers, Maps};
 use super::{Common, Stop, Verdict, input};
 use crate::collider::{Collider, OwnerKind, words};
 use crate::diagnostic::{locate, printable};
-use crate::edit::Filter;
 use crate::map::Owner;
 
 const EXAMPLES: &str = r#"A collider is `stated` by a component, or `implied` by what the compiler builds without one.
@@ -24,13 +21,13 @@ Examples:
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Show {
-    /// The map; `-` is standard input
-    map: PathBuf,
     #[command(flatten)]
     named: input::Named,
     /// Show only the owners that this `where` object selects
     #[arg(long = "where", value_name = "JSON")]
     filter: Option<String>,
+    #[command(flatten)]
+    maps: Maps,
 }
 
 words! {
@@ -45,47 +42,35 @@ words! {
 
 impl Show {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        input::one_stdin(common.layout.iter().chain([&self.map]))?;
         let filter = input::filter(self.filter.as_deref())?;
-        let (file, map) = common.open(&self.map)?;
-        let owners = self.named.owners(&map).map_err(|error| file.placed(error))?;
+        let is_narrowed = !self.named.is_empty() || self.filter.is_some();
+        let nothing = if is_narrowed { "no owner matches" } else { "the map has no owners" };
+        self.maps.ask(("owners", nothing), common, console, |map, answers| {
+            let owners = self.named.owners(map, answers.is_one_of_many)?;
+            owners.filter(|owner| owner.matches(&filter)).for_each(|owner| show(&owner, answers));
+            answers.faults.extend(map.missing_part_key());
+            locate(&mut answers.faults, &answers.file.text);
+            Ok(())
+        })
+    }
+}
 
-        let (mut faults, mut listing, mut shown) = (Vec::new(), Listing::new("owners"), 0);
-        for owner in owners.filter(|owner| owner.matches(&filter)) {
-            let (source, collider) = match owner.read_collider() {
-                Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
-                Ok(None) => (Source::Implied, owner.fill_in(None)),
-                Ok(stated) => (Source::Stated, owner.fill_in(stated)),
-                Err(error) => {
-                    faults.extend_from_slice(error.in_file(&file.path).diagnostics());
-                    (Source::Unreadable, None)
-                }
-            };
-            if console.is_json {
-                let (kind, id, name, part) = (owner.kind(), owner.id(), owner.name(), owner.part());
-                let entry = json!({ "kind": kind, "id": id, "name": name, "part": part, "enabled": owner.is_enabled(), "source": source, "collider": collider });
-                listing.push(console, &entry);
-            } else {
-                console.text(&describe(&owner, source, collider.as_ref(), console));
-            }
-            shown += 1;
+fn show(owner: &Owner<'_>, answers: &mut Answers<'_>) {
+    let (source, collider) = match owner.read_collider() {
+        Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
+        Ok(None) => (Source::Implied, owner.fill_in(None)),
+        Ok(stated) => (Source::Stated, owner.fill_in(stated)),
+        Err(error) => {
+            answers.faults.extend_from_slice(error.diagnostics());
+            (Source::Unreadable, None)
         }
-
-        let verdict = Verdict::fail_if(!faults.is_empty());
-        faults.extend(map.missing_part_key().map(|found| found.in_file(&file.path)));
-        locate(&mut faults, &file.text);
-        console.diagnostics(&faults);
-        if console.is_json {
-            let faults = json::diagnostics(console.capped(&faults));
-            listing.close(console, &[("diagnostics", faults)]);
-        } else if shown == 0 {
-            console.say(if self.named.is_empty() && filter == Filter::new() {
-                "the map has no owners"
-            } else {
-                "no owner matches"
-            });
-        }
-        Ok(verdict)
+    };
+    if answers.is_json() {
+        let (kind, id, name, part) = (owner.kind(), owner.id(), owner.name(), owner.part());
+        answers.push(json!({ "kind": kind, "id": id, "name": name, "part": part, "enabled": owner.is_enabled(), "source": source, "collider": collider }));
+    } else {
+        let console = answers.console();
+        console.text(&describe(owner, source, collider.as_ref(), console));
     }
 }
 

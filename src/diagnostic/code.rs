@@ -209,6 +209,18 @@ codes! {
     Distorted = Error "distorted",
     /// A copied record wears a slot that has another material in the map that it came from.
     SlotDiffers = Warning "slot-differs",
+    /// A brush states no size.
+    MissingSize = Warning "missing-size",
+    /// A record's scale has a zero.
+    ZeroScale = Warning "zero-scale",
+    /// An entry among records or components has no `$type`.
+    MissingType = Warning "missing-type",
+    /// `autoCollision` is none of the known modes.
+    BadAutoCollision = Warning "bad-auto-collision",
+    /// Several records answer to a connection's target.
+    AmbiguousTarget = Warning "ambiguous-target",
+    /// Two solid shapes fill the same space.
+    CoincidentSolids = Warning "coincident-solids",
 }
 
 impl fmt::Display for Code {

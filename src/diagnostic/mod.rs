@@ -47,7 +47,7 @@ impl Diagnostic {
     }
 
     /// Whether this is an error or a warning. That follows from its code, except that the reason
-    /// for a refusal is always an error.
+    /// for a refusal is always an error, and that [settings](crate::Settings::weigh) can change it.
     pub fn severity(&self) -> Severity {
         self.0.severity
     }
@@ -120,6 +120,11 @@ impl Diagnostic {
 
     pub(crate) fn with_code(mut self, code: Code) -> Self {
         (self.0.code, self.0.severity) = (code, code.severity());
+        self
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
         self
     }
 

@@ -4,15 +4,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::{TextFile, from_here};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Code, Diagnostic, Error, Severity, quoted, suggestion};
 use crate::map::{Layout, Map};
 use crate::style::Style;
-use crate::value::{Faults, Node, wrong_type};
+use crate::value::{Faults, Node, members_by_key, words, wrong_type};
 
 pub(crate) const SETTINGS_FILE: &str = ".dhmap.jsonc";
 
-/// What a project's `.dhmap.jsonc` says: the [`Style`] of new text, and the [`Layout`] of its maps.
+/// What a project's `.dhmap.jsonc` says: the [`Style`] of new text, the [`Layout`] of its maps, and
+/// how much each finding weighs.
 /// The command line looks for that file by itself, and the library only when asked.
 ///
 /// ```
@@ -32,6 +35,16 @@ pub struct Settings {
     path: Option<PathBuf>,
     style: Style,
     layout: Arc<Layout>,
+    levels: Arc<HashMap<Code, Level>>,
+}
+
+words! {
+    /// What a project makes of the findings of one code.
+    enum Level {
+        Allow = "allow",
+        Warn = "warn",
+        Deny = "deny",
+    }
 }
 
 impl Settings {
@@ -69,6 +82,18 @@ impl Settings {
         self.layout.clone()
     }
 
+    /// The findings of [`Map::check`] as the file's `codes` would have them: left out, warnings or errors.
+    #[must_use]
+    pub fn weigh(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let weighed = found.into_iter().filter_map(|found| match self.levels.get(&found.code()) {
+            None => Some(found),
+            Some(Level::Allow) => None,
+            Some(Level::Warn) => Some(found.with_severity(Severity::Warning)),
+            Some(Level::Deny) => Some(found.with_severity(Severity::Error)),
+        });
+        weighed.collect()
+    }
+
     pub(crate) fn open(&self, file: &TextFile) -> Result<Map, Error> {
         Ok(Map::from(file.document()?.with_style(self.style)).with_layout(self.layout()))
     }
@@ -76,7 +101,7 @@ impl Settings {
     fn read(path: &Path) -> Result<Self, Error> {
         let file = read_regular(path)?;
         let stated = file.document()?.read(read_members);
-        let (style, layout) = stated.map_err(|error| error.in_file(&file.path))?;
+        let (settings, layout) = stated.map_err(|error| error.in_file(&file.path))?;
         let layout = match layout {
             Stated::Here(layout) => *layout,
             Stated::InFile(name) => {
@@ -84,7 +109,7 @@ impl Settings {
                 Layout::parse(file.text.as_str()).map_err(|error| error.in_file(&file.path))?
             }
         };
-        Ok(Self { path: Some(path.to_owned()), style, layout: Arc::new(layout) })
+        Ok(Self { path: Some(path.to_owned()), layout: Arc::new(layout), ..settings })
     }
 }
 
@@ -102,23 +127,42 @@ enum Stated {
     InFile(String),
 }
 
-fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Style, Stated)> {
+fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated)> {
     let members = faults.object(root, "a settings file")?.members();
-    let [schema, style, layout] =
-        faults.members(members, ["$schema", "style", "layout"], || "a settings file".to_owned());
+    let [schema, style, layout, codes] =
+        faults.members(members, ["$schema", "style", "layout", "codes"], || {
+            "a settings file".to_owned()
+        });
     if let Some(schema) = schema {
         faults.string(schema.value, "`$schema`");
     }
     // An earlier release had the style `plain`. Settings that name it get the default.
     let style = style.filter(|it| it.value.as_str().as_deref() != Some("plain"));
     let style = style.map_or(Some(Style::default()), |it| faults.word(it.value, "`style`"));
+    let levels = codes.map_or(Some(HashMap::default()), |it| read_levels(faults, it.value));
     let layout = match layout.map(|member| (member.value, member.value.as_str())) {
         None => Stated::Here(Box::default()),
         Some((_, Some(name))) => Stated::InFile(name.into_owned()),
         Some((node, _)) if node.is_object() => Stated::Here(Layout::read(faults, node)?.into()),
         Some((node, _)) => faults.take(Err(wrong_type(node, "`layout`", "an object or a path")))?,
     };
-    Some((style?, layout))
+    Some((Settings { style: style?, levels: Arc::new(levels?), ..Settings::default() }, layout))
+}
+
+fn read_levels(faults: &mut Faults, codes: Node<'_>) -> Option<HashMap<Code, Level>> {
+    let members = members_by_key(faults.object(codes, "`codes`")?);
+    let levels = faults.take(members)?.into_iter().filter_map(|(name, member)| {
+        let code = Code::ALL.iter().find(|code| code.as_str() == name).ok_or_else(|| {
+            let hint = suggestion(&name, Code::ALL.iter().map(|code| code.as_str()));
+            Diagnostic::new(Code::UnknownField, format!("{} is no code", quoted(&name)))
+                .with_hint(
+                    hint.unwrap_or_else(|| "a finding shows its code in brackets".to_owned()),
+                )
+                .at(member.key_span())
+        });
+        Some((*faults.take(code)?, faults.word(member.value, "level")?))
+    });
+    Some(levels.collect())
 }
 
 /// How each map comes by its settings. What is given here wins over a file.
@@ -132,7 +176,7 @@ pub(crate) struct Lookup {
 impl Lookup {
     pub(crate) fn settings(&self, map: &Path) -> Result<Settings, Error> {
         let found = if self.reads_files { Settings::find(map)? } else { Settings::default() };
-        let layout = self.layout.clone().unwrap_or(found.layout);
-        Ok(Settings { path: found.path, style: self.style.unwrap_or(found.style), layout })
+        let layout = self.layout.clone().unwrap_or_else(|| found.layout());
+        Ok(Settings { style: self.style.unwrap_or(found.style), layout, ..found })
     }
 }

@@ -1,6 +1,7 @@
-//! Everything that `check` looks for, in one walk over the outline.
+//! Everything that `check` looks for. One walk over the outline finds all but the warnings of `level`.
 
 mod component;
+mod level;
 mod local;
 mod near_miss;
 mod part_key;
@@ -42,6 +43,7 @@ impl Map {
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut checker = Checker::new(self);
         checker.root();
+        checker.faults.0.extend(self.doubtful_things());
         let mut found = checker.faults.finish();
         if !found.is_empty() {
             locate(&mut found, &self.document.buffer().text());

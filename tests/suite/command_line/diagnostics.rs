@@ -94,6 +94,15 @@ fn faults_that_check_finds() {
         (DegenerateHull, shape(r#""type": "hull", "points": [[0, 0, 0], [1, 0, 0]]"#)),
         (StrayWasTrigger, with(r#""wasTrigger": true"#)),
         (MeshOffPart, shape(r#""type": "mesh""#)),
+        (MissingSize, MAP.replace(r#""size": [2, 4, 1], "#, "")),
+        (ZeroScale, gull(r#""scale": [1, 0, 1]"#)),
+        (MissingType, MAP.replace(r#""$type": "object", "#, "")),
+        (BadAutoCollision, gull(r#""autoCollision": "hull""#)),
+        (AmbiguousTarget, gull(r#""connections": [{ "target": "gate" }]"#).replace("gull", "gate")),
+        (
+            CoincidentSolids,
+            shape(r#""type": "auto" }, { "type": "box", "halfExtents": [1, 2, 0.5]"#),
+        ),
     ];
     texts.into_iter().for_each(|(code, text)| assert_draws(code, check(&text)));
 }

@@ -1,6 +1,8 @@
 //! Edits in world space, selections by field and region, and models.
 
 #[cfg(feature = "cli")]
+mod asking;
+#[cfg(feature = "cli")]
 mod commands;
 mod library;
 mod properties;
