@@ -31,6 +31,7 @@
 //! | compare two maps | [`diff`] |
 //! | merge three versions of a map | [`merge`] |
 //! | walk a syntax tree that holds every byte | [`syntax`] |
+//! | check part paths against a model, or fit a shape to a part | `Models` |
 //! | bring in another engine's collision | `import` |
 //! | fuzz a round trip | `testing` |
 //!
@@ -43,6 +44,7 @@
 //! |---|---|---|
 //! | `cli` | the `dhmap` command | yes |
 //! | `import` | the module `import` | yes |
+//! | `models` | `Model` and `Models`, which read glTF; `cli` brings it | yes |
 //! | `testing` | the module `testing` | no |
 //!
 //! # Limits
@@ -85,6 +87,8 @@ pub use diagnostic::{Code, Diagnostic, Error, Location, Severity};
 pub use edit::{Address, Axis, Edit, Filter, Pivot, Target};
 pub use editor::Editor;
 pub use file::{MapFile, Settings, read_text};
+#[cfg(feature = "models")]
+pub use file::{Model, Models};
 pub use jsonc::{Bookmark, Changes, CommentPlace, Document, DroppedComment, Patch, ValueRef};
 pub use map::{Layout, Map, Owner, Record};
 pub use style::Style;

@@ -17,7 +17,7 @@ struct Job {
 /// What is done, how much of it is once, and the job for an amount.
 type Work = (&'static str, usize, fn(usize) -> Job);
 
-const WORKS: [Work; 11] = [
+const WORKS: [Work; 12] = [
     ("`enable` every override, each with a comment", 1000, enable_overrides),
     ("Remove the first item again and again, each with a comment", 1000, remove_items),
     ("Edits that each have a `where` with a name", 500, select_by_name),
@@ -27,6 +27,7 @@ const WORKS: [Work; 11] = [
     ("Patch operations on one object", 2000, patch_each_key),
     ("Replace an object by one with other keys", 5000, replace_all_keys),
     ("Check unknown materials, with a tenth as many slots", 2000, check_materials),
+    ("Check solids that all overlap, of which a tenth coincide", 10_000, check_solids),
     ("Draw a hull's points", 5000, draw_hull),
     ("Import a Unity scene's missing prefabs", 1000, import_prefabs),
 ];
@@ -153,6 +154,15 @@ fn check_materials(count: usize) -> Job {
     let (slots, brushes) = (numbered_keys("slot", count / 10), brushes(count));
     let map = format!(r#"{{ "materials": {slots}, "objects": {brushes} }}"#);
     Job { command: "check map", input: String::new(), map }
+}
+
+fn check_solids(count: usize) -> Job {
+    let brush = |at: usize| {
+        let position = [(at % (count - count / 10)) as f64 / 1000.0, 0.0, 0.0];
+        json!({ "$type": "boxBrush", "position": position, "rotation": [0, 30, 0], "size": [500, 1, 500] })
+    };
+    let map = one_a_line((0..count).map(brush), "");
+    Job { command: "check map --deny-warnings", input: String::new(), map }
 }
 
 /// Points on a sphere, so that each is a corner.

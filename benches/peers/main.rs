@@ -11,6 +11,7 @@ mod peer;
 mod process;
 mod refusals;
 mod scaling;
+mod space;
 
 /// The first argument of this program when it runs to print one row.
 const AS_ROW: &str = "--row";
@@ -36,7 +37,13 @@ fn rows<T: Copy + 'static>(
 fn tables() -> Vec<Table> {
     library::tables()
         .into_iter()
-        .chain([scaling::table(), growth::table(), refusals::table(), merging::table()])
+        .chain([
+            space::table(),
+            scaling::table(),
+            growth::table(),
+            refusals::table(),
+            merging::table(),
+        ])
         .chain(process::tables())
         .collect()
 }

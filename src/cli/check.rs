@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use foldhash::HashSet;
 use serde_json::json;
 
 use super::console::Console;
 use super::input::{self, Walk};
 use super::listing::Listing;
 use super::{Common, Stop, Verdict, github};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::file::{Models, Settings};
 use crate::migrate::{Found, no_maps};
 
 const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not fail it.
@@ -66,13 +68,22 @@ impl Check {
 
         let (mut counts, mut listing) = (Counts::default(), Listing::new("diagnostics"));
         console.start_progress("checking", files.len());
-        let take = |found: Option<Vec<Diagnostic>>| {
+        let mut said = HashSet::default();
+        let take = |mut found: Option<Vec<Diagnostic>>| {
+            // Many maps may name one missing model.
+            let is_news = |it: &Diagnostic| {
+                it.code() != Code::ModelNotFound || said.insert(it.message().to_owned())
+            };
+            if let Some(found) = &mut found {
+                found.retain(is_news);
+            }
             counts.add(found.as_deref());
             self.report(&found.unwrap_or_default(), &mut listing, console);
             console.advance();
             true
         };
-        migration.workers(&files).each(&files, check, take);
+        let models = Models::new("", &Settings::default());
+        migration.workers(&files).each(&files, |file| check(file, &models), take);
         console.end_progress();
         if counts.checked == 0 {
             counts.warnings += 1;
@@ -108,9 +119,15 @@ impl Check {
 }
 
 /// `None` for a file that is no map.
-fn check(file: &Found) -> Option<Vec<Diagnostic>> {
+fn check(file: &Found, models: &Models) -> Option<Vec<Diagnostic>> {
     let found = match file.open() {
-        Ok(opened) => file.settings.weigh(opened?.1.check()),
+        Ok(opened) => {
+            let (_, map) = opened?;
+            let mut found = map.check();
+            found.extend(models.for_another(&file.path, &file.settings).check(&map));
+            found.sort_by_key(|it| it.location().map(|place| (place.line(), place.column())));
+            file.settings.weigh(found)
+        }
         Err(error) => error.diagnostics().to_vec(),
     };
     Some(found.into_iter().map(|found| found.in_file(&file.path)).collect())

@@ -78,7 +78,7 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// The one file that `path` names, perhaps by a wildcard.
-fn single(path: &Path) -> Result<PathBuf, Error> {
+pub(super) fn single(path: &Path) -> Result<PathBuf, Error> {
     let paths = expand(&[path.to_owned()])?;
     let [only] = &paths[..] else {
         let message = format!("the wildcard matches {} files, and one is needed", paths.len());

@@ -18,6 +18,7 @@ mod json;
 mod list;
 mod listing;
 mod merge;
+mod models;
 mod patch;
 mod reading;
 mod shape_words;
@@ -87,6 +88,10 @@ enum Command {
     /// Bring another engine's collision into a map
     #[cfg(feature = "import")]
     Import(Box<import::Import>),
+    /// List the parts of a glTF model, with their bounds
+    Parts(models::Parts),
+    /// Give an owner a shape that encloses its part of the model
+    Fit(Box<models::Fit>),
     /// Draw a map's colliders as wireframes, in an SVG file
     Draw(draw::Draw),
     /// Tell how two maps or folders differ, or how they differ from a git revision
@@ -184,6 +189,8 @@ pub fn run(arguments: &[OsString]) -> u8 {
         Command::Check(check) => check.run(&common, &mut console),
         #[cfg(feature = "import")]
         Command::Import(import) => import.run(&common, &mut console),
+        Command::Parts(parts) => parts.run(&mut console),
+        Command::Fit(fit) => fit.run(&common, &mut console),
         Command::Draw(draw) => draw.run(&common, &mut console),
         Command::Diff(diff) => diff.run(&common, &mut console),
         Command::Merge(merge) => merge.run(&common, &mut console),

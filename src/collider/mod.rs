@@ -1,9 +1,13 @@
 //! The typed `dh.collider` component: what it means, how it is read, and the rules it must keep.
 
 mod action;
+#[cfg(any(feature = "import", feature = "models"))]
+pub(crate) mod cloud;
 mod compiled;
 mod component;
 pub(crate) mod decision;
+#[cfg(feature = "models")]
+pub(crate) mod fit;
 pub(crate) mod frame;
 pub(crate) mod motion;
 pub(crate) mod read;

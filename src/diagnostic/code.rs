@@ -221,6 +221,14 @@ codes! {
     AmbiguousTarget = Warning "ambiguous-target",
     /// Two solid shapes fill the same space.
     CoincidentSolids = Warning "coincident-solids",
+    /// A record's model is not in the project, so its parts are not known.
+    ModelNotFound = Warning "model-not-found",
+    /// A model is broken, or too large.
+    BadModel = Error "bad-model",
+    /// An override or a `mesh` shape names a part that the model does not have.
+    UnknownPart = Warning "unknown-part",
+    /// A part has no vertices, or is too flat for a hull.
+    NoFit = Error "no-fit",
 }
 
 impl fmt::Display for Code {

@@ -34,6 +34,7 @@ path{fill:none;stroke-linecap:round;stroke-linejoin:round}
 .mark{stroke:#424a53}
 .solid{stroke:#0969da}
 .trigger{stroke:#e16f00}
+.part{stroke:#1a7f37;opacity:.45}
 .off{stroke:#57606a;opacity:.3}
 g>g:hover{stroke:#cf222e;opacity:1}";
 
@@ -89,14 +90,17 @@ impl Panel {
             y + (HEAD + size.y - FOOT) / 2.0,
             FINENESS.recip(),
             // Thousands of shapes at full weight would be a blot.
-            FINENESS * if scene.shape_count() > 500 { 0.25 } else { 1.0 },
+            FINENESS * if scene.shape_count() + scene.part_count() > 500 { 0.25 } else { 1.0 },
         );
         // Triggers often lie on a solid's edges, and must not be hidden by them.
-        for state in [State::Off, State::Solid, State::Trigger] {
+        for state in [None, Some(State::Off), Some(State::Solid), Some(State::Trigger)] {
             let figures = scene.figures.iter().filter(|figure| figure.state == state);
             svg.extend(figures.map(|figure| {
                 let (name, path) = (escaped(&figure.name), self.path(figure));
-                format!("<g class=\"{state}\"><title>{name}</title><path d=\"{path}\"/></g>\n")
+                format!(
+                    "<g class=\"{}\"><title>{name}</title><path d=\"{path}\"/></g>\n",
+                    class(state)
+                )
             }));
         }
         svg + "</g>\n" + &self.axes() + &self.scale_bar()
@@ -154,19 +158,28 @@ impl Panel {
 /// The colour and the count of each state on the left, and what is not drawn on the right.
 fn legend(scene: &Scene, y: f64) -> String {
     let mut svg = String::new();
-    for (column, state) in (0..).zip([State::Solid, State::Trigger, State::Off]) {
+    let states = [State::Solid, State::Trigger, State::Off].map(Some).into_iter();
+    for (column, state) in (0..).zip(states.chain((scene.part_count() > 0).then_some(None))) {
         let figures = scene.figures.iter().filter(|figure| figure.state == state);
         let count: usize = figures.map(|figure| figure.wires.len()).sum();
         let at = DVec2::new(2.0 * GUTTER + 150.0 * f64::from(column), y);
         let sample = [(0, 0), (20, 0), (20, -10), (0, -10), (0, 0)];
-        svg += &stroke(state.word(), &sample.map(|corner| at + IVec2::from(corner).as_dvec2()));
-        svg += &text("key", at + DVec2::X * 28.0, &format!("{count} {state}"));
+        svg += &stroke(class(state), &sample.map(|corner| at + IVec2::from(corner).as_dvec2()));
+        svg += &text(
+            "key",
+            at + DVec2::X * 28.0,
+            &format!("{count} {}", state.map_or("part bounds", State::word)),
+        );
     }
     for (line, omission) in (0..).zip(scene.omissions()) {
         let at = DVec2::new(PAGE_WIDTH - 2.0 * GUTTER, y + LINE_HEIGHT * f64::from(line));
         svg += &text("end", at, &format!("Not drawn: {omission}"));
     }
     svg
+}
+
+fn class(state: Option<State>) -> &'static str {
+    state.map_or("part", State::word)
 }
 
 fn stroke(class: &str, points: &[DVec2]) -> String {

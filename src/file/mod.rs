@@ -7,6 +7,8 @@ mod fingerprint;
 #[cfg(feature = "cli")]
 mod interrupt;
 mod map_file;
+#[cfg(feature = "models")]
+mod model;
 mod path;
 mod retry;
 mod save;
@@ -22,6 +24,8 @@ pub(crate) use fingerprint::Fingerprint;
 #[cfg(feature = "cli")]
 pub(crate) use interrupt::{INTERRUPT, defer_interrupts};
 pub use map_file::MapFile;
+#[cfg(feature = "models")]
+pub use model::{Model, Models};
 pub(crate) use path::from_here;
 #[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) use save::create;

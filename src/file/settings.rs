@@ -36,6 +36,8 @@ pub struct Settings {
     style: Style,
     layout: Arc<Layout>,
     levels: Arc<HashMap<Code, Level>>,
+    /// From the file's folder.
+    models: Option<String>,
 }
 
 words! {
@@ -80,6 +82,12 @@ impl Settings {
     /// The names by which a map's structure is known.
     pub fn layout(&self) -> Arc<Layout> {
         self.layout.clone()
+    }
+
+    /// The folder in which models are looked for, besides the map's and the project's.
+    pub fn models(&self) -> Option<PathBuf> {
+        let parts = self.models.as_ref()?.split(['/', '\\']).filter(|part| !part.contains(':'));
+        Some(self.path()?.parent()?.join(PathBuf::from_iter(parts)))
     }
 
     /// The findings of [`Map::check`] as the file's `codes` would have them: left out, warnings or errors.
@@ -129,8 +137,8 @@ enum Stated {
 
 fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated)> {
     let members = faults.object(root, "a settings file")?.members();
-    let [schema, style, layout, codes] =
-        faults.members(members, ["$schema", "style", "layout", "codes"], || {
+    let [schema, style, layout, codes, models] =
+        faults.members(members, ["$schema", "style", "layout", "codes", "models"], || {
             "a settings file".to_owned()
         });
     if let Some(schema) = schema {
@@ -139,6 +147,7 @@ fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated
     // An earlier release had the style `plain`. Settings that name it get the default.
     let style = style.filter(|it| it.value.as_str().as_deref() != Some("plain"));
     let style = style.map_or(Some(Style::default()), |it| faults.word(it.value, "`style`"));
+    let models = models.and_then(|it| faults.string(it.value, "`models`")).map(String::from);
     let levels = codes.map_or(Some(HashMap::default()), |it| read_levels(faults, it.value));
     let layout = match layout.map(|member| (member.value, member.value.as_str())) {
         None => Stated::Here(Box::default()),
@@ -146,7 +155,10 @@ fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated
         Some((node, _)) if node.is_object() => Stated::Here(Layout::read(faults, node)?.into()),
         Some((node, _)) => faults.take(Err(wrong_type(node, "`layout`", "an object or a path")))?,
     };
-    Some((Settings { style: style?, levels: Arc::new(levels?), ..Settings::default() }, layout))
+    Some((
+        Settings { style: style?, levels: Arc::new(levels?), models, ..Settings::default() },
+        layout,
+    ))
 }
 
 fn read_levels(faults: &mut Faults, codes: Node<'_>) -> Option<HashMap<Code, Level>> {

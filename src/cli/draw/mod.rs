@@ -15,11 +15,12 @@ use super::{Common, Stop, Verdict, json};
 use crate::diagnostic::{Error, locate};
 use crate::draw::{Scene, svg};
 use crate::edit::Filter;
-use crate::map::{Map, Owner};
+use crate::file::{Models, Settings};
+use crate::map::{Map, Record};
 
 const EXAMPLES: &str = "\
 Four views in world space: top, front, side and isometric. In a browser, a shape's tooltip names
-its owner. Shapes that the map alone does not place, such as a part's, are counted in the legend.
+its owner. A model's parts are shown by their bounds. What cannot be placed is counted in the legend.
 
 Examples:
   dhmap draw harbor.dh-map -o harbor.svg
@@ -49,7 +50,8 @@ impl Draw {
         let filter = input::filter(self.filter.as_deref())?;
         let output = Output::at(&self.output)?;
         let (file, map) = common.open(&self.map)?;
-        let mut scene = self.scene(&map, &filter).map_err(|error| file.placed(error))?;
+        let models = Models::new(&file.path, &Settings::find(&file.path)?);
+        let mut scene = self.scene(&map, &filter, &models).map_err(|error| file.placed(error))?;
 
         let picture = svg(&scene, &file.path.file_name().unwrap_or_default().to_string_lossy());
         output.write(picture, console)?;
@@ -72,18 +74,25 @@ impl Draw {
         Ok(Verdict::fail_if(!faults.is_empty()))
     }
 
-    fn scene(&self, map: &Map, filter: &Filter) -> Result<Scene, Error> {
+    fn scene(&self, map: &Map, filter: &Filter, models: &Models) -> Result<Scene, Error> {
         map.find_listed(filter)?;
         let mut named = HashSet::default();
         for record in self.named.records(map)? {
             let inside = Vec::from_iter(record.descendants());
             // A record that can hold no owner would put an empty picture in place of the old one.
-            if record.kind().is_none() && !record.is_instance() && inside.is_empty() {
+            let has_model = record.node.get(&map.layout().model_key).is_some();
+            if record.kind().is_none() && !record.is_instance() && inside.is_empty() && !has_model {
                 map.owner_in(record, None)?;
             }
             named.extend(inside.iter().chain([&record]).map(|it| it.node.id()));
         }
-        let is_named = |it: &Owner<'_>| named.is_empty() || named.contains(&it.record.node.id());
-        Ok(Scene::of(map.owners().filter(|owner| is_named(owner) && owner.matches(filter))))
+        let is_named = |it: &Record<'_>| named.is_empty() || named.contains(&it.node.id());
+        let owners = map.owners().filter(|it| is_named(&it.record) && it.matches(filter));
+        let mut scene = Scene::of(owners, models);
+        scene.add_parts(map.records().filter(is_named), models, |record, path| {
+            record.matches(filter)
+                || map.owner_in(record, Some(path)).is_ok_and(|it| it.matches(filter))
+        });
+        Ok(scene)
     }
 }

@@ -3,7 +3,6 @@
 //! A mesh that encloses a solid is cut into convex pieces (`solid`). Any other is only a surface,
 //! and gets a slab behind each of its flat parts (`sheet`).
 
-mod cloud;
 mod face;
 mod knife;
 mod sheet;
@@ -12,6 +11,7 @@ mod solid;
 use foldhash::HashMap;
 use glam::{DAffine3, DMat3, DVec3};
 
+use crate::collider::cloud;
 use face::Face;
 use solid::Solid;
 

@@ -232,6 +232,25 @@ fn what_an_import_can_meet() {
 }
 
 #[test]
+fn what_a_model_can_meet() {
+    let world = |part| {
+        format!(
+            r#"{{ "$type": "world", "name": "dock", "model": "dock.dh-model", "children": [{{ "path": "{part}" }}] }}"#
+        )
+    };
+    let model = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": "Crane" }] }"#;
+    let folder =
+        |part, model| Folder::new().with("a.dh-map", &world(part)).with("dock.gltf", model);
+    assert_draws(ModelNotFound, check(&world("Crane")));
+    assert_draws(BadModel, folder("Crane", &model[..50]).run(&["check", "a.dh-map"]));
+    assert_draws(UnknownPart, folder("Crate", model).run(&["check", "a.dh-map"]));
+    assert_draws(
+        NoFit,
+        folder("Crane", model).run(&["fit", "a.dh-map", "dock", "--part=Crane", "--shape=box"]),
+    );
+}
+
+#[test]
 fn every_code_has_a_snapshot() {
     for code in Code::ALL {
         let path = root().join(format!("snapshots/diagnostics/{code}.snap"));

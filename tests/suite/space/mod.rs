@@ -5,4 +5,6 @@ mod asking;
 #[cfg(feature = "cli")]
 mod commands;
 mod library;
+#[cfg(feature = "cli")]
+mod models;
 mod properties;

@@ -2,30 +2,33 @@
 
 use foldhash::{HashMap, HashSet};
 use glam::{DMat3, DVec3, I64Vec3};
+#[cfg(feature = "import")]
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::math::Vector;
+#[cfg(feature = "import")]
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d_f64::transformation::try_convex_hull;
 
 /// How much farther out, as a share, a cloud's outermost points are pushed to find its corners.
 const FLARE: f64 = 1e-6;
 
-pub(super) fn to_parry(point: DVec3) -> Vector {
+pub(crate) fn to_parry(point: DVec3) -> Vector {
     point.to_array().into()
 }
 
 /// A tree of bounding boxes, whose leaves are numbered as `groups` are.
-pub(super) fn tree<'a>(groups: impl Iterator<Item = &'a [DVec3]>) -> Bvh {
+#[cfg(feature = "import")]
+pub(crate) fn tree<'a>(groups: impl Iterator<Item = &'a [DVec3]>) -> Bvh {
     let bounds = groups.map(|group| Aabb::from_points(group.iter().copied().map(to_parry)));
     Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate())
 }
 
-pub(super) fn middle(points: &[DVec3]) -> DVec3 {
+pub(crate) fn middle(points: &[DVec3]) -> DVec3 {
     points.iter().sum::<DVec3>() / points.len() as f64
 }
 
 /// For each point, the index of an earlier one that is within `noise` of it, or else its own.
-pub(super) fn weld(points: &[DVec3], noise: f64) -> Vec<usize> {
+pub(crate) fn weld(points: &[DVec3], noise: f64) -> Vec<usize> {
     let cell = |point: DVec3| (point / (2.0 * noise)).floor().as_i64vec3();
     let mut cells: HashMap<I64Vec3, Vec<usize>> = HashMap::default();
     let first = |(index, &point): (usize, &DVec3)| {
@@ -42,7 +45,7 @@ pub(super) fn weld(points: &[DVec3], noise: f64) -> Vec<usize> {
 
 /// The corners of the hull of `points` in their order, and how many faces it has. `None` if it is
 /// flat.
-pub(super) fn hull(points: &[DVec3], noise: f64) -> Option<(Vec<DVec3>, usize)> {
+pub(crate) fn hull(points: &[DVec3], noise: f64) -> Option<(Vec<DVec3>, usize)> {
     let first = weld(points, noise).into_iter().enumerate();
     let points: Vec<DVec3> = first.filter(|(a, b)| a == b).map(|(at, _)| points[at]).collect();
     // parry takes a thin cloud for a flat one, so it gets a plump copy. The flare puts a point
