@@ -63,20 +63,10 @@ fn users(map: &Map) -> IndexMap<String, IndexSet<Holder>> {
     let root = map.document().root();
     let own = root.get(&map.layout().materials_key).into_iter().flat_map(Node::members);
     let mut slots = IndexMap::from_iter(own.map(|slot| (slot.key().into(), IndexSet::new())));
-    let mut waiting = vec![root];
-    // A renderer uses a slot as much as a collider does, and taking that out would harm the map.
-    while let Some(node) = waiting.pop() {
-        for key in ["material", &map.layout().material_key] {
-            let Some((slot, user)) =
-                node.get_str(key).and_then(|slot| Some((slot, map.holder_at(node.start())?)))
-            else {
-                continue;
-            };
+    for (slot, object) in map.slots_named_in(root) {
+        if let Some(user) = map.holder_at(object.start()) {
             slots.entry(slot.into_owned()).or_default().insert(user);
         }
-        let first = waiting.len();
-        waiting.extend(node.items().filter(|item| item.is_container()));
-        waiting[first..].reverse();
     }
     slots
 }

@@ -72,6 +72,18 @@ impl Map {
         own.chain(worn).filter_map(|member| member.value.as_str())
     }
 
+    /// Each string `material` in a value, with the object that has it. A renderer needs its slot as much
+    /// as a collider does, so any depth counts.
+    pub(crate) fn slots_named_in<'a>(&self, value: Node<'a>) -> Vec<(Cow<'a, str>, Node<'a>)> {
+        let mut found = Vec::new();
+        let keys = [Field::Material.word(), &self.layout.material_key];
+        let own = value.members().filter(|member| keys.iter().any(|key| member.is(key)));
+        found.extend(own.filter_map(|member| Some((member.value.as_str()?, value))));
+        let lists = value.items().filter(|item| item.is_container());
+        found.extend(lists.flat_map(|list| self.slots_named_in(list)));
+        found
+    }
+
     /// The targets of the connections in a holder and in those inside it, each with its place.
     pub(crate) fn targets_under(&self, holder: Holder) -> Vec<(Slot, Node<'_>)> {
         let mut found = Vec::new();

@@ -44,7 +44,10 @@ fn owner(kinds: &[On], members: &str, codes: &[Code]) {
     for kind in kinds {
         let (record, blame) = match kind {
             Object => (format!(r#""$type": "object", {members}"#), IT),
-            Brush => (format!(r#""$type": "boxBrush", {members}"#), IT),
+            Brush if members.starts_with(r#""size""#) => {
+                (format!(r#""$type": "boxBrush", {members}"#), IT)
+            }
+            Brush => (format!(r#""$type": "boxBrush", "size": [1, 1, 1], {members}"#), IT),
             Part => (
                 format!(r#""$type": "world", "children": [{{ "path": "Hull", {members} }}]"#),
                 HULL,
@@ -203,7 +206,7 @@ fn a_trigger_needs_one_box() {
     check(ALL, &with(cube), true);
     check(ALL, &with(r#"{ "type": "auto", "method": "box" }"#), true);
     check(ALL, &with(""), false);
-    check(ALL, &with(&[cube, cube].join(",")), false);
+    check(ALL, &with(&[cube, &cube.replace("1]", "2]")].join(",")), false);
     check(ALL, &with(r#"{ "type": "sphere", "radius": 1 }"#), false);
     for automatic in ["", r#"{ "$type": "dh.collider" }"#, &with(r#"{ "type": "auto" }"#)] {
         check(&[Brush], automatic, true);
@@ -303,8 +306,12 @@ fn other_words_are_no_near_misses() {
         r#""components": [{ "$type": "dh.light", "type": 1, "state": 1 }, { "$type": "dh.collision" }]"#,
         &[],
     );
-    assert_finds(r#"{ "$type": "boxBrush", "material": "wood" }"#, &[], NOBODY);
-    assert_finds(r#"[{ "$type": "sound" }, { "$type": "" }, { "type": "object" }]"#, &[], NOBODY);
+    assert_finds(r#"{ "$type": "boxBrush", "size": [1, 1, 1], "material": "wood" }"#, &[], NOBODY);
+    assert_finds(
+        r#"[{ "$type": "sound" }, { "$type": "" }, §{ "type": "object" }]"#,
+        &[MissingType],
+        NOBODY,
+    );
 }
 
 #[test]
@@ -350,10 +357,15 @@ fn overrides_that_all_lack_the_part_key_are_told_of_once() {
 
 #[test]
 fn only_the_first_unknown_names_cost_a_suggestion() {
-    let brush = |number| format!(r#"{{ "$type": "boxBrush", "material": "planks{number}" }}"#);
+    let brush = |number| {
+        format!(
+            r#"{{ "$type": "boxBrush", "size": [1, 1, 1{number}], "material": "planks{number}" }}"#
+        )
+    };
     let brushes: Vec<_> = (0..101).chain([0]).map(brush).collect();
     let text = format!(r#"{{ "materials": {{ "planks": 1 }}, "all": [{}] }}"#, brushes.join(","));
-    let found = Map::parse(text).unwrap().check();
+    let mut found = Map::parse(text).unwrap().check();
+    assert_eq!(found.remove(101).code(), CoincidentSolids);
     let hints: Vec<_> = found[99..].iter().filter_map(|found| found.hint()).collect();
     assert_eq!(
         hints,

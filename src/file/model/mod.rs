@@ -118,6 +118,7 @@ impl Model {
     }
 
     /// The part with this path, if there is just one.
+    #[cfg(feature = "cli")]
     pub(crate) fn part(&self, path: &str) -> Option<&Part> {
         self.by_path.get(path).filter(|(_, is_sole)| *is_sole).map(|(it, _)| &self.parts[*it])
     }

@@ -22,7 +22,7 @@ const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 /// A suggestion is the dear part of a finding.
 const MOST_SUGGESTIONS: usize = 100;
 
-type Opened = Result<Arc<Model>, Error>;
+type Opened = Result<Arc<Model>, Diagnostic>;
 
 /// The models of one map. Only files under its project are read, and no URL is followed.
 ///
@@ -147,8 +147,12 @@ impl Models {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         let read =
             |file: &PathBuf| Model::read(&from_here(file), self.project.clone()).map(Arc::new);
-        let model = opened.entry(file).or_insert_with_key(read).clone();
-        model.map_err(|error| placed(in_map(error.diagnostics()[0].clone())))
+        let first = |error: Error| in_map(error.diagnostics()[0].clone());
+        opened
+            .entry(file)
+            .or_insert_with_key(|file| read(file).map_err(first))
+            .clone()
+            .map_err(placed)
     }
 
     fn find(&self, name: &str) -> Result<PathBuf, Miss> {

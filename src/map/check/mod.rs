@@ -31,7 +31,7 @@ impl Map {
     /// use dhmap::{Code, Map};
     ///
     /// let map = Map::parse(
-    ///     r#"{ "$type": "boxBrush", "name": "pier",
+    ///     r#"{ "$type": "boxBrush", "name": "pier", "size": [8, 1, 2],
     ///          "components": [{ "$type": "dh.collider", "state": "soild" }] }"#,
     /// )?;
     /// let found = &map.check()[0];

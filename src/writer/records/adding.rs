@@ -65,36 +65,42 @@ impl Writer<'_> {
         Ok(Some(copy))
     }
 
-    /// Each further copy is a duplicate of the one before. A record that lies in another of these is
-    /// repeated with that one.
+    /// Each further copy is a duplicate of the one before. The records of a row are repeated as one
+    /// group, so the connections between them lead to the copies of the same step.
     pub(super) fn repeat(&mut self, records: Vec<Holder>, labels: &Labels) -> Result<(), Error> {
         let is_row = labels.count > Some(1) || labels.offset != ZERO;
         let records = if is_row { self.map.outermost(records) } else { records };
-        self.each(&records, |writer, mut last| {
-            let mut labels = labels.clone();
-            (0..labels.count.unwrap_or(1)).try_for_each(|_| {
-                last = writer.duplicate(last, &labels)?;
+        let is_group = is_row && labels.name.is_none() && labels.id.is_none();
+        for group in records.chunks(if is_group { usize::MAX } else { 1 }) {
+            let (mut last, mut labels) = (group.to_vec(), labels.clone());
+            for _ in 0..labels.count.unwrap_or(1) {
+                let originals = std::mem::take(&mut last);
+                self.each(&originals, |writer, it| {
+                    writer.duplicate(it, &labels).map(|it| last.push(it))
+                })?;
+                self.each(&originals[..1], |writer, _| writer.relabel(&last, &labels))?;
+                self.each(&last, |writer, copy| {
+                    // A name that leads nowhere did so in the original.
+                    writer.check_new(writer.slot(copy)?, Diagnostic::is_error);
+                    writer.shift(copy, labels.offset)
+                })?;
                 labels.name = None;
-                writer.shift(last, labels.offset)
-            })
-        })
+            }
+        }
+        Ok(())
     }
 
+    /// Puts a record's very text below it.
     fn duplicate(&mut self, original: Holder, labels: &Labels) -> Result<Holder, Error> {
         let source = self.slot(original)?;
         labels.name.iter().try_for_each(|name| self.check_name_is_free(name, |_| false))?;
-        let below = Slot { index: source.index + 1, ..source };
-        let copy = self.insert(below, |text| {
+        let copy = self.insert(Slot { index: source.index + 1, ..source }, |text| {
             let cutting = text.copy_value(text.node(original.node));
             text.insert_beside(Beside::After(source), None, Content::Cutting(&cutting))
         })?;
         if self.node(copy).len() != self.node(original).len() {
             return Err(Diagnostic::read_back("a copy differs from its original").into());
         }
-
-        self.relabel(&[copy], labels)?;
-        // A name that leads nowhere did so in the original.
-        self.check_new(below, Diagnostic::is_error);
         Ok(copy)
     }
 
@@ -141,7 +147,7 @@ impl Writer<'_> {
     }
 
     /// Shows the guard those faults of a new record that count.
-    fn check_new(&mut self, slot: Slot, counts: fn(&Diagnostic) -> bool) {
+    pub(super) fn check_new(&mut self, slot: Slot, counts: fn(&Diagnostic) -> bool) {
         let [before, after] = [&[][..], &[slot.index]]
             .map(|indexes| self.map.look_at(slot.list, indexes, false, &mut self.guard));
         if let Some((before, after)) = before.zip(after) {

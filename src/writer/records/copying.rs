@@ -1,6 +1,6 @@
 //! `copy`: records of another map come to the same places in this one.
 //!
-//! They bring their own comments, and the material slots that they wear and this map lacks. Each gets
+//! They bring their own comments, and the material slots that they name and this map lacks. Each gets
 //! a new id, and keeps its name if that is free. Connections between them lead to the copies.
 
 use glam::DAffine3;
@@ -39,19 +39,18 @@ impl Writer<'_> {
             );
         }
         self.relabel(&copies, &Labels::default())?;
-        for (copy, (_, frame)) in copies.into_iter().zip(&originals) {
+        let named = originals
+            .iter()
+            .flat_map(|(it, _)| source.slots_named_in(source.document().node(it.node)));
+        let slots: IndexSet<_> = named.map(|(slot, _)| slot).collect();
+        slots.iter().try_for_each(|slot| self.bring_slot(&source, slot))?;
+        copies.into_iter().zip(&originals).try_for_each(|(copy, (_, frame))| {
             self.each(&[copy], |writer, copy| {
+                writer.check_new(writer.slot(copy)?, |_| true);
                 writer.keep_place(copy, *frame)?;
                 writer.shift(copy, copying.offset)
-            })?;
-        }
-
-        let holders = originals.iter().flat_map(|(original, _)| source.holders_in(*original));
-        let worn: IndexSet<_> = holders.flat_map(|holder| source.slots_worn(holder)).collect();
-        worn.iter().try_for_each(|slot| self.bring_slot(&source, slot))?;
-        // A first `materials` makes every other slot unknown, so no look at the copies would do.
-        self.guard.doubt();
-        Ok(())
+            })
+        })
     }
 
     fn bring_slot(&mut self, source: &Map, slot: &str) -> Result<(), Error> {
@@ -61,7 +60,11 @@ impl Writer<'_> {
         let list = match root.field(key)? {
             Some((_, list)) if list.is_object() => list.id(),
             Some(_) => return Ok(()),
-            None => self.add_empty(root.id(), key, &json!({}))?,
+            None => {
+                // A first `materials` makes every other slot unknown.
+                self.guard.doubt();
+                self.add_empty(root.id(), key, &json!({}))?
+            }
         };
         match self.map.document().node(list).get(slot) {
             Some(own) if same(own, material) => {}

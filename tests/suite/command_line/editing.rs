@@ -37,7 +37,9 @@ fn the_example_edits_apply_to_the_example_map() {
 
     assert_eq!(folder.run(&["apply", "edits.jsonc", "a.dh-map", "--write"]).status, 0);
     assert_eq!(folder.run(&["apply", "edits.jsonc", "a.dh-map", "--check"]).status, 0);
-    assert_eq!(folder.run(&["check", "a.dh-map", "--json"]).json()["diagnostics"], json!([]));
+    let found = folder.run(&["check", "a.dh-map", "--json"]).json();
+    assert_eq!(found["diagnostics"].as_array().unwrap().len(), 1);
+    assert_eq!(found["diagnostics"][0]["code"], "model-not-found");
 }
 
 #[test]

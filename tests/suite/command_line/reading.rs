@@ -80,7 +80,11 @@ fn show_and_check_follow_a_layout() {
 
 #[test]
 fn check_passes_a_sound_map() {
-    let run = Folder::new().feed(&read("examples/harbor.dh-map"), &["check", "-"]);
+    let model = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [
+        { "name": "Dock", "children": [1, 2, 3] }, { "name": "Lamp" }, { "name": "Rope" },
+        { "name": "Crane", "children": [4] }, { "name": "Tower" }] }"#;
+    let folder = Folder::new().with("models/harbor.gltf", model);
+    let run = folder.feed(&read("examples/harbor.dh-map"), &["check", "-"]);
     assert_eq!((run.status, run.out.as_str()), (0, ""));
     assert!(run.err.ends_with("0 errors, 0 warnings\n"), "{}", run.err);
 }

@@ -21,9 +21,9 @@ fn list_has_every_record_with_its_line_and_pointer() {
         |filter| Folder::new().feed(map, &["list", "-", "--where", filter, "--json"]).json();
     let root = json!({ "type": "level", "id": null, "name": null, "line": 1, "pointer": "" });
     let sound = json!({ "type": "sound", "id": "s", "name": "é", "line": 3, "pointer": "/a~1b/0" });
-    assert_eq!(listed("{}"), json!({ "records": [root, sound] }));
-    assert_eq!(listed(r#"{ "type": "s*" }"#), json!({ "records": [sound] }));
-    assert_eq!(listed(r#"{ "kind": "brush" }"#), json!({ "records": [] }));
+    assert_eq!(listed("{}"), json!({ "records": [root, sound], "diagnostics": [] }));
+    assert_eq!(listed(r#"{ "type": "s*" }"#), json!({ "records": [sound], "diagnostics": [] }));
+    assert_eq!(listed(r#"{ "kind": "brush" }"#), json!({ "records": [], "diagnostics": [] }));
 }
 
 #[test]
@@ -73,7 +73,7 @@ const TARGETED: &str = r#"{ "$type": "world", "name": "w", "children": [{ "node"
 fn each_warning_about_a_record_has_a_snapshot_and_passes() {
     let brush = |more: &str| {
         format!(
-            "{{ \"materials\": {{ \"wood\": 1 }}, \"objects\": [\n  {{ \"$type\": \"boxBrush\", \"name\": \"gate\", {more} }}\n] }}"
+            "{{ \"materials\": {{ \"wood\": 1 }}, \"objects\": [\n  {{ \"$type\": \"boxBrush\", \"name\": \"gate\", {more},\n    \"size\": [1, 1, 1] }}\n] }}"
         )
     };
     for (code, map) in [

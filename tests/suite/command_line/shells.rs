@@ -10,7 +10,8 @@ fn a_command_for_one_map_takes_a_wildcard_that_matches_one() {
 
     let folder = folder.with("b.dh-map", MAP);
     assert_eq!(folder.run(&["diff", "*.dh-map", "--exit-code"]).status, 0);
-    let shown = folder.run(&["show", "*.dh-map"]);
+    assert!(folder.run(&["show", "*.dh-map"]).out.contains("\n== b.dh-map\n"));
+    let shown = folder.run(&["get", "*.dh-map"]);
     assert!(shown.status == 1 && shown.err.contains("matches 2 files"), "{shown:?}");
     let printed = folder.run(&["disable", "?.dh-map", "gate", "--stdout"]);
     assert_eq!((printed.status, printed.out.as_str()), (2, ""));

@@ -58,7 +58,7 @@ fn syntax_errors_are_capped() {
 fn edit_beside(comment: &str) {
     let map = |state: &str, more: &str| {
         format!(
-            "{{ \"$type\": \"boxBrush\", \"name\": \"gate\", \"components\": [{{\n  \
+            "{{ \"$type\": \"boxBrush\", \"name\": \"gate\", \"size\": [1, 1, 1], \"components\": [{{\n  \
              \"$type\": \"dh.collider\",\n{state}{comment}\n  \"material\": \"wood\"{more}\n}}] }}"
         )
     };

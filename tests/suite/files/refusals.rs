@@ -64,7 +64,8 @@ fn a_misspelled_number_is_explained_in_a_map_and_in_an_edit() {
         ("a decimal comma in a vector", r#""center": [0, 1,5, 0], "radius": 1"#, "a decimal comma"),
     ] {
         let shapes = format!("\"shapes\": [\n  {{ \"type\": \"sphere\", {fields} }}\n]");
-        sandbox.write("map", GATE.replace("collider\"", &format!("collider\", {shapes}")));
+        let gate = GATE.replace("\"gate\"", r#""gate", "size": [1, 1, 1]"#);
+        sandbox.write("map", gate.replace("collider\"", &format!("collider\", {shapes}")));
         snapshot("refusals", name, &sandbox.dhmap(&["check", "map"]).exits(1).says(hint).err);
         let edit = DISABLE.replace("disable\"", &format!("set\", {shapes}"));
         sandbox.dhmap(&["apply", "-e", &edit, "good"]).exits(1).says(hint);

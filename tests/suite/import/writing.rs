@@ -243,6 +243,7 @@ fn after_any_history_the_map_holds_what_a_first_import_would_write() {
         let collision = import(&colliders.collect::<Vec<_>>());
         collision.write_to(&mut map).unwrap();
         assert_eq!(contents(&map), contents(&written(&collision)));
-        assert_eq!(Map::parse(map.text()).unwrap().check(), []);
+        let codes = |map: &Map| Vec::from_iter(map.check().iter().map(|found| found.code()));
+        assert_eq!(codes(&Map::parse(map.text()).unwrap()), codes(&written(&collision)));
     }
 }
