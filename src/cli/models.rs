@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::console::Console;
@@ -45,18 +44,13 @@ pub(super) struct Fit {
     #[arg(long, value_name = "PATH")]
     part: Option<String>,
     /// The type of the shape
-    #[arg(long, value_parser = fitted_kinds())]
-    shape: ShapeKind,
+    #[arg(long, value_parser = ["box", "sphere", "capsule", "hull"])]
+    shape: String,
     /// The collider's material slot
     #[arg(long, value_name = "SLOT")]
     material: Option<String>,
     #[command(flatten)]
     batch: Batch,
-}
-
-fn fitted_kinds() -> impl TypedValueParser<Value = ShapeKind> {
-    let words = PossibleValuesParser::new(["box", "sphere", "capsule", "hull"]);
-    words.try_map(|word| ShapeKind::from_word(&word).ok_or("it is not one of them"))
 }
 
 impl Parts {
@@ -91,8 +85,9 @@ impl Parts {
 impl Fit {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         let address = Address::new(self.owner, self.part);
+        let kind = ShapeKind::from_word(&self.shape).unwrap_or(ShapeKind::Auto);
         let script = |map: &mut Map, path: &Path| {
-            let edit = Models::new(path, &Settings::find(path)?).fit(map, &address, self.shape)?;
+            let edit = Models::new(path, &Settings::find(path)?).fit(map, &address, kind)?;
             let edit = self.material.iter().fold(edit, |edit, slot| edit.with_material(slot));
             Ok(map.apply([edit]).map(drop)?)
         };

@@ -26,9 +26,7 @@ pub(super) enum Space {
         selection: Selection,
     },
     /// Turn records about a point of the world
-    #[command(
-        after_help = "Example:\n  dhmap rotate harbor.dh-map pier gate --by 0,90,0 --about pier"
-    )]
+    #[command(after_help = "Example:\n  dhmap rotate a.dh-map pier --by 0,90,0 --about pier")]
     Rotate {
         /// The degrees about each axis; Z is applied first, and X last
         #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
@@ -70,9 +68,7 @@ pub(super) enum Space {
         selection: Selection,
     },
     /// Repeat records, each copy a step further
-    #[command(
-        after_help = "Example:\n  dhmap duplicate harbor.dh-map bollard --offset 4,0,0 --count 3"
-    )]
+    #[command(after_help = "Example:\n  dhmap duplicate a.dh-map post --offset 4,0,0 --count 3")]
     Duplicate {
         #[command(flatten)]
         offset: Offset,
@@ -220,12 +216,9 @@ impl Selection {
     fn target(&self) -> Result<Target, Stop> {
         let owners = Vec::from_iter(self.owners.iter().map(|it| it.to_string_lossy().into_owned()));
         let filter = input::filter(self.filter.as_deref())?;
+        let usage = "name a record after the map, or give `--where`";
         Ok(match (&owners[..], &self.filter) {
-            ([], None) => {
-                return Err(Stop::Usage(
-                    "name a record after the map, or give `--where`".to_owned(),
-                ));
-            }
+            ([], None) => return Err(Stop::Usage(usage.to_owned())),
             ([], Some(_)) => filter.into(),
             ([one], None) => one.into(),
             _ => filter.with_records(owners).into(),

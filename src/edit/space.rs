@@ -109,11 +109,8 @@ impl Edit {
         Self::record(RecordOperation::Move(target.into().0, place))
     }
 
-    /// Brings the records that `target` selects in another map, such as [`Map::document`]'s, to the
-    /// same places in this one. They come with their comments, their material slots and their
-    /// wiring, and get new ids.
-    ///
-    /// [`Map::document`]: crate::Map::document
+    /// Brings the records that `target` selects in another map's document to the same places in this one. They
+    /// come with their comments, their material slots and their wiring, and get new ids.
     pub fn copy(source: &Document, target: impl Into<Target>) -> Self {
         let (source, scope) = (source.clone().into(), target.into().0);
         Self::record(RecordOperation::Copy(Copying { source, scope, offset: ZERO }.into()))
