@@ -62,9 +62,13 @@ impl Writer<'_> {
         let record = self.map.record_of(holder.node);
         if motion::even_scale(motion.matrix.matrix3).is_none() {
             for inner in std::iter::once(record).chain(record.descendants()) {
-                if let Some(found) = newly_distorted(inner, motion)? {
-                    self.map.refuse(found.of_owner(inner.label().as_deref(), None))?;
-                }
+                let Some(found) = newly_distorted(inner, motion)? else { continue };
+                // Force is no way out for shapes that have no `scale` above them to hold the result.
+                let is_brush = inner.kind() == Some(OwnerKind::Brush);
+                let is_bare = is_brush || inner.first_shape_point().is_some();
+                let found = found.of_owner(inner.label().as_deref(), None);
+                let is_final = is_bare && inner.ancestors().is_empty();
+                if is_final { Err(found) } else { self.map.refuse(found) }?;
             }
         }
         let motion = motion.within(record.outer_frame()?).ok_or_else(|| flat_frame(record))?;
