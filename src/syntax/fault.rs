@@ -58,9 +58,9 @@ impl<'a> SyntaxErrors<'a> {
         }
         // What follows these is words that were never meant as JSON, so its errors would mislead.
         let (token, rest) = (&self.text[range.clone()], &self.text[range.end..]);
-        let is_open = token.strip_prefix('"').is_some_and(|inside| {
-            scan_string(inside.as_bytes()).fault == Some(StringFault::Unclosed)
-        });
+        let is_open = token
+            .strip_prefix('"')
+            .is_some_and(|inside| scan_string(inside.as_bytes()).1 == Some(StringFault::Unclosed));
         let derails = token == "#" || (is_open && closes_later(rest));
         let found = describe(fault, self.text, range);
         self.closed = derails || found.code() == Code::CutOff || self.found.len() + 1 == MAX_ERRORS;
@@ -222,7 +222,7 @@ fn near_miss(text: &str, range: Range<usize>) -> Option<Diagnostic> {
     let found = match token.chars().next()? {
         '"' => {
             let at_byte = |at: usize| range.start + 1 + at..range.start + 2 + at;
-            match scan_string(&token.as_bytes()[1..]).fault? {
+            match scan_string(&token.as_bytes()[1..]).1? {
                 StringFault::Unclosed if token.contains(CURLY_QUOTES) && looks_whole(text) => {
                     syntax("a string ends in a curly quote", STRAIGHT)
                 }

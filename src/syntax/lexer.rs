@@ -1,4 +1,7 @@
 //! Cuts text into tokens, and leaves no byte out.
+//!
+//! logos is the lexer, and its patterns below say what every token is. The parser also takes plain
+//! stretches a [`Block`] at a time, which is only a shortcut: tests hold it to the same tokens.
 
 use std::ops::Range;
 
@@ -9,15 +12,21 @@ use super::block::{self, Block};
 use super::scalar::scan_string;
 use super::{Kind, Tag};
 
-/// Every token that its first byte does not give away. Private, so that logos's trait is not
-/// implemented on a public type.
+/// Private, so that logos's trait is not implemented on a public type.
 ///
-/// Comments are scanned in callbacks, and strings by hand: as patterns they would cost a stack
-/// frame for each escape in a debug build. Every non-ASCII byte is part of a word, a string or a
-/// comment, so tokens end on character boundaries.
+/// Comments and strings are scanned in callbacks: as patterns they would cost a stack frame for
+/// each escape in a debug build. Every non-ASCII byte is part of a word, a string or a comment, so
+/// tokens end on character boundaries.
 #[derive(Logos, Debug, Clone, Copy)]
 #[logos(utf8 = false)]
 enum Lexeme {
+    #[token("{", |_| Kind::OpenBrace)]
+    #[token("}", |_| Kind::CloseBrace)]
+    #[token("[", |_| Kind::OpenBracket)]
+    #[token("]", |_| Kind::CloseBracket)]
+    #[token(",", |_| Kind::Comma)]
+    #[token(":", |_| Kind::Colon)]
+    #[token("\"", string)]
     #[token("true", |_| Kind::True)]
     #[token("false", |_| Kind::False)]
     #[token("null", |_| Kind::Null)]
@@ -33,6 +42,12 @@ enum Lexeme {
 }
 
 type Scanner<'a> = logos::Lexer<'a, Lexeme>;
+
+fn string(scanner: &mut Scanner<'_>) -> Kind {
+    let (len, fault) = scan_string(scanner.remainder());
+    scanner.bump(len);
+    if fault.is_none() { Kind::String } else { Kind::Error }
+}
 
 fn line_comment(scanner: &mut Scanner<'_>) -> Kind {
     let rest = scanner.remainder();
@@ -68,33 +83,14 @@ const BY_FIRST_BYTE: [Kind; 256] = {
     kinds
 };
 
-/// The kind and the length of the token that `rest` starts with, and whether it is a string with
-/// no escapes.
-#[inline]
-fn token(rest: &[u8]) -> Option<(Kind, usize, bool)> {
-    Some(match BY_FIRST_BYTE[usize::from(*rest.first()?)] {
-        Kind::String => {
-            let scan = scan_string(&rest[1..]);
-            let kind = if scan.fault.is_none() { Kind::String } else { Kind::Error };
-            (kind, 1 + scan.len, scan.is_plain)
-        }
-        Kind::Number => {
-            let mut scanner = Lexeme::lexer(rest);
-            let kind = scanner.next()?.map_or(Kind::Error, |Lexeme::Token(kind)| kind);
-            (kind, scanner.span().end, false)
-        }
-        punctuation => (punctuation, 1, false),
-    })
-}
-
 /// The tokens of `text`, for work that needs no structure.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let (kind, len, _) = token(&text.as_bytes()[end..])?;
-        end += len;
-        Some((kind, end - len..end))
-    })
+    tokens_of(text.as_bytes())
+}
+
+fn tokens_of(text: &[u8]) -> impl Iterator<Item = (Kind, Range<usize>)> {
+    let lexemes = Lexeme::lexer(text).spanned();
+    lexemes.map(|(lexeme, range)| (lexeme.map_or(Kind::Error, |Lexeme::Token(kind)| kind), range))
 }
 
 /// The tokens that are not trivia. They are found a batch at a time: those of a [`Block`], or else
@@ -168,18 +164,13 @@ impl<'a> Lexer<'a> {
 
     #[inline(never)]
     fn next_alone(&mut self) -> Option<Kind> {
-        self.block = Block::default();
-        loop {
-            let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r');
-            self.start = self.batch.end;
-            self.start += self.text[self.start..].iter().take_while(is_space).count();
-            (self.base, self.batch.end) = (self.start, self.start);
-            let (kind, len, is_plain) = token(&self.text[self.start..])?;
-            (self.batch.end, self.is_plain) = (self.start + len, is_plain);
-            if !kind.is_comment() {
-                return Some(kind);
-            }
-        }
+        let (from, rest) = (self.batch.end, &self.text[self.batch.end..]);
+        let found = tokens_of(rest).find(|(kind, _)| !kind.is_trivia());
+        let range = found.as_ref().map_or(rest.len()..rest.len(), |(_, range)| range.clone());
+        (self.block, self.is_plain) = (Block::default(), !rest[range.clone()].contains(&b'\\'));
+        (self.base, self.start) = (from + range.start, from + range.start);
+        self.batch.end = from + range.end;
+        found.map(|(kind, _)| kind)
     }
 
     /// The tag of the latest token, which is a string.

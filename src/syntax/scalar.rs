@@ -13,29 +13,13 @@ pub(super) enum StringFault {
     Escape(usize),
 }
 
-/// What follows an opening quote.
-pub(super) struct Scan {
-    /// How many bytes belong to the string. An unclosed one ends with its line.
-    pub(super) len: usize,
-    /// Whether the bytes between its quotes are its meaning.
-    pub(super) is_plain: bool,
-    /// The first thing that is wrong with it.
-    pub(super) fault: Option<StringFault>,
-}
-
-#[inline(always)]
-pub(super) fn scan_string(bytes: &[u8]) -> Scan {
-    let at = plain_run(bytes);
-    if bytes.get(at) == Some(&b'"') {
-        return Scan { len: at + 1, is_plain: true, fault: None };
-    }
-    let (len, fault) = scan_escapes(bytes, at);
-    Scan { len, is_plain: false, fault }
-}
-
-fn scan_escapes(bytes: &[u8], mut at: usize) -> (usize, Option<StringFault>) {
-    let mut fault = None;
+/// Of what follows an opening quote: how many bytes belong to the string, and the first thing that
+/// is wrong with it. An unclosed one ends with its line.
+#[inline]
+pub(super) fn scan_string(bytes: &[u8]) -> (usize, Option<StringFault>) {
+    let (mut at, mut fault) = (0, None);
     loop {
+        at += plain_run(&bytes[at..]);
         match &bytes[at..] {
             [b'"', ..] => return (at + 1, fault),
             [] | [b'\n' | b'\r', ..] => return (at, Some(StringFault::Unclosed)),
@@ -47,7 +31,6 @@ fn scan_escapes(bytes: &[u8], mut at: usize) -> (usize, Option<StringFault>) {
                 at += 1;
             }
         }
-        at += plain_run(&bytes[at..]);
     }
 }
 
@@ -81,7 +64,7 @@ fn hex_unit(bytes: &[u8]) -> Option<u16> {
 pub(crate) fn scalar_at(text: &str) -> &str {
     let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
     match text.as_bytes() {
-        [b'"', rest @ ..] => &text[..1 + scan_string(rest).len],
+        [b'"', rest @ ..] => &text[..1 + scan_string(rest).0],
         bytes => &text[..bytes.iter().take_while(in_word).count()],
     }
 }
