@@ -12,7 +12,7 @@ use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::ValueRef;
 use crate::syntax::Kind;
-use crate::value::{Identity, Naming, Node, NodeId, fetched_ahead, to_value};
+use crate::value::{Identity, Naming, Node, NodeId, to_value};
 
 /// An object with a string `$type` that is the root, or an element of an array outside
 /// `components`: an object, a brush, an instance, a sound or anything else that a map places.
@@ -131,7 +131,7 @@ impl<'a> Record<'a> {
 
     /// The entries of `children` that address a part, each with the part's path.
     pub(crate) fn overrides(self) -> impl Iterator<Item = (Cow<'a, str>, Node<'a>)> {
-        let entries = self.children().into_iter().flat_map(|list| fetched_ahead(list.elements()));
+        let entries = self.children().into_iter().flat_map(Node::elements);
         let entries = entries.filter(|entry| is_override(*entry));
         entries.filter_map(move |entry| Some((self.layout.path_of(entry)?, entry)))
     }
@@ -187,7 +187,7 @@ pub(super) fn find_records(root: Node<'_>, layout: &Layout) -> Vec<NodeId> {
 fn walk(node: Node<'_>, may_be_record: bool, layout: &Layout, records: &mut Vec<NodeId>) {
     if node.is_array() {
         let containers = node.elements().filter(|item| item.is_container());
-        return fetched_ahead(containers).for_each(|item| walk(item, true, layout, records));
+        return containers.for_each(|item| walk(item, true, layout, records));
     }
     if may_be_record && node.get(TYPE).is_some_and(|name| name.kind() == Kind::String) {
         records.push(node.id());

@@ -15,30 +15,10 @@ use crate::map::Map;
 use crate::syntax::Kind;
 use crate::value::{Node, Slot, members_by_key, same};
 
-/// As [`same`], but equal text is not read. So it is quick, and takes repeated keys that no one touched.
-pub(super) fn alike(a: Node<'_>, b: Node<'_>) -> bool {
-    a.text() == b.text()
-        || match (a.kind(), b.kind()) {
-            (Kind::Array, Kind::Array) => {
-                a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| alike(a, b))
-            }
-            (Kind::Object, Kind::Object) if a.len() == b.len() => {
-                match (members_by_key(a), members_by_key(b)) {
-                    (Ok(a), Ok(b)) => {
-                        a.iter().all(|(key, a)| b.get(key).is_some_and(|b| alike(a.value, b.value)))
-                    }
-                    _ => (a.members().zip(b.members()))
-                        .all(|(a, b)| a.has_key_of(b) && alike(a.value, b.value)),
-                }
-            }
-            _ => same(a, b),
-        }
-}
-
 /// Whether `value` has all that two outcomes of a merge agree on.
 pub(super) fn fits(value: Node<'_>, [ours, theirs]: [Node<'_>; 2]) -> bool {
-    if alike(ours, theirs) {
-        return alike(value, ours);
+    if same(ours, theirs) {
+        return same(value, ours);
     }
     match [value, ours, theirs].map(|it| (it.kind(), members_by_key(it))) {
         [(Kind::Object, Ok(own)), (Kind::Object, Ok(ours)), (Kind::Object, Ok(theirs))] => {
@@ -55,7 +35,7 @@ pub(super) fn fits(value: Node<'_>, [ours, theirs]: [Node<'_>; 2]) -> bool {
                 return (0..own.len()).all(|at| fits(own[at], [ours[at], theirs[at]]));
             }
             // The ends that the two share are the value's too, as far as it can be told which they are.
-            let is_agreed = |(a, b): &(&Node<'_>, &Node<'_>)| alike(**a, **b);
+            let is_agreed = |(a, b): &(&Node<'_>, &Node<'_>)| same(**a, **b);
             let start = ours.iter().zip(&theirs).take_while(is_agreed).count();
             let end = ours.iter().rev().zip(theirs.iter().rev()).take_while(is_agreed).count();
             let shorter = ours.len().min(theirs.len());
@@ -68,14 +48,14 @@ pub(super) fn fits(value: Node<'_>, [ours, theirs]: [Node<'_>; 2]) -> bool {
     }
 }
 
-/// A value, or the lack of one, that is equal to those that it is [`alike`].
+/// A value, or the lack of one, that is equal to those that it is the [`same`] as.
 #[derive(Clone, Copy)]
 pub(super) struct Meaning<'a>(pub(super) Option<Node<'a>>);
 
 impl PartialEq for Meaning<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self.0, other.0) {
-            (Some(a), Some(b)) => alike(a, b),
+            (Some(a), Some(b)) => same(a, b),
             (a, b) => a.is_none() && b.is_none(),
         }
     }

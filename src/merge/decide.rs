@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::compare::{ListComments, Meaning, alike, comments_on, has_own_comment};
+use super::compare::{ListComments, Meaning, comments_on, has_own_comment};
 use super::conflict::{Conflict, ConflictKind};
 use super::line_up::{self, Doubt, LinedUp, Lists};
 use super::moves::Moves;
@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::map::Map;
 use crate::matching::RecordPairs;
 use crate::syntax::MAX_DEPTH;
-use crate::value::{Naming, Node, Word, is_numbers, is_vector};
+use crate::value::{Naming, Node, Word, is_numbers, is_vector, same};
 
 /// A value in each version that has it.
 pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
@@ -207,7 +207,7 @@ impl<'a, 'd> Decider<'a, 'd> {
         let (Some(base), Some(kept)) = (nodes.base, nodes[side]) else {
             return self.take(side, nodes);
         };
-        let is_unchanged = (alike(base, kept) && !has_own_comment(kept, &[Some(base)]))
+        let is_unchanged = (same(base, kept) && !has_own_comment(kept, &[Some(base)]))
             || self.text_left_behind(None, base, side)
                 == self.text_left_behind(Some(side), kept, side);
         Ok(match is_unchanged && !is_changed_outside() {

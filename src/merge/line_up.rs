@@ -3,13 +3,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::compare::{ListComments, alike};
+use super::compare::ListComments;
 use super::decide::{Nodes, Obstacle};
 use super::gap;
 use super::rows::{Addition, Rows};
 use super::versions::{Side, Versions};
 use crate::matching::{Arrays, Basis, Matches, Origin, RecordPairs, match_members};
-use crate::value::{Identity, IdentityKeys, Members, Naming, Node, fingerprint, members_by_key};
+use crate::value::{
+    Identity, IdentityKeys, Members, Naming, Node, fingerprint, members_by_key, same,
+};
 
 /// Why some rows have to come from one side together.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -129,7 +131,7 @@ impl Lists<'_, '_> {
                 let item = self.items[side][to];
                 let stands = || match fates.get(&from) {
                     Some(&(at, Origin::Kept(_))) => !self.is_touched(side.other(), from, at),
-                    Some(&(at, Origin::Paired(_))) => !alike(item, self.items[side.other()][at]),
+                    Some(&(at, Origin::Paired(_))) => !same(item, self.items[side.other()][at]),
                     _ => false,
                 };
                 (basis == Basis::Value && !stands())
@@ -143,7 +145,7 @@ impl Lists<'_, '_> {
                 .filter_map(|(to, it)| Some((to, it.old()?)));
             let changed = pairs.filter(|(to, from)| match basis {
                 Basis::Value => guessed.contains(from),
-                _ => !added.is_empty() && !alike(self.items.base[*from], self.items[side][*to]),
+                _ => !added.is_empty() && !same(self.items.base[*from], self.items[side][*to]),
             });
             Vec::from_iter(changed.filter(|(to, from)| is_false(*to, *from)).map(|(to, _)| to))
         });
@@ -258,7 +260,7 @@ impl Lists<'_, '_> {
                 let at = rows.rows[*row];
                 at.ours
                     .zip(at.theirs)
-                    .is_some_and(|(a, b)| alike(self.items.ours[a], self.items.theirs[b]))
+                    .is_some_and(|(a, b)| same(self.items.ours[a], self.items.theirs[b]))
             };
             unknown.iter().zip([Side::Theirs, Side::Ours]).any(clashes)
                 && !(stretch.ours == stretch.theirs && stretch.ours.iter().all(is_agreed))
@@ -270,7 +272,7 @@ impl Lists<'_, '_> {
     fn is_touched(&self, side: Side, in_base: usize, index: usize) -> bool {
         let (was, is) = (self.items.base[in_base], self.items[side][index]);
         let key = |list: Option<Node<'_>>, at| Some(list?.member_at(at)?.key().into_owned());
-        !alike(was, is)
+        !same(was, is)
             || gap::comments(&was.text()) != gap::comments(&is.text())
             || key(self.lists.base, in_base) != key(self.lists[side], index)
             || self.comments.on(None, in_base) != self.comments.on(Some(side), index)

@@ -3,6 +3,8 @@
 //! It knows only what most of a map is made of: space, punctuation, strings with no escapes, and
 //! numbers with no exponent. It stops short of anything else, valid or not, and leaves that to the
 //! lexer. In each mask here, bit `n` stands for byte `n`.
+//!
+//! It stands beside logos because it saves about a third of a whole save of one edit.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;

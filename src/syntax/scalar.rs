@@ -2,9 +2,6 @@
 
 use std::borrow::Cow;
 
-/// Times a byte, this is eight of it.
-const ONES: u64 = u64::from_le_bytes([1; 8]);
-
 /// What is wrong with a string. Offsets count from after the opening quote.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum StringFault {
@@ -35,23 +32,9 @@ pub(super) fn scan_string(bytes: &[u8]) -> (usize, Option<StringFault>) {
 }
 
 /// How many leading bytes are no quote, backslash or control character.
-///
-/// Tests eight bytes at once. Most strings are keys, too short to repay a call to `memchr`.
 #[inline]
 fn plain_run(bytes: &[u8]) -> usize {
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-
-    let mut at = 0;
-    while let Some(chunk) = bytes[at..].first_chunk() {
-        let word = u64::from_le_bytes(*chunk);
-        let stops = (equal(word, b'"') | equal(word, b'\\') | below(word, b' ')) & (ONES * 0x80);
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    at + bytes[at..].iter().take_while(|&&b| b != b'"' && b != b'\\' && b >= b' ').count()
+    bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).unwrap_or(bytes.len())
 }
 
 fn hex_unit(bytes: &[u8]) -> Option<u16> {
@@ -70,48 +53,10 @@ pub(crate) fn scalar_at(text: &str) -> &str {
 }
 
 /// The nearest `f64` to the valid scalar that `text` starts with, if that is a number.
-#[inline(always)]
+#[inline]
 pub(crate) fn number_at(text: &[u8]) -> Option<f64> {
-    short_decimal(text).or_else(|| any_number(text))
-}
-
-#[inline(never)]
-fn any_number(text: &[u8]) -> Option<f64> {
-    matches!(text[0], b'-' | b'0'..=b'9')
-        .then(|| fast_float2::parse_partial(text).ok())?
-        .map(|(number, _)| number)
-}
-
-/// A number of under eight characters after its sign, with no exponent, as most in a map are. Its
-/// digits and its power of ten are both exact, so their quotient is the nearest `f64`.
-#[inline(always)]
-fn short_decimal(text: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
-    let is_negative = *text.first()? == b'-';
-    let word = u64::from_le_bytes(*text[usize::from(is_negative)..].first_chunk()?);
-    let digits_in = |word: u64| {
-        let values = word ^ (ONES * 0x30);
-        ((values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80)).trailing_zeros() / 8
-    };
-    let whole = digits_in(word);
-    if whole == 0 || whole == 8 {
-        return None;
-    }
-    // The point is taken out, and the digits after it move up.
-    let has_point = (word >> (8 * whole)) as u8 == b'.';
-    let before_point = (1 << (8 * whole)) - 1;
-    let word = if has_point { (word & before_point) | (word >> 8 & !before_point) } else { word };
-    let len = digits_in(word);
-    if matches!((word >> (8 * len)) as u8, 0 | b'e' | b'E') {
-        return None;
-    }
-    // Neighbours are summed up in twos, in fours, and at last all eight.
-    let digits = (word & (ONES * 0x0f)) << (64 - 8 * len);
-    let twos = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
-    let all = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32;
-    let size = f64::from(all) / POWERS[(len - whole) as usize];
-    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
+    let is_number = matches!(text.first()?, b'-' | b'0'..=b'9');
+    is_number.then(|| fast_float2::parse_partial(text).ok())?.map(|(number, _)| number)
 }
 
 /// The meaning of the valid string that `text` starts with. A lone surrogate reads as U+FFFD.
@@ -158,18 +103,6 @@ pub(crate) fn unescape(spelling: &str) -> Result<String, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_run_stops_at_the_same_bytes_wherever_they_fall_in_a_word() {
-        for byte in 0..=u8::MAX {
-            for at in 0..20 {
-                let mut bytes = [0xe9; 20];
-                bytes[at] = byte;
-                let stops = byte < 0x20 || byte == b'"' || byte == b'\\';
-                assert_eq!(plain_run(&bytes), if stops { at } else { 20 }, "{byte} at {at}");
-            }
-        }
-    }
 
     #[test]
     fn a_number_of_any_length_reads_as_the_nearest_whatever_follows_it() {

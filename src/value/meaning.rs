@@ -26,23 +26,30 @@ pub(crate) fn members_by_key(object: Node<'_>) -> Result<Members<'_>, Diagnostic
 }
 
 /// Whether two values mean the same. The order of members and the spelling of scalars do not count.
+///
+/// Equal text is not read. An object that repeats a key is the same as another only member by member.
 pub(crate) fn same(a: Node<'_>, b: Node<'_>) -> bool {
-    let (kind, spelled_alike) = (a.kind(), || a.spelling() == b.spelling());
-    kind == b.kind()
-        && match kind {
-            Kind::String if spelled_alike() => true,
+    if a.kind() != b.kind() || (a.is_container() && a.len() != b.len()) {
+        return false;
+    }
+    let is_spelled_alike = match a.is_container() {
+        true => a.span().len() == b.span().len() && a.text() == b.text(),
+        false => a.spelling() == b.spelling(),
+    };
+    is_spelled_alike
+        || match a.kind() {
             Kind::String => {
                 unescape(a.spelling()).is_ok_and(|text| Ok(text) == unescape(b.spelling()))
             }
-            Kind::Number => spelled_alike() || decimal(a).is_some_and(|a| Some(a) == decimal(b)),
-            Kind::Array => a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| same(a, b)),
-            Kind::Object => match (members_by_key(a), members_by_key(b)) {
-                (Ok(a), Ok(b)) if a.len() == b.len() => {
+            Kind::Number => decimal(a).is_some_and(|a| Some(a) == decimal(b)),
+            Kind::Array => a.items().zip(b.items()).all(|(a, b)| same(a, b)),
+            _ => match (members_by_key(a), members_by_key(b)) {
+                (Ok(a), Ok(b)) => {
                     a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a.value, b.value)))
                 }
-                _ => false,
+                _ => (a.members().zip(b.members()))
+                    .all(|(a, b)| a.has_key_of(b) && same(a.value, b.value)),
             },
-            _ => true,
         }
 }
 

@@ -1,6 +1,5 @@
 //! JSON values, read straight from a text and its outline. Nothing here changes a text.
 
-mod ahead;
 mod fields;
 mod identity;
 mod meaning;
@@ -8,7 +7,6 @@ mod node;
 mod source;
 mod word;
 
-pub(crate) use ahead::fetched_ahead;
 pub(crate) use fields::{Faults, key_case, wrong_type};
 pub(crate) use identity::{Identity, IdentityKeys, Naming};
 pub(crate) use meaning::{

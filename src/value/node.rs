@@ -342,9 +342,7 @@ impl<'a> Member<'a> {
     #[inline(always)]
     fn spells(self, key: &str) -> bool {
         match self.tag.plain_len() {
-            Some(len) => {
-                is_same(&self.value.source.buffer.bytes_at(self.key)[1..len + 1], key.as_bytes())
-            }
+            Some(len) => &self.value.source.buffer.bytes_at(self.key)[1..len + 1] == key.as_bytes(),
             None => self.escaped_key() == key,
         }
     }
@@ -391,20 +389,4 @@ impl<'a> Member<'a> {
             .with_hint("readers differ on which one counts: keep only one")
             .at(self.key_span())
     }
-}
-
-/// `a == b`. Keys are too short to repay the call to `memcmp` that it would be.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    #[inline(always)]
-    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
-    }
-    a.len() == b.len()
-        && match a.len() {
-            2..4 => ends::<2>(a, b),
-            4..8 => ends::<4>(a, b),
-            8..=16 => ends::<8>(a, b),
-            _ => a == b,
-        }
 }

@@ -19,7 +19,7 @@ use super::layout::TARGET;
 use super::record::{find_records, is_override};
 use super::{Holder, Map, Record};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted, suggestion};
-use crate::value::{Identity, Naming, Node, NodeId, Slot, fetched_ahead};
+use crate::value::{Identity, Naming, Node, NodeId, Slot};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
@@ -72,9 +72,8 @@ impl Map {
     fn table(&self, naming: Naming) -> &Table<NodeId> {
         let table = if naming == Naming::Id { &self.index.ids } else { &self.index.names };
         table.get_or_init(|| {
-            let nodes = fetched_ahead(self.record_ids().iter().map(|id| self.document.node(*id)));
             let entries =
-                nodes.filter_map(|it| Some((self.record_of(it.id()).identity(naming)?, it.id())));
+                self.records().filter_map(|it| Some((it.identity(naming)?, it.node.id())));
             Table::of(self.records().len(), entries)
         })
     }
