@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::all::Version;
+use super::version::Version;
 use super::{Change, FieldDiff};
 use crate::matching::{Arrays, Basis, Origin, RecordPairs, match_members};
 use crate::syntax::Kind;

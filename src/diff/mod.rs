@@ -24,12 +24,14 @@ mod fields;
 mod json;
 mod owner;
 mod record;
+mod version;
 
 use indexmap::IndexSet;
 
-use all::{Compared, Version};
+use all::Compared;
 pub use owner::OwnerDiff;
 pub use record::{Change, FieldDiff, RecordDiff};
+use version::Version;
 
 use crate::collider::{Collider, OwnerKind};
 use crate::diagnostic::{Code, Diagnostic, Error, locate};

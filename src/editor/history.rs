@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::reload::carried;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::jsonc::Changes;
 use crate::map::Map;
-use crate::text::{TextEdit, splice};
+use crate::text::TextEdit;
+use crate::text::splice::{self, between};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -212,8 +212,4 @@ impl History {
     fn stored(&self, text: &str) -> Stored {
         between(&self.origin, text)
     }
-}
-
-pub(super) fn between(old: &str, new: &str) -> Vec<TextEdit> {
-    Changes::between(old, new).into_parts().0
 }

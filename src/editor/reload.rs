@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::history::between;
 use super::marks::Marks;
 use super::{Conflict, Editor, Side};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -15,6 +14,7 @@ use crate::edit::Address;
 use crate::jsonc::Document;
 use crate::map::Map;
 use crate::merge::{Merge, Rules};
+use crate::text::splice::between;
 
 /// A reload with conflicts that are not settled.
 pub(super) struct OpenMerge {

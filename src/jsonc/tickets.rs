@@ -5,13 +5,9 @@ use foldhash::HashMap;
 
 use super::Document;
 use super::list::Passage;
-use super::transaction::Remark;
+use super::transaction::{Remark, Ticket};
 use crate::syntax::tokens;
 use crate::text::Buffer;
-
-/// Names one comment for as long as a transaction is open.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Ticket(usize);
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Tickets {

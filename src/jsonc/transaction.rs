@@ -3,10 +3,13 @@
 use foldhash::HashMap;
 
 use super::copies::CopyBudget;
-use super::tickets::Ticket;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
 use crate::text::{Note, Step, TextEdit, Transaction, rewind_notes, splice};
+
+/// Names one comment for as long as a transaction is open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Ticket(pub(super) usize);
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]

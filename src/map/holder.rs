@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::owner::components_of;
-use super::record::is_override;
 use super::{Layout, Map, Record};
 use crate::collider::{COLLIDER, Field, OwnerKind, TYPE};
 use crate::value::{Node, NodeId, Slot, Word};
@@ -203,4 +202,10 @@ impl<'a> Spot<'a> {
         let holder = Some(Holder { record: self.node.id(), node: self.node.id() });
         self.node.get_str(TYPE).map(|_| Self { holder, role: Role::Holder, ..self })
     }
+}
+
+/// Whether an entry of `children` is an override, and not a record of its own.
+#[inline]
+pub(super) fn is_override(entry: Node<'_>) -> bool {
+    entry.is_object() && entry.get(TYPE).is_none()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::holder::Spot;
+use super::holder::{Spot, is_override};
 use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -169,12 +169,6 @@ impl Map {
         let holders = self.root_spot().way_to(offset).filter_map(Spot::as_holder);
         holders.filter(|holder| holder.is_record()).map(|holder| self.record_of(holder.node))
     }
-}
-
-/// Whether an entry of `children` is an override, and not a record of its own.
-#[inline]
-pub(super) fn is_override(entry: Node<'_>) -> bool {
-    entry.is_object() && entry.get(TYPE).is_none()
 }
 
 /// Every record under `root`, in the order of the text.

@@ -5,11 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::arrange::Draft;
-use super::decide::Nodes;
 use super::gap::{self, Near, Texts};
 use super::plan::{Arrival, CommentChoice, Decision, ListPlan, Plan, Winners};
 use super::rows::Row;
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Side, Versions};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::Margin;

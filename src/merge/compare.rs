@@ -5,11 +5,10 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::decide::Nodes;
 use super::gap;
 use super::plan::PLACES;
 use super::rows::Row;
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Side, Versions};
 use crate::jsonc::Document;
 use crate::map::Map;
 use crate::syntax::Kind;

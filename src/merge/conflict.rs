@@ -6,11 +6,10 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
 
 use super::NAMES;
-use super::decide::Nodes;
 use super::gap::Texts;
 use super::line_up::Doubt;
 use super::rows::Row;
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Side, Versions};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::edit::Address;
 use crate::map::Map;

@@ -12,19 +12,12 @@ use super::plan::{Arrival, CommentChoice, Decision, ListPlan, PLACES, Plan};
 use super::rows::{Row, Rows};
 use super::table::changed_cells;
 use super::ties::{Cause, Conflicts, Ties};
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Obstacle, Side, Versions};
 use crate::collider::{COLLIDER, Field, TYPE};
-use crate::diagnostic::Diagnostic;
 use crate::map::Map;
 use crate::matching::RecordPairs;
 use crate::syntax::MAX_DEPTH;
 use crate::value::{Naming, Node, Word, is_numbers, is_vector, same};
-
-/// A value in each version that has it.
-pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
-
-/// Why there is no merge by meaning: the version at fault, and the fault.
-pub(super) type Obstacle = (&'static str, Diagnostic);
 
 /// `wasTrigger` lives only beside `off`, so the two are won or lost together.
 const SWITCH: [Field; 2] = [Field::State, Field::WasTrigger];

@@ -4,10 +4,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::compare::ListComments;
-use super::decide::{Nodes, Obstacle};
 use super::gap;
 use super::rows::{Addition, Rows};
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Obstacle, Side, Versions};
 use crate::matching::{Arrays, Basis, Matches, Origin, RecordPairs, match_members};
 use crate::value::{
     Identity, IdentityKeys, Members, Naming, Node, fingerprint, members_by_key, same,

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::decide::Nodes;
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Side, Versions};
 use crate::matching::RecordPairs;
 use crate::value::Node;
 

@@ -1,7 +1,7 @@
 //! A grid or a table of numbers can have millions of cells, of which a side changes a few. Those are
 //! found from the text, without reading the others.
 
-use super::decide::Nodes;
+use super::versions::Nodes;
 use crate::text::splice::common_start;
 use crate::value::{Node, is_numbers};
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::conflict::Conflict;
-use super::decide::Nodes;
-use super::versions::{Side, Versions};
+use super::versions::{Nodes, Side, Versions};
 use crate::diagnostic::Diagnostic;
 
 /// Why a mix of some values would be wrong.

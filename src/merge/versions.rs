@@ -2,7 +2,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::value::words;
+use crate::diagnostic::Diagnostic;
+use crate::value::{Node, words};
+
+/// A value in each version that has it.
+pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
+
+/// Why there is no merge by meaning: the version at fault, and the fault.
+pub(super) type Obstacle = (&'static str, Diagnostic);
 
 words! {
     /// Whose change wins a conflict.

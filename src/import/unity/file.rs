@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::object::{Data, Link, Object};
+use super::instance::{Instance, Stripped};
+use super::object::{Data, Object};
 use super::scene::Scene;
 use super::yaml::{Document, Fault, Node};
 use crate::diagnostic::{Code, Diagnostic};
@@ -10,7 +11,6 @@ use crate::diagnostic::{Code, Diagnostic};
 const PREFAB_INSTANCE: u32 = 1001;
 
 // Each key as it is spelled now, and then as it was.
-const SOURCE_PREFAB: &[&str] = &["m_SourcePrefab", "m_ParentPrefab"];
 const SOURCE_OBJECT: &[&str] = &["m_CorrespondingSourceObject", "m_PrefabParentObject"];
 const INSTANCE: &[&str] = &["m_PrefabInstance", "m_PrefabInternal"];
 
@@ -20,32 +20,6 @@ pub(super) struct File {
     pub(super) instances: Vec<Instance>,
     /// The first component or child that the file lists and does not hold.
     pub(super) absent: Option<Fault>,
-}
-
-pub(super) struct Instance {
-    pub(super) id: i64,
-    pub(super) line: usize,
-    /// That of its source.
-    pub(super) guid: String,
-    pub(super) parent: Link,
-    pub(super) stripped: Vec<Stripped>,
-    modification: Node,
-}
-
-/// A document that lets a file refer to an object of an instance.
-pub(super) struct Stripped {
-    pub(super) id: i64,
-    /// The object's id in the instance's source.
-    pub(super) source: i64,
-    pub(super) is_transform: bool,
-}
-
-/// One overridden property of an object in an instance's source.
-pub(super) struct Override<'a> {
-    pub(super) target: i64,
-    pub(super) path: &'a str,
-    pub(super) value: &'a Node,
-    pub(super) reference: &'a Node,
 }
 
 impl File {
@@ -101,48 +75,4 @@ fn absent(fields: &Node, present: &HashSet<i64>) -> Option<Fault> {
         let found = Diagnostic::new(Code::IncompleteSource, message).with_hint(hint);
         Some(Fault { line: node.line, found })
     })
-}
-
-impl Instance {
-    /// `None` for the document with which an old prefab file describes itself: it has no source.
-    fn read(document: &Document<'_>) -> Result<Option<Self>, Fault> {
-        let fields = document.parse()?;
-        let Some(guid) = fields.reference_at(SOURCE_PREFAB)?.guid else { return Ok(None) };
-        let modification = fields.children.into_iter().find(|(key, _)| key == "m_Modification");
-        let mut modification = modification.map(|(_, node)| node).unwrap_or_default();
-        let lists = modification.children.iter_mut().filter(|(key, _)| key == "m_Modifications");
-        for (_, change) in lists.flat_map(|(_, list)| &mut list.children) {
-            change.fill_in(&["target", "propertyPath", "value", "objectReference"]);
-        }
-        let parent = Link::at(&modification, "m_TransformParent")?;
-        let (id, line) = (document.id, document.line);
-        Ok(Some(Self { id, line, guid, parent, stripped: Vec::new(), modification }))
-    }
-
-    pub(super) fn overrides(&self) -> impl Iterator<Item = Result<Override<'_>, Fault>> {
-        self.modification.list("m_Modifications").filter_map(|change| {
-            let (path, value) = (&change.get("propertyPath")?.text, change.get("value")?);
-            let reference = change.get("objectReference")?;
-            let target = self.target(change.get("target")?)?;
-            Some(target.map(|target| Override { target, path, value, reference }))
-        })
-    }
-
-    /// The ids of the components and GameObjects that it takes out.
-    pub(super) fn removals(&self) -> impl Iterator<Item = Result<i64, Fault>> {
-        let lists = ["m_RemovedComponents", "m_RemovedGameObjects"].into_iter();
-        lists.flat_map(|key| self.modification.list(key)).filter_map(|node| self.target(node))
-    }
-
-    /// `None` for an object of another source, which Unity keeps after a prefab is exchanged.
-    fn target(&self, node: &Node) -> Option<Result<i64, Fault>> {
-        let is_ours = node.get("guid").is_none_or(|guid| guid.text == self.guid);
-        is_ours.then(|| Ok(node.reference()?.id))
-    }
-
-    /// Each name that it gives, with the id of the GameObject.
-    pub(super) fn names(&self) -> impl Iterator<Item = (i64, &str)> {
-        let names = self.overrides().flatten().filter(|change| change.path == "m_Name");
-        names.map(|change| (change.target, change.value.text.as_str()))
-    }
 }

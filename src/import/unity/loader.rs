@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::file::{File, Instance};
+use super::file::File;
+use super::instance::Instance;
 use super::meshes::Meshes;
 use super::model::Opaque;
 use super::object::Gap;

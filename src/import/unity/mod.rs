@@ -7,6 +7,7 @@
 
 mod buffers;
 mod file;
+mod instance;
 mod loader;
 mod meshes;
 mod model;

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::file::Instance;
+use super::instance::Instance;
 use super::object::{Gap, Link, Transform};
 use super::scene::Scene;
 

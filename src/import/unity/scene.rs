@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::file::Instance;
+use super::instance::Instance;
 use super::object::{Data, Gap, Link, Object, Transform};
 use super::yaml::Fault;
 

@@ -8,7 +8,7 @@ use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::jsonc::bookmark::Carried;
-use crate::jsonc::tickets::Ticket;
+use crate::jsonc::transaction::Ticket;
 use crate::style::Margin;
 use crate::syntax::{Kind, is_banner, tokens};
 use crate::value::{Node, Slot};

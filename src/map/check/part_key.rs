@@ -1,7 +1,7 @@
 //! Overrides that name their parts by another key than the layout's, which is only assumed.
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::map::record::is_override;
+use crate::map::holder::is_override;
 use crate::map::{Map, Record};
 use crate::value::{Member, Node};
 

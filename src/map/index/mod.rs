@@ -14,9 +14,10 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use table::Table;
 
+use super::holder::is_override;
 use super::holder::{Spot, targets_of};
 use super::layout::TARGET;
-use super::record::{find_records, is_override};
+use super::record::find_records;
 use super::{Holder, Map, Record};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted, suggestion};
 use crate::value::{Identity, Naming, Node, NodeId, Slot};

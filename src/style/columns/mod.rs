@@ -128,7 +128,8 @@ struct Lines<'t> {
 impl<'t> Lines<'t> {
     /// The first and the last line are whole only at the text's own two ends.
     fn of(text: &'t str, [is_start, is_end]: [bool; 2]) -> Self {
-        let (mut texts, mut starts) = (Vec::new(), Vec::new());
+        let usual = 4 * REACH_LINES;
+        let (mut texts, mut starts) = (Vec::with_capacity(usual), Vec::with_capacity(usual));
         let mut start = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
         let ends =
             memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain(is_end.then_some(text.len()));
@@ -157,7 +158,8 @@ impl<'t> Lines<'t> {
         let (mut found, mut room) = (Vec::new(), [MOST_NEIGHBOURS; 2]);
         for index in nearest(place.start, place.len(), self.texts.len()).take(2 * REACH_LINES) {
             let room = &mut room[usize::from(index >= place.start)];
-            match (*room > 0).then(|| self.row(index)).flatten() {
+            let is_skipped = *room == 0 || row.is_surely_above(self.texts[index]);
+            match (!is_skipped).then(|| self.row(index)).flatten() {
                 Some(other) if other.cells.is_empty() && !found.is_empty() => *room = 0,
                 Some(other) if other.is_comment() => {}
                 Some(other) if other.is_level_with(row) => {

@@ -68,8 +68,8 @@ impl Open {
 impl<'t> Row<'t> {
     /// `None` for a line that starts or ends inside a block comment.
     pub(super) fn read(text: &'t str) -> Option<Self> {
-        let words: Vec<(Kind, Range<usize>)> =
-            tokens(text).filter(|it| it.0 != Kind::Space).collect();
+        let mut words = Vec::with_capacity(text.len() / 4);
+        words.extend(tokens(text).filter(|(kind, _)| *kind != Kind::Space));
         // The line's own items count by position, so members with different keys share columns.
         let (mut list, mut around) = (Open::new(0, false), Vec::new());
         let (mut cells, mut offset) = (Vec::with_capacity(words.len()), 0);
@@ -129,10 +129,21 @@ impl<'t> Row<'t> {
         self.cells.iter().all(|cell| cell.id.1 == Role::Comment)
     }
 
+    fn starts_with_number(&self) -> bool {
+        self.cells.first().is_some_and(|cell| cell.is_number)
+    }
+
     /// Whether two lines are of one table. A grid's first numbers may be padded like the rest.
     pub(super) fn is_level_with(&self, other: &Self) -> bool {
-        let starts_with_number = |row: &Self| row.cells.first().is_some_and(|cell| cell.is_number);
-        self.indent() == other.indent() || (starts_with_number(self) && starts_with_number(other))
+        self.indent() == other.indent() || (self.starts_with_number() && other.starts_with_number())
+    }
+
+    /// Whether a line is nested deeper than this one, as far as one can tell without reading it.
+    pub(super) fn is_surely_above(&self, line: &str) -> bool {
+        let code = line.trim_start_matches([' ', '\t']);
+        !self.starts_with_number()
+            && !code.is_empty()
+            && line.len() - code.len() > self.indent().len()
     }
 
     /// The keys that stand in `new` in the place of others in this line, each as the old cell and the new.

@@ -17,6 +17,8 @@ pub(super) struct Table<'r, 't> {
     /// Whether some number is padded ahead of its digits. Then numbers that end at one place are a
     /// column too, though all are as wide.
     pads_numbers: bool,
+    /// Whether any cell has a tab or more than one space before it. If not, only numbers can be padded.
+    has_padding: bool,
 }
 
 /// Which end of a token stands in a column. Only a number's last digit can.
@@ -47,8 +49,10 @@ impl<'r, 't> Table<'r, 't> {
     pub(super) fn new(own: Option<&'r Row<'t>>, others: Vec<&'r Row<'t>>, row: &Row<'_>) -> Self {
         let rows: Vec<_> = own.into_iter().chain(others).collect();
         let has_tabs = rows.iter().any(|row| row.text.trim_start().contains('\t'));
-        let mut table =
-            Self { rows, has_own: own.is_some(), tab: TAB_WIDTHS[0], pads_numbers: false };
+        let mut cells = rows.iter().flat_map(|row| row.cells.iter().skip(1));
+        let has_padding = has_tabs || cells.any(|cell| cell.space.len() > 1);
+        let (has_own, tab) = (own.is_some(), TAB_WIDTHS[0]);
+        let mut table = Self { rows, has_own, tab, pads_numbers: false, has_padding };
         if has_tabs {
             let fit = |&tab: &usize| {
                 table.tab = tab;
@@ -109,7 +113,9 @@ impl<'r, 't> Table<'r, 't> {
 
     fn column(&self, cell: &Cell<'_>, is_first: bool) -> Option<Column> {
         let end = cell.is_number.then(|| self.column_at(cell, Edge::End, is_first)).flatten();
-        let start = (!is_first).then(|| self.column_at(cell, Edge::Start, false)).flatten();
+        let start = (!is_first && self.has_padding)
+            .then(|| self.column_at(cell, Edge::Start, false))
+            .flatten();
         // Where all are as wide, an element is taken to end in its column, and a member to start in it.
         let edges = if cell.is_element { [start, end] } else { [end, start] };
         edges.into_iter().flatten().max_by_key(|column| column.rows)

@@ -22,16 +22,16 @@ pub(crate) struct Hunk {
 
 impl Hunk {
     /// The one stretch that holds every difference.
-    fn whole(old: &[u64], new: &[u64]) -> Self {
+    fn whole<T: Eq>(old: &[T], new: &[T]) -> Self {
         Self { old: 0..old.len(), new: 0..new.len() }.trimmed(old, new)
     }
 
-    fn slices<'a>(&self, old: &'a [u64], new: &'a [u64]) -> (&'a [u64], &'a [u64]) {
+    fn slices<'a, T>(&self, old: &'a [T], new: &'a [T]) -> (&'a [T], &'a [T]) {
         (&old[self.old.clone()], &new[self.new.clone()])
     }
 
     /// Without the items that its two sides start and end with.
-    fn trimmed(self, old: &[u64], new: &[u64]) -> Self {
+    fn trimmed<T: Eq>(self, old: &[T], new: &[T]) -> Self {
         let (old, new) = self.slices(old, new);
         let prefix = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let tails = old[prefix..].iter().rev().zip(new[prefix..].iter().rev());
@@ -49,6 +49,8 @@ pub(crate) fn hunks(old: &[u64], new: &[u64]) -> Vec<Hunk> {
 
 /// Where two texts differ, by lines that end in LF.
 pub(crate) fn line_hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+    let whole = Hunk::whole(old, new);
+    let (old, new) = whole.slices(old, new);
     let mut numbers = HashMap::<&str, u64>::with_capacity(old.len());
     let [old, new] = [old, new].map(|lines| {
         let number = |&line| {
@@ -57,7 +59,11 @@ pub(crate) fn line_hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
         };
         lines.iter().map(number).collect::<Vec<u64>>()
     });
+    let shift = |lines: Range<usize>| lines.start + whole.old.start..lines.end + whole.old.start;
     hunks(&old, &new)
+        .into_iter()
+        .map(|it| Hunk { old: shift(it.old), new: shift(it.new) })
+        .collect()
 }
 
 /// Cuts a much reordered list at its anchors, and matches each piece alone. `None` if few items

@@ -1,6 +1,8 @@
 //! The code has the shape that `docs/architecture.md` gives it.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
 use super::files;
 use crate::support::{read, root};
@@ -41,6 +43,27 @@ fn each_folder_uses_only_those_before_it() {
             assert!(!code.contains(&format!("crate::{later}::")), "{folder} uses {later}");
         }
     }
+}
+
+#[test]
+fn no_modules_of_one_folder_use_each_other_in_a_circle() {
+    let mut modules = files(&root().join("src"), "rs");
+    modules.retain(|path| !path.ends_with("mod.rs"));
+    let used = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap();
+        let names =
+            text.lines().filter_map(|line| line.strip_prefix("use super::")?.split_once("::"));
+        Vec::from_iter(names.map(|(name, _)| path.with_file_name(name).with_extension("rs")))
+    };
+    let mut left = BTreeMap::from_iter(modules.iter().map(|path| (path, used(path))));
+    assert!(left.values().flatten().filter(|path| left.contains_key(path)).count() > 100);
+    // Whatever is not in a circle, and leads to none, is sooner or later at the bottom.
+    while let Some((&bottom, _)) =
+        left.iter().find(|(_, used)| used.iter().all(|path| !left.contains_key(path)))
+    {
+        left.remove(bottom);
+    }
+    assert!(left.is_empty(), "{:#?}", left.keys());
 }
 
 #[test]
