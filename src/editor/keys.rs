@@ -28,6 +28,8 @@ pub(super) struct Touched {
     pub(super) keys: IndexMap<Address, Touch>,
     /// Whether more than numbers changed, so that records may have come, gone or moved.
     pub(super) is_structural: bool,
+    /// Whether one of them shares its id or name, so that others may have gained or lost a key.
+    pub(super) has_clash: bool,
 }
 
 impl Touched {
@@ -69,11 +71,24 @@ impl Touched {
     }
 
     fn add_holder(&mut self, map: &Map, holder: Holder, touch: Touch) {
+        self.has_clash |= self.is_structural && clashes(map.record_of(holder.record));
         if let Some(key) = key_of(map, holder) {
             let known = self.keys.entry(key).or_insert(touch);
             *known = touch.max(*known);
         }
     }
+}
+
+/// A name that is shared does no harm if all who have it go by their ids.
+fn clashes(record: Record<'_>) -> bool {
+    let map = record.map;
+    let is_other = |other: &Record<'_>| other.node.id() != record.node.id();
+    let has_no_id = |it: Record<'_>| it.id().is_none() || it.sole_name() != it.id();
+    record.id().is_some_and(|id| map.records_called(&id).any(|it| is_other(&it)))
+        || record.name().is_some_and(|name| {
+            let mut others = map.records_called(&name).filter(is_other).take(2);
+            others.any(|other| has_no_id(record) || has_no_id(other))
+        })
 }
 
 /// Makes splices, and returns what they touch in the old text and in the new.

@@ -54,6 +54,9 @@ impl Marks {
     }
 
     pub(super) fn renew(&mut self, touched: &Touched, maps: Maps<'_>) {
+        if touched.has_clash {
+            return *self = Self::between(maps[0], maps[1]);
+        }
         for (key, touch) in &touched.keys {
             self.touched.insert(key.clone(), OnceLock::new());
             if !touched.is_structural || key.part().is_some() || *touch == Touch::Children {

@@ -17,6 +17,9 @@ use crate::text::{TextEdit, splice};
 use crate::value::{Naming, Node, NodeId, Slot, same};
 use crate::writer::Writer;
 
+/// So many items on each side of one that comes back get their gaps back too.
+const NEIGHBOURS: usize = 4;
+
 /// Restores the largest value around each of these places that means what the baseline's does, and
 /// returns the splices.
 pub(super) fn spelling(
@@ -253,15 +256,32 @@ fn put_item(
 
     let (list, value) = (map.document().node(list), now.map(|id| map.document().node(id)));
     let with_gaps = at.filter(|at| now.is_none() || own == Some(*at)).and_then(|at| {
-        let mut from = old_list.gap(old).start..old_list.gap(old + 1).end;
-        let mut to = list.gap(at).start..list.gap(at + usize::from(now.is_some())).end;
-        // The padding before the previous item's comment is that item's own.
-        let unpadded =
-            |list: Node<'_>, gap| list.source.buffer.slice(list.gap(gap)).replace(' ', "");
-        if now.is_some() && unpadded(old_list, old) == unpadded(list, at) {
-            (from.start, to.start) = (old_list.gap(old).end, list.gap(at).end);
-        }
-        copied([old_list, list], [from, to])
+        let after = at + usize::from(now.is_some());
+        let stretch = |[back, on]: [usize; 2]| {
+            let mut from = old_list.gap(old - back).start..old_list.gap(old + 1 + on).end;
+            let mut to = list.gap(at - back).start..list.gap(after + on).end;
+            // The padding before the previous item's comment is that item's own.
+            let unpadded = |list: Node<'_>, gap| {
+                list.source.buffer.slice(list.gap(gap - back)).replace(' ', "")
+            };
+            if (now.is_some() || back > 0) && unpadded(old_list, old) == unpadded(list, at) {
+                (from.start, to.start) = (old_list.gap(old - back).end, list.gap(at - back).end);
+            }
+            copied([old_list, list], [from, to])
+        };
+        // Neighbours that were gone too have left their comments further out.
+        let reach = |index: &dyn Fn(usize) -> [usize; 2]| {
+            let is_as_saved = |step: &usize| {
+                let ([was, is], [outer_was, outer_is]) = (index(*step), index(step + 1));
+                let items = old_list.item(was).zip(list.item(is));
+                items.is_some_and(|(was, is)| was.text() == is.text())
+                    && name(map, old_list, outer_was) == name(map, list, outer_is)
+            };
+            (0..NEIGHBOURS).take_while(is_as_saved).count()
+        };
+        let back = reach(&|step| [old, at].map(|index| index.wrapping_sub(step + 1)));
+        let on = reach(&|step| [old + 1 + step, after + step]);
+        stretch([back, on]).or_else(|| stretch([0, 0]))
     });
     let edit = with_gaps.or_else(|| copied([was, value?], [was.span(), value?.span()]));
     edit.map(|edit| map.replay(&splice::shrink(vec![edit]))).transpose()

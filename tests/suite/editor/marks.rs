@@ -219,3 +219,34 @@ fn a_refusal_has_no_line_and_so_prints_its_owner() {
     let error = harbor().apply([Edit::set(CRANE).with_shapes([ball(0.0)])]).unwrap_err();
     assert!(error.to_string().starts_with("world: Dock/Crane: error[bad-size]: "), "{error}");
 }
+
+#[test]
+fn a_part_has_its_mark_again_when_its_record_no_longer_shares_its_id() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [] }]"#;
+    let mut editor = Editor::new(map(text).with_force(true));
+    let twin = Edit::create(&serde_json::json!({ "$type": "object", "id": "w" })).unwrap();
+    editor.begin_group();
+    editor.apply([Edit::add(("w", "p"))]).unwrap();
+    assert!(editor.mark(("w", "p")).is_some());
+    editor.apply([twin]).unwrap();
+    editor.undo().unwrap();
+    assert_eq!((editor.text().as_str(), editor.marks().len()), (text, 0));
+}
+
+#[test]
+fn overrides_that_go_and_come_back_take_their_comments_back() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [
+  { "path": "a", "components": [{ "$type": "dh.collider" }] }, // one
+  { "path": "b", "components": [{ "$type": "dh.collider" }] }  // two
+] }]"#;
+    for order in [["a", "b"], ["b", "a"]] {
+        let mut editor = Editor::new(map(text));
+        for edit in
+            [["a", "b"].map(|it| Edit::remove(("w", it))), order.map(|it| Edit::add(("w", it)))]
+                .concat()
+        {
+            editor.apply([edit]).unwrap();
+        }
+        assert_eq!(editor.text(), text);
+    }
+}

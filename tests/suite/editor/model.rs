@@ -9,7 +9,7 @@ use dhmap::{Address, Code, Collider, Edit, Editor, Map, Style};
 use proptest::prelude::*;
 use serde_json::Value;
 
-use super::random::{self, Action, Mess, OWNERS, address};
+use super::random::{self, Action, Mess, OWNERS, address, without_fresh_ids};
 use super::{map, save};
 
 struct Model {
@@ -90,7 +90,8 @@ fn edit(editor: &mut Editor, model: &mut Model, edit: &Edit) {
         plain.apply([edit]).map(drop).map_err(code)
     );
     let (shown, base) = (map(&editor.text()), map(&model.base));
-    assert_eq!(records(&shown), records(&plain));
+    let [is, wanted] = [&shown, &plain].map(|it| records(&map(&without_fresh_ids(&it.text()))));
+    assert_eq!(is, wanted);
     for owner in shown.owners().chain(plain.owners()).filter_map(|it| it.address()) {
         let read = |map: &Map| map.owner(&owner).and_then(|it| it.collider()).map_err(code);
         let effective =

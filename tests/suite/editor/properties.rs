@@ -88,7 +88,8 @@ proptest! {
         for action in &actions {
             act(&mut pulling, action, &|text, _| text + "/**/");
             act(&mut alone, action, &|text, _| text);
-            prop_assert_eq!(pulling.text().replace("/**/", ""), alone.text());
+            let [is, wanted] = [&pulling, &alone].map(|it| random::without_fresh_ids(&it.text()));
+            prop_assert_eq!(is.replace("/**/", ""), wanted);
         }
         prop_assert_eq!(go_to_end(&mut pulling, Editor::undo).replace("/**/", ""), text);
     }

@@ -262,3 +262,9 @@ fn action(outside_weight: u32) -> impl Strategy<Value = Action> {
         outside_weight => outside.prop_map(|(edits, side)| Action::Outside(edits, side)),
     ]
 }
+
+/// The text with one word for every id that was made up, since those are random.
+pub(super) fn without_fresh_ids(text: &str) -> String {
+    let is_fresh = |word: &str| word.len() == 36 && word.matches('-').count() == 4;
+    Vec::from_iter(text.split('"').map(|it| if is_fresh(it) { "fresh" } else { it })).join("\"")
+}
