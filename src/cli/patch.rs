@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgAction, Args};
 
 use super::console::Console;
 use super::editing::{Batch, Source};
@@ -26,8 +26,9 @@ pub(super) struct Patch {
     /// The patch itself, in place of a patch file
     #[arg(short = 'e', value_name = "TEXT")]
     patch: Option<String>,
-    /// Does nothing: the comments inside each `value` are always written
-    #[arg(long, hide = true)]
+    /// Whether the comments inside each `value` are written
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = ArgAction::Set)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     keep_comments: bool,
     #[command(flatten)]
     batch: Batch,
@@ -42,7 +43,7 @@ impl Patch {
         self.batch.mode.accept(maps)?;
 
         console.step = "operation";
-        let patch = source.parse(jsonc::Patch::parse)?;
+        let patch = source.parse(jsonc::Patch::parse)?.with_comments(self.keep_comments);
         let script = |map: &mut Map, _: &_| Ok(map.patch(&patch).map(drop)?);
         self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
     }

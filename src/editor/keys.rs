@@ -131,13 +131,28 @@ pub(super) fn key_of(map: &Map, holder: Holder) -> Option<Address> {
 }
 
 /// The record of a key, and the record again or the part's override if it has one.
-pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<(Record<'a>, Option<Node<'a>>)> {
+type Found<'a> = (Record<'a>, Option<Node<'a>>);
+
+pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<Found<'a>> {
     let is_it =
         |name: &str| name == key.record() || name.to_lowercase() == key.record().to_lowercase();
     let record = map.record_of(map.records_called(key.record()).next()?.node.id());
     let record = Some(record).filter(|it| it.sole_name().is_some_and(|it| is_it(&it)))?;
     let entry = |path| map.overrides_of(record, path).next().map(|it| map.document().node(it.id()));
     Some((record, key.part().map_or(Some(record.node), entry)))
+}
+
+/// As [`find`] in two maps. A record whose id is shared in only one of them has two keys there, and is
+/// still found in both.
+pub(super) fn find_in_both<'a>(maps: [&'a Map; 2], key: &Address) -> [Option<Found<'a>>; 2] {
+    let found = maps.map(|map| find(map, key));
+    let under_other_key = |index: usize| {
+        let (other, _) = found[1 - index]?;
+        let (id, name, map) = (other.id()?, other.name()?, maps[index]);
+        let twin = map.records_with_id(&id).find(|it| it.name().as_ref() == Some(&name))?.node;
+        find(map, &Address::new(map.record_of(twin.id()).sole_name()?, key.part()))
+    };
+    [0, 1].map(|index| found[index].or_else(|| under_other_key(index)))
 }
 
 pub(super) fn holder_of(map: &Map, value: Node<'_>) -> Option<Holder> {

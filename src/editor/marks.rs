@@ -86,7 +86,7 @@ impl Marks {
 }
 
 fn compare(key: &Address, maps: Maps<'_>, may_have_moved: bool) -> Option<OwnerDiff> {
-    let found = maps.map(|map| keys::find(map, key));
+    let found = keys::find_in_both(maps, key);
     let (record, _) = found[1].or(found[0])?;
     // An id in another letter case is the same id, and has its mark under that of today.
     record.sole_name().filter(|name| name == key.record())?;
@@ -142,7 +142,7 @@ pub(super) fn is_rest_same(
         member.value.is_array() && (is_known() || member.value.item(0).is_none_or(Node::is_object))
     };
     let is_path = |holder: Node<'_>, member: &Member<'_>| {
-        holder.get(TYPE).is_none() && member.is(&layout.part_key)
+        holder.get(TYPE).is_none() && member.is(layout.part_key_in(holder))
     };
     let members = |lists: bool| {
         holders.map(|holder| {

@@ -103,6 +103,12 @@ impl Editor {
         self
     }
 
+    /// As [`Map::set_force`]. It counts for the edits that follow.
+    pub fn set_force(&mut self, is_forced: bool) {
+        self.baseline.set_force(is_forced);
+        self.shown.set_force(is_forced);
+    }
+
     /// As [`Map::with_compiled`].
     #[must_use]
     pub fn with_compiled(mut self, compiled: impl Into<Arc<Map>>) -> Self {

@@ -1,6 +1,7 @@
 //! Whatever an edit changes back to what the baseline means gets the baseline's bytes again, so that
 //! a drag or a toggle there and back leaves no trace. No comment is ever lost by that.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -14,7 +15,7 @@ use crate::jsonc::Items;
 use crate::map::{Map, Owner};
 use crate::syntax::tokens;
 use crate::text::{TextEdit, splice};
-use crate::value::{Naming, Node, NodeId, Slot, same};
+use crate::value::{Naming, Node, NodeId, Slot, Word, same};
 use crate::writer::Writer;
 
 /// So many items on each side of one that comes back get their gaps back too.
@@ -38,9 +39,7 @@ pub(super) fn spelling(
             is_same
         };
         let outwards = beside_baseline(baseline, map, &range).into_iter().rev();
-        let restored = outwards
-            .take_while(is_same)
-            .filter_map(|[was, now]| copied([was, now], [was.span(), now.span()]));
+        let restored = outwards.take_while(is_same).filter_map(copied);
         if let Some(edit) = restored.last().filter(|edit| edit.old != edit.new) {
             edits.truncate(edits.partition_point(|earlier| earlier.start < edit.start));
             edits.push(edit);
@@ -81,18 +80,22 @@ fn beside_baseline<'a>(
     pairs
 }
 
-/// The splice that puts a stretch of the baseline in the place of one of the map, unless that would
-/// lose a comment or the two are indented differently.
-fn copied(values: [Node<'_>; 2], [from, to]: [Range<usize>; 2]) -> Option<TextEdit> {
-    let (start, new, old) =
-        (to.start, values[0].source.buffer.slice(from), values[1].source.buffer.slice(to));
+/// The splice that puts the text of a value of the baseline in the place of one of the map.
+fn copied([was, now]: [Node<'_>; 2]) -> Option<TextEdit> {
+    fitting([was, now], now.span(), was.text().into_owned())
+}
+
+/// The splice that puts text from the first value in a range of the second, unless that would lose a
+/// comment or the two are indented differently.
+fn fitting(values: [Node<'_>; 2], range: Range<usize>, new: String) -> Option<TextEdit> {
+    let (start, old) = (range.start, values[1].source.buffer.slice(range));
     let comments = |text| {
         HashSet::from_iter(tokens(text).filter(|it| it.0.is_comment()).map(|it| &text[it.1]))
     };
     let [was, now] = values.map(|it| move || it.source.indent_at(it.start()));
     let fits = (!old.contains('/') || comments(&old).is_subset(&comments(&new)))
         && (!new.contains(['\n', '\r']) || was() == now());
-    fits.then(|| TextEdit { start, old: old.into_owned(), new: new.into_owned() })
+    fits.then(|| TextEdit { start, old: old.into_owned(), new })
 }
 
 /// An owner whose collider has just been edited.
@@ -119,7 +122,7 @@ impl Collider<'_> {
                             == (owner.record.label().as_deref(), self.key.part())
                 };
                 warnings.retain(|found| !is_moot(found));
-            } else if after == written && !self.was_touched {
+            } else if after == written && (!self.was_touched || spells_was_solid(&owner)?) {
                 return Ok(());
             }
             if after != written {
@@ -215,6 +218,12 @@ impl Collider<'_> {
     }
 }
 
+/// `"wasTrigger": false` tells `enable` to keep the component, and no net difference would write it.
+fn spells_was_solid(owner: &Owner<'_>) -> Result<bool, Diagnostic> {
+    let value = owner.component()?.and_then(|it| it.get(Field::WasTrigger.word()));
+    Ok(value.is_some_and(|it| it.as_bool() == Some(false)))
+}
+
 /// Gives an item of `list`, or the lack of it, the text of the baseline's item `was`. If the items
 /// that were its neighbours are next to each other, it also gets its place and its gaps back.
 fn put_item(
@@ -227,8 +236,11 @@ fn put_item(
     let old_list = was.source.node(old_list);
     let name = |map: &Map, list: Node<'_>, index: usize| {
         let keys = &map.document().identity_keys;
-        let told =
-            || Naming::ALL.into_iter().find_map(|it| list.item(index)?.get_str(keys.key(it)));
+        let told = || {
+            let item = list.item(index)?;
+            let named = || Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
+            named().or_else(|| map.layout().path_of(item))
+        };
         (index < list.len())
             .then(|| list.member_at(index).map(|it| it.key()).or_else(told).map(String::from))
     };
@@ -257,33 +269,48 @@ fn put_item(
     let (list, value) = (map.document().node(list), now.map(|id| map.document().node(id)));
     let with_gaps = at.filter(|at| now.is_none() || own == Some(*at)).and_then(|at| {
         let after = at + usize::from(now.is_some());
-        let stretch = |[back, on]: [usize; 2]| {
-            let mut from = old_list.gap(old - back).start..old_list.gap(old + 1 + on).end;
-            let mut to = list.gap(at - back).start..list.gap(after + on).end;
-            // The padding before the previous item's comment is that item's own.
-            let unpadded = |list: Node<'_>, gap| {
-                list.source.buffer.slice(list.gap(gap - back)).replace(' ', "")
-            };
-            if (now.is_some() || back > 0) && unpadded(old_list, old) == unpadded(list, at) {
-                (from.start, to.start) = (old_list.gap(old - back).end, list.gap(at - back).end);
+        // The same neighbour, or the same gap, in the two lists: so many steps back, or on.
+        let back = |steps: usize| [old, at].map(|index| index.wrapping_sub(steps));
+        let on = |steps: usize| [old + 1 + steps, after + steps];
+        let gaps = |[was, is]: [usize; 2]| {
+            [(old_list, was), (list, is)].map(|(list, at)| list.source.buffer.slice(list.gap(at)))
+        };
+        // The padding before an item's comment is that item's own.
+        let differ = |[was, is]: &[Cow<'_, str>; 2]| was.replace(' ', "") != is.replace(' ', "");
+        let gap = |indexes| {
+            let texts = gaps(indexes);
+            texts[usize::from(!differ(&texts))].to_string()
+        };
+        let stretch = |[backs, ons]: [usize; 2]| {
+            let mut new = String::new();
+            for step in (1..=backs).rev() {
+                new.extend([gap(back(step)), list.item(at - step)?.text().into()]);
             }
-            copied([old_list, list], [from, to])
+            let [saved_before, _] = gaps(back(0));
+            new += &if now.is_some() { gap(back(0)) } else { saved_before.into() };
+            new.extend([was.text(), gaps(on(0))[0].clone()]);
+            for step in 0..ons {
+                new.extend([list.item(after + step)?.text().into(), gap(on(step + 1))]);
+            }
+            fitting([old_list, list], list.gap(at - backs).start..list.gap(after + ons).end, new)
         };
-        // Neighbours that were gone too have left their comments further out.
-        let reach = |index: &dyn Fn(usize) -> [usize; 2]| {
-            let is_as_saved = |step: &usize| {
-                let ([was, is], [outer_was, outer_is]) = (index(*step), index(step + 1));
-                let items = old_list.item(was).zip(list.item(is));
-                items.is_some_and(|(was, is)| was.text() == is.text())
-                    && name(map, old_list, outer_was) == name(map, list, outer_is)
+        // Neighbours that were gone too have left their comments in other gaps.
+        let reach = |item: &dyn Fn(usize) -> [usize; 2], gap: &dyn Fn(usize) -> [usize; 2]| {
+            let names = |[was, is]: [usize; 2]| [name(map, old_list, was), name(map, list, is)];
+            let is_as_saved = |steps: &usize| {
+                let [was, is] = names(item(*steps));
+                names(item(steps - 1))[0].is_some() && was == is
             };
-            (0..NEIGHBOURS).take_while(is_as_saved).count()
+            let has_strays = |steps: &usize| {
+                let texts = gaps(gap(*steps));
+                differ(&texts) && texts.iter().any(|text| text.contains('/'))
+            };
+            (1..=NEIGHBOURS).take_while(is_as_saved).filter(has_strays).last().unwrap_or(0)
         };
-        let back = reach(&|step| [old, at].map(|index| index.wrapping_sub(step + 1)));
-        let on = reach(&|step| [old + 1 + step, after + step]);
-        stretch([back, on]).or_else(|| stretch([0, 0]))
+        stretch([reach(&|steps| back(steps + 1), &back), reach(&on, &on)])
+            .or_else(|| stretch([0, 0]))
     });
-    let edit = with_gaps.or_else(|| copied([was, value?], [was.span(), value?.span()]));
+    let edit = with_gaps.or_else(|| copied([was, value?]));
     edit.map(|edit| map.replay(&splice::shrink(vec![edit]))).transpose()
 }
 

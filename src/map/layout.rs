@@ -129,13 +129,10 @@ impl Layout {
         Document::parse(text)?.read(Self::read)
     }
 
-    /// The key by which an override addresses its part. The engine's object files use `target`,
-    /// so that serves too while `path` is only assumed.
+    /// The key by which an override addresses its part.
     #[inline]
     pub(crate) fn part_key_in(&self, entry: Node<'_>) -> &str {
-        let is_by_target =
-            self.part_key == "path" && entry.get("path").is_none() && entry.get(TARGET).is_some();
-        if is_by_target { TARGET } else { &self.part_key }
+        crate::value::part_key_in(entry, &self.part_key)
     }
 
     /// The path of the part that an override addresses.

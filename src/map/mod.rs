@@ -80,8 +80,9 @@ impl Map {
     #[must_use]
     pub fn with_layout(mut self, layout: impl Into<Arc<Layout>>) -> Self {
         self.layout = layout.into();
-        let Layout { id_key, name_key, part_key, components_key, item_keys, .. } = &*self.layout;
-        let keys = IdentityKeys::new([id_key, name_key, part_key, components_key], item_keys);
+        let Layout { id_key, name_key, part_key, components_key, children_key, .. } = &*self.layout;
+        let keys = [id_key, name_key, part_key, components_key, children_key].map(String::as_str);
+        let keys = IdentityKeys::new(keys, &self.layout.item_keys);
         self.document_mut().identity_keys = keys;
         self
     }

@@ -294,7 +294,7 @@ impl Place {
         let entry =
             record.get(&layout.children_key).and_then(|list| list.item(list.index_at(start)));
         let entry = entry.filter(|entry| entry.span().contains(&start));
-        let part = entry.and_then(|entry| Some((entry, entry.get_str(&layout.part_key)?)));
+        let part = entry.and_then(|entry| Some((entry, layout.path_of(entry)?)));
         let holder = part.as_ref().map_or(record, |(entry, _)| *entry);
         Self {
             record: label(record),

@@ -62,7 +62,7 @@ pub(crate) fn number_at(text: &[u8]) -> Option<f64> {
 /// The meaning of the valid string that `text` starts with. A lone surrogate reads as U+FFFD.
 #[inline(always)]
 pub(crate) fn string_at(text: &str) -> Cow<'_, str> {
-    let end = 1 + plain_run(&text.as_bytes()[1..]);
+    let end = 1 + memchr::memchr2(b'"', b'\\', &text.as_bytes()[1..]).unwrap_or(0);
     if text.as_bytes()[end] == b'"' { text[1..end].into() } else { escaped_string_at(text).into() }
 }
 

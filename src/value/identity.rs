@@ -46,6 +46,9 @@ pub(crate) struct Identity<'a> {
 pub(crate) struct IdentityKeys {
     keys: [Cow<'static, str>; 4],
     components: Cow<'static, str>,
+    children: Cow<'static, str>,
+    /// Whether these are the keys for a list of overrides.
+    is_in_children: bool,
     /// The lists whose items have their id under another key, each with that key.
     by_list: BTreeMap<String, String>,
 }
@@ -53,15 +56,17 @@ pub(crate) struct IdentityKeys {
 impl Default for IdentityKeys {
     fn default() -> Self {
         let keys = ["id", "name", "path", "$type"].map(Cow::Borrowed);
-        Self { keys, components: "components".into(), by_list: BTreeMap::new() }
+        let [components, children] = ["components", "children"].map(Cow::Borrowed);
+        Self { keys, components, children, is_in_children: false, by_list: BTreeMap::new() }
     }
 }
 
 impl IdentityKeys {
-    pub(crate) fn new(keys: [&str; 4], by_list: &BTreeMap<String, String>) -> Self {
+    pub(crate) fn new(keys: [&str; 5], by_list: &BTreeMap<String, String>) -> Self {
         let [.., type_name] = Self::default().keys;
-        let [id, name, path, components] = keys.map(|key| Cow::Owned(key.to_owned()));
-        Self { keys: [id, name, path, type_name], components, by_list: by_list.clone() }
+        let [id, name, path, components, children] = keys.map(|key| Cow::Owned(key.to_owned()));
+        let (keys, by_list) = ([id, name, path, type_name], by_list.clone());
+        Self { keys, components, children, is_in_children: false, by_list }
     }
 
     /// The keys for the items of a list that stands under `key`.
@@ -69,6 +74,9 @@ impl IdentityKeys {
         let mut keys = Cow::Borrowed(self);
         if let Some(id) = key.and_then(|key| self.by_list.get(key)) {
             keys.to_mut().keys[Naming::Id as usize] = id.clone().into();
+        }
+        if self.is_in_children != (key == Some(&self.children)) {
+            keys.to_mut().is_in_children ^= true;
         }
         keys
     }
@@ -85,7 +93,8 @@ impl IdentityKeys {
     /// What one member says that `object` is. Outside maps an id is often a number, so that counts.
     #[inline]
     pub(crate) fn read<'a>(&self, object: Node<'a>, naming: Naming) -> Option<Identity<'a>> {
-        let value = object.get(self.key(naming))?;
+        let (key, is_part) = (self.key(naming), self.is_in_children && naming == Naming::Path);
+        let value = object.get(if is_part { part_key_in(object, key) } else { key })?;
         let number = || (value.kind() == Kind::Number).then(|| super::shortest(value).ok())?;
         Some(naming.identity(value.as_str().or_else(number)?))
     }
@@ -101,4 +110,13 @@ impl IdentityKeys {
     pub(crate) fn agree(&self, a: Node<'_>, b: Node<'_>, naming: Naming) -> Option<bool> {
         Some(self.read(a, naming)? == self.read(b, naming)?)
     }
+}
+
+/// The key by which an override addresses its part. The engine's object files use `target`, so that
+/// serves too while the `usual` key is `path`, which is only assumed.
+#[inline]
+pub(crate) fn part_key_in<'k>(entry: Node<'_>, usual: &'k str) -> &'k str {
+    let is_by_target =
+        usual == "path" && entry.get(usual).is_none() && entry.get("target").is_some();
+    if is_by_target { "target" } else { usual }
 }

@@ -8,7 +8,7 @@ mod source;
 mod word;
 
 pub(crate) use fields::{Faults, key_case, wrong_type};
-pub(crate) use identity::{Identity, IdentityKeys, Naming};
+pub(crate) use identity::{Identity, IdentityKeys, Naming, part_key_in};
 pub(crate) use meaning::{
     Members, fingerprint, is_numbers, is_vector, members_by_key, out_of_range, same, shortest,
     to_value, validate,

@@ -41,7 +41,7 @@ pub extern "C" fn dhmap_editor_new(
 }
 
 /// Edits a file, which `dhmap_editor_save` writes. `style` and `layout` are optional, as for
-/// `dhmap_map_parse`.
+/// `dhmap_map_open`.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_editor_open(
     path: DhmapStr,
@@ -50,7 +50,7 @@ pub extern "C" fn dhmap_editor_open(
     out: Option<&mut MaybeUninit<Option<Box<DhmapEditor>>>>,
 ) -> DhmapReply {
     create(out, || {
-        let (style, layout) = (style.style()?, layout.layout()?);
+        let (style, layout) = path.settings(&style, &layout)?;
         let editor = Editor::open(path.text("path")?)?.with_layout(layout).with_style(style);
         Ok(DhmapEditor(Lock::new(editor)))
     })
@@ -73,6 +73,12 @@ pub extern "C" fn dhmap_editor_set_compiled(
         lock(editor)?.set_compiled(compiled);
         Ok(())
     })
+}
+
+/// As `dhmap_map_set_force`.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_editor_set_force(editor: Option<&DhmapEditor>, force: i32) -> DhmapReply {
+    act(|| lock(editor).map(|mut editor| editor.set_force(force != 0)))
 }
 
 /// Makes a copy of the baseline: the map as it was last read or saved, without pending edits.

@@ -70,6 +70,9 @@ namespace Dhmap
         public void SetCompiled(Map compiled) =>
             Call.Act(call => dhmap_editor_set_compiled(handle, Require.Open(compiled, nameof(compiled))));
 
+        /// <summary>As <see cref="Map.SetForce"/>.</summary>
+        public void SetForce(bool force) => Call.Act(call => dhmap_editor_set_force(handle, force ? 1 : 0));
+
         /// <summary>Every record as it is now, or those that a filter selects.</summary>
         public IReadOnlyList<Record> Records(Filter filter = null) =>
             Call.Json(call => dhmap_editor_records(handle, call.Generated(filter?.Json))).List(Dhmap.Record.Read);

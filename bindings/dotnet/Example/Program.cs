@@ -51,8 +51,7 @@ static class Program
         Step(editor, "Save, after someone else made it solid", () => Save(editor));
         foreach (var conflict in editor.Conflicts())
         {
-            var choice = $"Keep {conflict.Ours} over {conflict.Theirs}";
-            Step(editor, choice, () => editor.Settle(conflict.Address, Side.Ours));
+            Step(editor, "Keep our side", () => editor.Settle(conflict.Address, Side.Ours));
         }
         Step(editor, "Save", () => Save(editor));
     }

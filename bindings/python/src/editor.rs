@@ -73,8 +73,11 @@ impl Editor {
         self.0.work(py, |editor| json(&editor.marks().collect::<Vec<_>>()))
     }
 
-    fn apply(&self, py: Python<'_>, edits: Given) -> PyResult<String> {
-        self.0.work(py, |editor| json(&editor.apply(edits.parse(Edit::parse_list)?).or_raise()?))
+    fn apply(&self, py: Python<'_>, edits: Given, force: bool) -> PyResult<String> {
+        self.0.work(py, |editor| {
+            editor.set_force(force);
+            json(&editor.apply(edits.parse(Edit::parse_list)?).or_raise()?)
+        })
     }
 
     fn begin_group(&self, py: Python<'_>) {

@@ -194,13 +194,16 @@ fn a_map_in_the_place_of_the_edits_is_called_one() {
 }
 
 #[test]
-fn a_patch_s_comments_are_written_with_or_without_the_flag_that_once_asked_for_it() {
+fn a_patch_s_comments_are_written_unless_they_are_switched_off() {
     let folder = Folder::new().with("a.dh-map", "{\n  \"a\": 1\n}\n");
     let patch = r#"{ "op": "add", "path": "/b", "value": [1 /* one */] }"#;
     for flags in [&[][..], &["--keep-comments"]] {
         let run = folder.run(&[&["patch", "-e", patch, "a.dh-map", "--stdout"], flags].concat());
         assert_eq!([run.out, run.err], ["{\n  \"a\": 1,\n  \"b\": [1 /* one */]\n}\n", ""]);
     }
+    let run = folder.run(&["patch", "-e", patch, "a.dh-map", "--stdout", "--keep-comments=false"]);
+    assert_eq!(run.out, "{\n  \"a\": 1,\n  \"b\": [1]\n}\n");
+    assert!(run.err.contains("dropped-comment"), "{}", run.err);
 }
 
 #[test]

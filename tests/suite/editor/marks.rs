@@ -250,3 +250,25 @@ fn overrides_that_go_and_come_back_take_their_comments_back() {
         assert_eq!(editor.text(), text);
     }
 }
+
+#[test]
+fn a_bare_component_that_is_switched_off_is_written_as_a_map_writes_it() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [
+  { "target": "p", "components": [{ "$type": "dh.collider" }] }
+] }]"#;
+    let mut editor = Editor::new(map(text));
+    editor.apply([Edit::disable(("w", "p"))]).unwrap();
+    editor.undo().unwrap();
+    editor.apply([Edit::disable(("w", "p"))]).unwrap();
+    assert_eq!(editor.text(), applied(text, [Edit::disable(("w", "p"))]));
+    assert_eq!(editor.mark(("w", "p")).unwrap().record_change(), None);
+}
+
+#[test]
+fn an_edit_that_breaks_the_map_needs_force() {
+    let mut editor = harbor();
+    let edit = Edit::set("gate").with_material("lava");
+    assert_eq!(editor.apply([&edit]).unwrap_err().code(), Code::UnknownMaterial);
+    editor.set_force(true);
+    assert_eq!(editor.apply([&edit]).unwrap()[0].code(), Code::BrokenRecord);
+}

@@ -1,7 +1,7 @@
 //! Conflicts as data, the form of the file, and real histories.
 
 use dhmap::merge::{ConflictKind, Merge, Side};
-use dhmap::{Code, Document, Layout, Style};
+use dhmap::{Code, Layout, Style};
 use serde_json::{Value, json};
 
 use super::settled;
@@ -154,7 +154,7 @@ fn real_merges_come_out_as_git_or_as_people_made_them() {
     use crate::sandbox::process::Run;
 
     let corpus = std::env::var("DHMAP_CORPUS").expect("DHMAP_CORPUS names the corpus");
-    let meaning = |text: &str| Document::parse(text).unwrap().get("").unwrap();
+    let meaning = |text: &str| dhmap::Document::parse(text).unwrap().get("").unwrap();
     let (sandbox, mut counts) = (Sandbox::new(), [0; 4]);
     for line in std::fs::read_to_string(format!("{corpus}/history/merges.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();

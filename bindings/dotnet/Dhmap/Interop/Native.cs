@@ -97,6 +97,9 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_editor_set_compiled(EditorHandle editor, MapHandle compiled);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_editor_set_force(EditorHandle editor, int force);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Reply dhmap_editor_baseline(EditorHandle editor, out IntPtr map);
 
         [DllImport(Library, CallingConvention = Cdecl)]

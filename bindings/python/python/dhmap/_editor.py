@@ -57,7 +57,7 @@ class Editor:
         *,
         style: Style | None = None,
         layout: Layout | None = None,
-        settings: bool = False,
+        settings: bool = True,
     ) -> Editor:
         """Edit a file, which `save` then writes. The options are those of `Map.open`."""
         editor = cls.__new__(cls)
@@ -108,9 +108,9 @@ class Editor:
         """Return all that differs from the baseline."""
         return load_list(OwnerDiff, self._editor.marks())
 
-    def apply(self, edits: Operations) -> list[Diagnostic]:
+    def apply(self, edits: Operations, *, force: bool = False) -> list[Diagnostic]:
         """Make edits, all or none, as one step of the history, and return their warnings."""
-        return load_list(Diagnostic, self._editor.apply(to_text(edits)))
+        return load_list(Diagnostic, self._editor.apply(to_text(edits), force))
 
     @contextmanager
     def group(self, name: str | None = None) -> Iterator[None]:
