@@ -234,12 +234,12 @@ impl Importer {
         Fault::among(None, colliders, Collider::check)?;
         probe.check_spelling(colliders)?;
         let mut list = ShapeList::new(self, "structured-3d");
-        let mut namesakes: HashMap<&str, usize> = HashMap::new();
+        let mut name_counts: HashMap<&str, usize> = HashMap::new();
         for (index, collider) in colliders.iter().enumerate() {
             let (name, response) = (collider.name.as_deref(), collider.response(probe));
             let role = if response == Response::Overlap {
                 let name = name.unwrap_or_default();
-                let count = namesakes.entry(name).and_modify(|count| *count += 1).or_default();
+                let count = name_counts.entry(name).and_modify(|count| *count += 1).or_default();
                 Role::Trigger { key: format!("{count} {name}"), label: name.to_owned() }
             } else {
                 Role::Solids

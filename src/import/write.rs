@@ -89,7 +89,7 @@ impl Collision {
     ) -> Result<Vec<(&'a str, String)>, Error> {
         let mut missing = Vec::new();
         let mut given = HashSet::new();
-        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        let mut name_counts: HashMap<String, usize> = HashMap::new();
         for (id, object) in wanted {
             match map.records_with_id(id).next() {
                 Some(record) if record.kind() == Some(OwnerKind::Object) => continue,
@@ -101,7 +101,7 @@ impl Collision {
             let plain = object.name(&self.name);
             let mut name = plain.clone();
             if matches!(object.role, Role::Trigger { .. }) {
-                let count = namesakes.entry(plain.clone()).or_insert(1);
+                let count = name_counts.entry(plain.clone()).or_insert(1);
                 while given.contains(&name) || map.records_named(&name).next().is_some() {
                     *count += 1;
                     name = format!("{plain}-{count}");

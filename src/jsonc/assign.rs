@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bookmark::Carried;
-use super::list::Cutting;
+use super::list::Clipboard;
 use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
 use crate::matching::{Arrays, Basis, Origin, are_different_things};
@@ -30,15 +30,15 @@ impl<'a> Wanted<'a> {
     }
 
     /// A value that has comments to keep is written as it was given, and not spelled anew.
-    pub(super) fn as_given(self) -> Option<Cutting> {
+    pub(super) fn as_given(self) -> Option<Clipboard> {
         self.commented_in?.commented(self.value)
     }
 
-    pub(super) fn content<'c>(self, as_given: Option<&'c Cutting>) -> Content<'c>
+    pub(super) fn content<'c>(self, as_given: Option<&'c Clipboard>) -> Content<'c>
     where
         'a: 'c,
     {
-        as_given.map_or(Content::Value(self.value), Content::Cutting)
+        as_given.map_or(Content::Value(self.value), Content::Clipboard)
     }
 }
 
@@ -151,7 +151,7 @@ impl Document {
         let new = origins.iter().zip(&items).enumerate().filter(|(_, (it, _))| **it == Origin::New);
         let as_given =
             new.filter_map(|(at, (_, item))| Some((at, wanted.inner(item.1).as_given()?)));
-        let as_given: foldhash::HashMap<usize, Cutting> = as_given.collect();
+        let as_given: foldhash::HashMap<usize, Clipboard> = as_given.collect();
         self.rearrange(list, 0..self.node(list).len(), origins, |at| {
             (items[at].0.as_deref(), wanted.inner(items[at].1).content(as_given.get(&at)))
         })

@@ -99,7 +99,7 @@ impl Document {
         self.edit(|this| {
             let slot = this.existing(&pointer)?;
             if this.value_at(slot)?.text() != given.root().text() {
-                this.replace_value(slot, Content::Cutting(&given.as_given(given.root())))?;
+                this.replace_value(slot, Content::Clipboard(&given.as_given(given.root())))?;
             }
             this.replace_comments(slot, &given)
         })
@@ -135,7 +135,7 @@ impl Document {
     ) -> Result<(), Diagnostic> {
         let own = self.value_at(slot)?;
         if !wanted.is_container() && own.spelling() != wanted.spelling() {
-            return self.replace_value(slot, Content::Cutting(&given.as_given(wanted)));
+            return self.replace_value(slot, Content::Clipboard(&given.as_given(wanted)));
         }
         let (list, mut members) = (own.id(), wanted.members());
         for (index, item) in wanted.items().enumerate() {

@@ -9,10 +9,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::bookmark::Bookmarks;
+use super::comment_ids::CommentIds;
 use super::copies::CopyBudget;
 use super::list::{CommentRuns, Reach};
 use super::pointer::{Occupant, Pointer};
-use super::tickets::Tickets;
 use super::transaction::Remark;
 use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -61,7 +61,7 @@ const WASTE_ALLOWED: usize = 1 << 20;
 pub struct Document {
     pub(super) source: Source,
     pub(super) journal: Journal<Remark>,
-    pub(super) tickets: Tickets,
+    pub(super) comment_ids: CommentIds,
     pub(super) copies: CopyBudget,
     pub(super) lines: LineHabits,
     pub(super) comment_runs: CommentRuns,
@@ -84,13 +84,13 @@ impl Document {
 
     /// Opens a text that the caller keeps too, without a copy.
     pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
-        let (journal, tickets, copies, lines, comment_runs, bookmarks, style, identity_keys) =
+        let (journal, comment_ids, copies, lines, comment_runs, bookmarks, style, identity_keys) =
             Default::default();
         let source = Source::parse(text)?;
         Ok(Self {
             source,
             journal,
-            tickets,
+            comment_ids,
             copies,
             lines,
             comment_runs,
@@ -340,7 +340,7 @@ impl Document {
         let is_due =
             self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
         if is_due {
-            self.tickets.readdress(&self.source.buffer);
+            self.comment_ids.readdress(&self.source.buffer);
             self.reload(self.text())?;
         }
         Ok(is_due)

@@ -3,6 +3,7 @@
 mod assign;
 mod bookmark;
 mod changes;
+mod comment_ids;
 mod comments;
 mod copies;
 mod document;
@@ -13,14 +14,13 @@ mod patch;
 mod pointer;
 mod query;
 mod serialize;
-mod tickets;
 mod transaction;
 
 pub use bookmark::Bookmark;
 pub use changes::{Changes, DroppedComment};
 pub use document::Document;
 pub use list::CommentPlace;
-pub(crate) use list::{Beside, Content, Cutting, Items};
+pub(crate) use list::{Beside, Clipboard, Content, Items};
 pub(crate) use literal::Literal;
 pub use patch::Patch;
 pub use query::ValueRef;

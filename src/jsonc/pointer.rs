@@ -178,13 +178,13 @@ impl Document {
     }
 
     pub(super) fn copy_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
-        let cutting = self.copy_value(self.resolve(from)?);
+        let clipboard = self.copy_value(self.resolve(from)?);
         match self.destination(to)? {
             Spot::Free(slot, key) => self
-                .insert_item(self.habitual(slot, key), key, Content::Cutting(&cutting))
+                .insert_item(self.habitual(slot, key), key, Content::Clipboard(&clipboard))
                 .map(drop),
             Spot::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
-            Spot::Taken(slot) => self.replace_value(slot, Content::Cutting(&cutting)),
+            Spot::Taken(slot) => self.replace_value(slot, Content::Clipboard(&clipboard)),
         }
     }
 
@@ -221,15 +221,17 @@ impl Document {
         if to.0.is_empty() {
             self.drop_beside(source, Reach::LineEnd)?;
         }
-        let cutting = self.cut(source, if to.0.is_empty() { Reach::LineEnd } else { reach })?;
-        let content = Content::Cutting(&cutting);
+        let clipboard = self.cut(source, if to.0.is_empty() { Reach::LineEnd } else { reach })?;
+        let content = Content::Clipboard(&clipboard);
         self.unlink(source)?;
         match self.destination(to)? {
             Spot::Free(slot, key) => {
                 self.insert_item(self.habitual(slot, key), key, content).map(drop)
             }
             // The comments that come along need a line, which the old member's may be using.
-            Spot::Taken(Some(old)) if content.has_leading() || !cutting.behind.text.is_empty() => {
+            Spot::Taken(Some(old))
+                if content.has_leading() || !clipboard.behind.text.is_empty() =>
+            {
                 let below = Slot { index: old.index + 1, ..old };
                 self.insert_item(below, to.0.last().map(String::as_str), content)?;
                 self.remove_item(old)

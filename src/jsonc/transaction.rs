@@ -5,11 +5,11 @@ use foldhash::HashMap;
 use super::copies::CopyBudget;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
-use crate::text::{Note, Step, TextEdit, Transaction, rewind_notes, splice};
+use crate::text::{Entry, Note, TextEdit, Transaction, rewind_notes, splice};
 
 /// Names one comment for as long as a transaction is open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Ticket(pub(super) usize);
+pub(super) struct CommentId(pub(super) usize);
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]
@@ -17,7 +17,7 @@ pub(super) enum Remark {
     Warning(Diagnostic),
     /// A comment that is taken out: to be written again, or else `dropped` with this text.
     Comment {
-        ticket: Ticket,
+        comment_id: CommentId,
         offset: usize,
         dropped: Option<String>,
     },
@@ -45,8 +45,8 @@ fn report(edits: Vec<TextEdit>, remarks: &[Remark]) -> Changes {
     for remark in remarks {
         match remark {
             Remark::Warning(warning) => changes.warnings.push(warning.clone()),
-            Remark::Comment { ticket, offset, dropped } => {
-                let offset = *places.entry(*ticket).or_insert(*offset);
+            Remark::Comment { comment_id, offset, dropped } => {
+                let offset = *places.entry(*comment_id).or_insert(*offset);
                 changes.dropped.extend(dropped.clone().map(|text| DroppedComment { text, offset }));
             }
         }
@@ -84,20 +84,20 @@ impl Document {
         if outcome.is_err() {
             self.unaligned.clear();
         }
-        let Step { edits, notes } = self.close(transaction, outcome.is_ok());
+        let Entry { edits, notes } = self.close(transaction, outcome.is_ok());
         let changes = report(edits, &notes);
         if let Err(mut error) = outcome {
             rewind_notes(&changes.edits, error.diagnostics_mut());
             // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
             if !changes.edits.is_empty() {
-                self.tickets.forget_places();
+                self.comment_ids.forget_places();
                 self.reload(self.text_before(&changes.edits))?;
             }
             return Err(error.located(&self.buffer().text()));
         }
         let mut changes = self.made_smallest(changes);
         if self.journal.is_open() {
-            self.journal.push(Step { edits: changes.edits.clone(), notes });
+            self.journal.push(Entry { edits: changes.edits.clone(), notes });
         }
         if changes.warnings.iter().any(|warning| warning.span().is_some()) {
             locate(&mut changes.warnings, &self.text_before(&changes.edits));
@@ -115,12 +115,12 @@ impl Document {
         report(step.edits, &step.notes)
     }
 
-    fn close(&mut self, transaction: Transaction, is_kept: bool) -> Step<Remark> {
+    fn close(&mut self, transaction: Transaction, is_kept: bool) -> Entry<Remark> {
         self.bookmarks.get_mut().end(is_kept);
         self.align();
         let step = self.journal.end(transaction);
         if !self.journal.is_open() {
-            self.tickets.forget_places();
+            self.comment_ids.forget_places();
         }
         step
     }

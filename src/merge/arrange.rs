@@ -10,7 +10,7 @@ use super::plan::{Decision, ListPlan, Winners};
 use super::rows::in_order;
 use super::versions::{Side, Versions};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::{Beside, Content, Cutting, Document};
+use crate::jsonc::{Beside, Clipboard, Content, Document};
 use crate::text::Transaction;
 use crate::value::{NodeId, Slot};
 
@@ -78,8 +78,8 @@ impl<'a> Draft<'a> {
         for arrivals in merged.split(|row| stays[*row]) {
             let mut left = leavers.next().unwrap_or_default();
             for &row in arrivals {
-                let (key, cutting) = self.copy(plan, row)?;
-                let (key, content) = (key.as_deref(), Content::Cutting(&cutting));
+                let (key, clipboard) = self.copy(plan, row)?;
+                let (key, content) = (key.as_deref(), Content::Clipboard(&clipboard));
                 let len = self.document.node(list).len();
                 let is_below = plan.is_below[row] && index + left.len() < len;
                 if is_below {
@@ -157,7 +157,7 @@ impl<'a> Draft<'a> {
 
     /// A row's key and text. It is this version's own, or else the base's, so that what a side has
     /// changed in it still shows as a change.
-    fn copy(&self, plan: &ListPlan, row: usize) -> Result<(Option<String>, Cutting), Diagnostic> {
+    fn copy(&self, plan: &ListPlan, row: usize) -> Result<(Option<String>, Clipboard), Diagnostic> {
         let sides = [self.side, None, Some(Side::Ours), Some(Side::Theirs)];
         let found = sides
             .into_iter()

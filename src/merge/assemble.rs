@@ -49,22 +49,22 @@ pub(super) struct Assembled {
     pub(super) pieces: Vec<Piece>,
 }
 
-type Referee<'a> = &'a mut dyn FnMut(CommentSite, Texts<'_>) -> Side;
+type Settle<'a> = &'a mut dyn FnMut(CommentSite, Texts<'_>) -> Side;
 
 struct Assembler<'a, 'r> {
     originals: Versions<&'a Document>,
     winners: Winners<'a>,
-    referee: Referee<'r>,
+    settle: Settle<'r>,
     text: String,
     pieces: Vec<Piece>,
 }
 
-/// `referee` is told of comments that both sides have changed, and says who wins.
+/// `settle` is told of comments that both sides have changed, and says who wins.
 pub(super) fn assemble(
     documents: Versions<&Document>,
     plan: &Plan,
     winners: Winners<'_>,
-    referee: Referee<'_>,
+    settle: Settle<'_>,
 ) -> Result<Assembled, Diagnostic> {
     let (root, winners) = (&plan.root, &|conflict: usize| winners(plan.reported_as[conflict]));
     let commented = with_comments(documents, &plan.comments, winners)?;
@@ -74,7 +74,7 @@ pub(super) fn assemble(
     roots.base = roots.base.filter(|_| plan.has_base);
 
     let text = String::with_capacity(drafts.ours.buffer().len());
-    let mut assembler = Assembler { originals, winners, referee, text, pieces: Vec::new() };
+    let mut assembler = Assembler { originals, winners, settle, text, pieces: Vec::new() };
     let side = root.side(winners);
     let source = (side, originals[side].root().id());
     let value = (Side::Ours, originals.ours.root().id());
@@ -251,8 +251,7 @@ impl Assembler<'_, '_> {
         });
         let drafts = arranged(copies.transpose()?, originals, decision, winners)?;
         let (winner, text) = (decision.side(winners), lines[side].indent.clone());
-        let mut inner =
-            Assembler { originals, winners, referee: self.referee, text, pieces: vec![] };
+        let mut inner = Assembler { originals, winners, settle: self.settle, text, pieces: vec![] };
         inner.value(
             decision,
             (winner, values[winner].id()),
@@ -340,7 +339,7 @@ impl Assembler<'_, '_> {
     ) {
         let texts = nodes.map(|node| node.map(|node| node.source.buffer.slice(range(node))));
         let merged = gap::merge(texts.each().map(Option::as_deref), &mut |near, texts| {
-            (self.referee)(if near == Near::Previous { previous } else { next }, texts)
+            (self.settle)(if near == Near::Previous { previous } else { next }, texts)
         });
         self.text.push_str(&merged);
     }

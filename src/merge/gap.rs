@@ -23,7 +23,7 @@ pub(super) enum Near {
 }
 
 /// Is told of comments that both sides have changed, and says who wins.
-pub(super) type Referee<'a> = &'a mut dyn FnMut(Near, Texts<'_>) -> Side;
+pub(super) type Settle<'a> = &'a mut dyn FnMut(Near, Texts<'_>) -> Side;
 
 /// A gap in parts, which different sides can change.
 #[derive(Default)]
@@ -92,12 +92,12 @@ pub(super) fn whole_lines(gap: &str) -> Vec<String> {
 }
 
 /// The side whose text to take. A change of a comment wins over a change of space.
-fn choose(texts: Texts<'_>, near: Near, referee: Referee<'_>) -> Side {
+fn choose(texts: Texts<'_>, near: Near, settle: Settle<'_>) -> Side {
     let by_comments = || texts.map(|text| comments(text.unwrap_or_default())).changer();
-    texts.changer().or_else(by_comments).unwrap_or_else(|| referee(near, texts))
+    texts.changer().or_else(by_comments).unwrap_or_else(|| settle(near, texts))
 }
 
-pub(super) fn merge<'a>(texts: Texts<'a>, referee: Referee<'_>) -> Cow<'a, str> {
+pub(super) fn merge<'a>(texts: Texts<'a>, settle: Settle<'_>) -> Cow<'a, str> {
     if let Some(side) = texts.changer() {
         return texts[side].unwrap_or_default().into();
     }
@@ -106,7 +106,7 @@ pub(super) fn merge<'a>(texts: Texts<'a>, referee: Referee<'_>) -> Cow<'a, str> 
         Side::BOTH.map(|side| parts[side].last_line().and(parts[side].is_separator_last()));
     let is_base_alike = parts.base.lines.is_empty() || parts.base.is_separator_last() == ours;
     if ours.is_none() || ours != theirs || !is_base_alike {
-        return texts[choose(texts, Near::Next, referee)].unwrap_or_default().into();
+        return texts[choose(texts, Near::Next, settle)].unwrap_or_default().into();
     }
     let parts = parts.each();
     let indents = parts.map(Parts::indent);
@@ -122,7 +122,7 @@ pub(super) fn merge<'a>(texts: Texts<'a>, referee: Referee<'_>) -> Cow<'a, str> 
 
     let mut merged = String::new();
     let mut push = |merged: &mut String, near, texts: Texts<'_>| {
-        merged.push_str(texts[choose(texts, near, referee)].unwrap_or_default());
+        merged.push_str(texts[choose(texts, near, settle)].unwrap_or_default());
     };
     let first_line = |part: fn(&Parts<'a>) -> &'a str| {
         parts.zip(texts).map(|(it, text)| text.and(Some(part(it))))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexSet;
 
-use super::spool::{Spool, Ticket, Version};
+use super::spool::{Spool, Stored, Version};
 use super::{Event, Migration, Status, Summary, Workers};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{Fingerprint, Staged, TextFile, flush_folder};
@@ -14,13 +14,13 @@ pub(super) struct Pending {
     pub(super) path: PathBuf,
     /// Of what the file holds now, unless someone else has changed it.
     pub(super) fingerprint: Fingerprint,
-    pub(super) ticket: Ticket,
+    pub(super) stored: Stored,
 }
 
 impl Pending {
     fn stage(&self, version: Version, spool: &Spool) -> Result<Staged, Error> {
         let file = TextFile::read_again(&self.path, self.fingerprint)?;
-        let parts = spool.replay(self.ticket, version, &file.text);
+        let parts = spool.replay(self.stored, version, &file.text);
         file.stage(&parts.map_err(|cause| Error::io("write", &self.path, cause))?)
     }
 }

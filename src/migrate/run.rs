@@ -87,10 +87,10 @@ impl Migration {
             return Ok((report, None));
         }
         writable(&file.path)?;
-        let ticket = spool
+        let stored = spool
             .store(report.changes.text_edits())
             .map_err(|cause| Error::io("keep the edits of", &file.path, cause))?;
-        Ok((report, Some(Pending { path: file.path, fingerprint: file.fingerprint, ticket })))
+        Ok((report, Some(Pending { path: file.path, fingerprint: file.fingerprint, stored })))
     }
 
     /// Runs a script on the map of `file`, and sums up all that it did.

@@ -15,7 +15,7 @@ pub(super) struct Spool(Mutex<SpooledTempFile>);
 
 /// Where one file's edits are.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Ticket {
+pub(super) struct Stored {
     offset: u64,
     len: usize,
 }
@@ -32,7 +32,7 @@ impl Spool {
         Self(Mutex::new(SpooledTempFile::new(IN_MEMORY)))
     }
 
-    pub(super) fn store(&self, edits: &[TextEdit]) -> io::Result<Ticket> {
+    pub(super) fn store(&self, edits: &[TextEdit]) -> io::Result<Stored> {
         let edits: Vec<_> = edits
             .iter()
             .map(|edit| (edit.range().start, edit.old_text(), edit.new_text()))
@@ -40,19 +40,19 @@ impl Spool {
         let bytes = serde_json::to_vec(&edits)?;
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(&bytes).map(|()| Ticket { offset, len: bytes.len() })
+        file.write_all(&bytes).map(|()| Stored { offset, len: bytes.len() })
     }
 
     /// The parts of one version of a file's text, made from the `other`.
     pub(super) fn replay<'t>(
         &self,
-        ticket: Ticket,
+        stored: Stored,
         wanted: Version,
         other: &'t str,
     ) -> io::Result<Vec<Cow<'t, str>>> {
-        let mut bytes = vec![0; ticket.len];
+        let mut bytes = vec![0; stored.len];
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(ticket.offset))?;
+        file.seek(SeekFrom::Start(stored.offset))?;
         file.read_exact(&mut bytes)?;
         drop(file);
 

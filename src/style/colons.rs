@@ -1,6 +1,6 @@
 //! The habits of colons and commas: `"a": 1`, `"a" : 1` or `"a":1`, and an opener below its key.
 
-use super::place::Step;
+use super::place::Segment;
 use super::precedents::{Precedent, Precedents, habit, nearest};
 use super::spacing::{self, Spacing};
 use crate::value::{Member, Node};
@@ -41,9 +41,9 @@ pub(super) fn among(
 }
 
 /// That of the members with the key that `path` ends in.
-pub(super) fn of_key(precedents: &Precedents<'_, '_>, path: &[Step<'_>]) -> Option<Colon> {
-    let namesakes = precedents.namesakes(path, &|_| true);
-    habit(namesakes.iter().filter_map(|it| on_one_line(it.member?)))
+pub(super) fn of_key(precedents: &Precedents<'_, '_>, path: &[Segment<'_>]) -> Option<Colon> {
+    let same_key = precedents.under_same_key(path, &|_| true);
+    habit(same_key.iter().filter_map(|it| on_one_line(it.member?)))
 }
 
 /// For the members of a new object: that of the objects that are like it, if they all agree.

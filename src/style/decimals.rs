@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::place::Step;
+use super::place::Segment;
 use super::precedents::{Precedents, habit};
 use crate::syntax::Kind;
 use crate::value::Node;
@@ -24,13 +24,13 @@ fn of(value: Node<'_>) -> Option<usize> {
 /// The decimals of the number that a new one replaces, or else those of its precedents.
 pub(super) fn wanted(
     precedents: &Precedents<'_, '_>,
-    path: &[Step<'_>],
+    path: &[Segment<'_>],
     number: Node<'_>,
 ) -> usize {
     let (place, is_whole) = (precedents.place, number.as_f64().is_some_and(|it| it.fract() == 0.0));
     let replaced = place.replaced.filter(|_| path.len() == place.levels().len());
     replaced.and_then(of).unwrap_or_else(|| {
-        let cousins = precedents.namesakes(path, &|value| of(value).is_some());
+        let cousins = precedents.under_same_key(path, &|value| of(value).is_some());
         let counts = || cousins.iter().filter_map(|it| of(it.value));
         let whole = cousins
             .iter()

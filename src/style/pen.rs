@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::brackets::{Brackets, Demand};
 use super::colons::{self, Colon};
 use super::escapes::{self, Escapes, quote, respell};
-use super::place::{Place, Step};
+use super::place::{Place, Segment};
 use super::precedents::{Precedent, Precedents, Profile};
 use super::width::{self, WIDEST};
 use super::{Joint, Line, Spacing, Style, decimals, rows, spacing};
@@ -38,7 +38,7 @@ pub(crate) struct Pen<'p, 'a> {
 struct Draft<'v> {
     out: String,
     /// From the root of the file to what is being written.
-    path: Vec<Step<'v>>,
+    path: Vec<Segment<'v>>,
     /// A long list asks the same for each of its items.
     known: HashMap<Question, (Brackets, Option<Colon>)>,
 }
@@ -61,7 +61,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         self.has_habits.then_some(&self.precedents)
     }
 
-    fn path(&self) -> Vec<Step<'a>> {
+    fn path(&self) -> Vec<Segment<'a>> {
         self.habits().map(|habits| habits.place.path()).unwrap_or_default()
     }
 
@@ -150,8 +150,8 @@ impl<'p, 'a> Pen<'p, 'a> {
         Ok((draft.out, start))
     }
 
-    fn is_table(&self, path: &[Step<'_>]) -> bool {
-        self.table.is_some() && path.last().and_then(Step::key) == self.table
+    fn is_table(&self, path: &[Segment<'_>]) -> bool {
+        self.table.is_some() && path.last().and_then(Segment::key) == self.table
     }
 
     /// What the text around the place asks of a new list.
@@ -200,7 +200,7 @@ impl<'p, 'a> Pen<'p, 'a> {
 
     /// Whether a list would make a line much longer than those of its kind. Shapes keep their one line,
     /// and so do the numbers of a record that has only one, and a file that has only one.
-    fn is_too_long(&self, path: &[Step<'_>], list: Node<'_>, demand: Demand) -> bool {
+    fn is_too_long(&self, path: &[Segment<'_>], list: Node<'_>, demand: Demand) -> bool {
         let Some(habits) = self.habits() else { return false };
         if (self.table.is_some() && demand == Demand::OneLine) || width::of(list, WIDEST) <= WIDEST
         {
@@ -234,7 +234,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         let plain =
             || if follows_expanded { Brackets::expanded() } else { Brackets::plain(list, demand) };
         let Some(habits) = self.habits() else { return (plain(), Some(colons::PLAIN)) };
-        let find = |path: &[Step<'_>]| {
+        let find = |path: &[Segment<'_>]| {
             let mut like = habits.of_list(path, profile);
             let colon = list.is_object().then(|| colons::inside(&like)).flatten();
             // Only objects from the same place can speak against the one directly before it.
@@ -351,7 +351,9 @@ impl<'p, 'a> Pen<'p, 'a> {
             let demand = if is_one_line || is_flat() { Demand::OneLine } else { Demand::Nothing };
             let member = members.next();
             let key = member.map(|member| self.string(respell(member.key_spelling())));
-            draft.path.push(member.map_or(Step::Index(index), |member| Step::Key(member.key())));
+            draft
+                .path
+                .push(member.map_or(Segment::Index(index), |member| Segment::Key(member.key())));
             let own =
                 |habits| colons::of_key(habits, &draft.path).or_else(|| colons::nearby(habits));
             let colon = key

@@ -8,7 +8,7 @@ use crate::value::{Node, Slot, Source};
 
 /// One step from a list to an item.
 #[derive(Debug, Clone)]
-pub(super) enum Step<'a> {
+pub(super) enum Segment<'a> {
     Key(Cow<'a, str>),
     Index(usize),
 }
@@ -17,7 +17,7 @@ pub(super) enum Step<'a> {
 pub(super) struct Level<'a> {
     pub(super) list: Node<'a>,
     pub(super) index: usize,
-    pub(super) step: Step<'a>,
+    pub(super) step: Segment<'a>,
 }
 
 /// The place of a value that is about to be written.
@@ -48,12 +48,12 @@ impl<'a> Place<'a> {
     }
 
     /// The steps that lead to it from the root.
-    pub(super) fn path(&self) -> Vec<Step<'a>> {
+    pub(super) fn path(&self) -> Vec<Segment<'a>> {
         self.levels().iter().map(|level| level.step.clone()).collect()
     }
 
     /// The same for its list.
-    pub(super) fn path_to_list(&self) -> Vec<Step<'a>> {
+    pub(super) fn path_to_list(&self) -> Vec<Segment<'a>> {
         let mut path = self.path();
         path.pop();
         path
@@ -77,7 +77,7 @@ impl<'a> Place<'a> {
             let level = |Slot { list, index }, key: Option<Cow<'a, str>>| {
                 let list = self.source.node(list);
                 let key = key.or_else(|| Some(list.member_at(index)?.key()));
-                Level { list, index, step: key.map_or(Step::Index(index), Step::Key) }
+                Level { list, index, step: key.map_or(Segment::Index(index), Segment::Key) }
             };
             let outer = self.list().map(Node::slots).unwrap_or_default();
             let own = self.slot.map(|slot| level(slot, self.key.clone()));
@@ -86,7 +86,7 @@ impl<'a> Place<'a> {
     }
 }
 
-impl Step<'_> {
+impl Segment<'_> {
     pub(super) fn key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }

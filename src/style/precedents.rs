@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use super::place::{Level, Place, Step};
+use super::place::{Level, Place, Segment};
 use crate::syntax::Kind;
 use crate::value::{Member, Node};
 
@@ -120,12 +120,12 @@ impl<'p, 'a> Precedents<'p, 'a> {
 
     /// The lists that are most like a new one at the end of `path`, the best first. The path
     /// starts at the root.
-    pub(super) fn of_list(&self, path: &[Step<'_>], wanted: Profile) -> Vec<Precedent<'a>> {
+    pub(super) fn of_list(&self, path: &[Segment<'_>], wanted: Profile) -> Vec<Precedent<'a>> {
         let likeness =
             |list: Node<'_>| wanted.likeness(list.is_container().then(|| Profile::of(list))?);
         let mut found = self.cousins(path, &|value| likeness(value).is_some());
         if found.len() < ENOUGH_COUSINS {
-            let (key, own) = (path.last().and_then(Step::key), self.place.list().map(Node::id));
+            let (key, own) = (path.last().and_then(Segment::key), self.place.list().map(Node::id));
             let is_direct = path.len() == self.place.levels().len();
             let others = self.surroundings().iter().filter(|(it, _)| it.value.is_container());
             let others =
@@ -159,13 +159,13 @@ impl<'p, 'a> Precedents<'p, 'a> {
     }
 
     /// The cousins of the value at `path`, and if they are few, other members with its key.
-    pub(super) fn namesakes(
+    pub(super) fn under_same_key(
         &self,
-        path: &[Step<'_>],
+        path: &[Segment<'_>],
         is_wanted: &dyn Fn(Node<'_>) -> bool,
     ) -> Vec<Precedent<'a>> {
         let mut found = self.cousins(path, is_wanted);
-        if let Some(key) = path.last().and_then(Step::key).filter(|_| found.len() < 2) {
+        if let Some(key) = path.last().and_then(Segment::key).filter(|_| found.len() < 2) {
             let others = self.surroundings().iter().map(|(it, _)| *it);
             let is_new =
                 |it: &Precedent<'_>| found.iter().all(|known| known.value.id != it.value.id);
@@ -183,7 +183,7 @@ impl<'p, 'a> Precedents<'p, 'a> {
     /// key but the last, since objects are often keyed by the names of things.
     pub(super) fn cousins(
         &self,
-        path: &[Step<'_>],
+        path: &[Segment<'_>],
         is_wanted: &dyn Fn(Node<'_>) -> bool,
     ) -> Vec<Precedent<'a>> {
         let mut found = Vec::new();
@@ -260,10 +260,10 @@ fn items<'a>(
 }
 
 /// An index leads to the element there or to the last, and for a list also to the one before.
-fn follow<'a>(from: Precedent<'a>, path: &[Step<'_>], visit: &mut dyn FnMut(Precedent<'a>)) {
+fn follow<'a>(from: Precedent<'a>, path: &[Segment<'_>], visit: &mut dyn FnMut(Precedent<'a>)) {
     match path.split_first() {
         None => visit(from),
-        Some((Step::Key(key), rest)) => {
+        Some((Segment::Key(key), rest)) => {
             if let Some(member) =
                 from.value.members().take(MOST_VISITED_IN_A_LIST * 2).find(|it| it.is(key))
             {
@@ -274,7 +274,7 @@ fn follow<'a>(from: Precedent<'a>, path: &[Step<'_>], visit: &mut dyn FnMut(Prec
                 );
             }
         }
-        Some((Step::Index(index), rest)) if from.value.is_array() => {
+        Some((Segment::Index(index), rest)) if from.value.is_array() => {
             let index = (*index).min(from.value.len().saturating_sub(1));
             let Some(value) = from.value.item(index) else { return };
             follow(Precedent { value, member: None, ..from }, rest, visit);

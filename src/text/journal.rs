@@ -11,7 +11,7 @@ pub(crate) trait Note {
 
 /// Edits and notes, all of whose offsets count in the text before them.
 #[derive(Debug, Clone)]
-pub(crate) struct Step<N> {
+pub(crate) struct Entry<N> {
     pub(crate) edits: Vec<TextEdit>,
     pub(crate) notes: Vec<N>,
 }
@@ -19,20 +19,20 @@ pub(crate) struct Step<N> {
 /// What has happened since the outermost open transaction began.
 #[derive(Debug, Clone)]
 pub(crate) struct Journal<N> {
-    steps: Vec<Step<N>>,
+    steps: Vec<Entry<N>>,
     open: usize,
     /// Is shared with the open transactions, and so tells them from those of any other journal.
-    seal: Arc<()>,
+    identity: Arc<()>,
 }
 
 /// Where in a journal a transaction began.
 #[derive(Debug)]
 pub(crate) struct Transaction {
     step: usize,
-    seal: Arc<()>,
+    identity: Arc<()>,
 }
 
-impl<N> Default for Step<N> {
+impl<N> Default for Entry<N> {
     fn default() -> Self {
         Self { edits: Vec::new(), notes: Vec::new() }
     }
@@ -40,22 +40,22 @@ impl<N> Default for Step<N> {
 
 impl<N> Default for Journal<N> {
     fn default() -> Self {
-        Self { steps: Vec::new(), open: 0, seal: Arc::default() }
+        Self { steps: Vec::new(), open: 0, identity: Arc::default() }
     }
 }
 
 impl<N: Note> Journal<N> {
     /// Opens a transaction, which may lie inside another.
     pub(crate) fn begin(&mut self) -> Transaction {
-        if !self.is_open() && Arc::strong_count(&self.seal) > 1 {
-            self.seal = Arc::default();
+        if !self.is_open() && Arc::strong_count(&self.identity) > 1 {
+            self.identity = Arc::default();
         }
         self.open += 1;
-        Transaction { step: self.steps.len(), seal: self.seal.clone() }
+        Transaction { step: self.steps.len(), identity: self.identity.clone() }
     }
 
     /// Closes the latest transaction, and takes out its steps as one.
-    pub(crate) fn end(&mut self, transaction: Transaction) -> Step<N> {
+    pub(crate) fn end(&mut self, transaction: Transaction) -> Entry<N> {
         self.open = self.open.saturating_sub(1);
         fold(self.steps.split_off(transaction.step.min(self.steps.len())))
     }
@@ -65,7 +65,7 @@ impl<N: Note> Journal<N> {
     }
 
     pub(crate) fn is_in(&self, transaction: &Transaction) -> bool {
-        self.is_open() && Arc::ptr_eq(&self.seal, &transaction.seal)
+        self.is_open() && Arc::ptr_eq(&self.identity, &transaction.identity)
     }
 
     pub(crate) fn has_edits_since(&self, transaction: &Transaction) -> bool {
@@ -79,7 +79,7 @@ impl<N: Note> Journal<N> {
 
     /// The edits of the steps from this one on, summed up.
     pub(crate) fn edits_from(&self, step: usize) -> Vec<TextEdit> {
-        let bare = |step: &Step<N>| Step::<N> { edits: step.edits.clone(), notes: Vec::new() };
+        let bare = |step: &Entry<N>| Entry::<N> { edits: step.edits.clone(), notes: Vec::new() };
         fold(self.steps.iter().skip(step).map(bare).collect()).edits
     }
 
@@ -87,12 +87,12 @@ impl<N: Note> Journal<N> {
         self.steps.iter_mut().skip(step).flat_map(|step| &mut step.notes)
     }
 
-    pub(crate) fn push(&mut self, step: Step<N>) {
+    pub(crate) fn push(&mut self, step: Entry<N>) {
         self.steps.push(step);
     }
 
     pub(crate) fn edited(&mut self, edit: TextEdit) {
-        self.push(Step { edits: vec![edit], notes: Vec::new() });
+        self.push(Entry { edits: vec![edit], notes: Vec::new() });
     }
 
     #[cfg(feature = "import")]
@@ -102,12 +102,12 @@ impl<N: Note> Journal<N> {
 
     /// The note's offsets count in the text as it is now.
     pub(crate) fn note(&mut self, note: N) {
-        self.push(Step { edits: Vec::new(), notes: vec![note] });
+        self.push(Entry { edits: Vec::new(), notes: vec![note] });
     }
 }
 
 /// Sums up steps that follow each other. Halving keeps ten thousand from costing their square.
-fn fold<N: Note>(mut steps: Vec<Step<N>>) -> Step<N> {
+fn fold<N: Note>(mut steps: Vec<Entry<N>>) -> Entry<N> {
     while steps.len() > 1 {
         let mut rest = steps.into_iter();
         let pair = || Some(then(rest.next()?, rest.next().unwrap_or_default()));
@@ -116,10 +116,10 @@ fn fold<N: Note>(mut steps: Vec<Step<N>>) -> Step<N> {
     steps.pop().unwrap_or_default()
 }
 
-fn then<N: Note>(mut first: Step<N>, mut second: Step<N>) -> Step<N> {
+fn then<N: Note>(mut first: Entry<N>, mut second: Entry<N>) -> Entry<N> {
     rewind_notes(&first.edits, &mut second.notes);
     first.notes.append(&mut second.notes);
-    Step { edits: splice::compose(first.edits, second.edits), notes: first.notes }
+    Entry { edits: splice::compose(first.edits, second.edits), notes: first.notes }
 }
 
 /// Moves notes on the text after `edits` to the text before them.

@@ -15,7 +15,7 @@ mod unified;
 pub(crate) use buffer::{Buffer, MAX_BYTES};
 pub use edit::TextEdit;
 pub(crate) use hunks::{Hunk, hunks, line_hunks};
-pub(crate) use journal::{Journal, Note, Step, Transaction, rewind_notes};
+pub(crate) use journal::{Entry, Journal, Note, Transaction, rewind_notes};
 pub(crate) use lines::{BYTE_ORDER_MARK, LineCounter, char_floor, newline_in, with_newline};
 pub(crate) use pins::{Pin, Pins};
 pub(crate) use unified::unified_diff;

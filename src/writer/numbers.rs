@@ -96,7 +96,7 @@ impl Numbers<'_> {
         }
         let spelled = Document::parse(spelled + "]")?;
         for ((slot, new), number) in changed.into_iter().zip(spelled.root().items()) {
-            text.replace_value(Some(slot), Content::Cutting(&spelled.copy_value(number)))?;
+            text.replace_value(Some(slot), Content::Clipboard(&spelled.copy_value(number)))?;
             if text.value_at(Some(slot))?.as_f64() != Some(new) {
                 return Err(Diagnostic::read_back("a number differs from the one meant").into());
             }

@@ -61,7 +61,7 @@ pub(super) struct Init {
 }
 
 /// What becomes of one thing that is set up, with the line that says so.
-enum Step {
+enum Outcome {
     Changed(String, Change),
     /// It is there already, and says something else.
     Kept(String),
@@ -84,14 +84,14 @@ impl Init {
             steps.push(plan_entry(&root, entry)?);
         }
         make_all(&root, &steps)?;
-        steps.extend(overruled(&root).map(Step::Kept));
+        steps.extend(overruled(&root).map(Outcome::Kept));
 
         let (mut changed, mut kept) = (Vec::new(), Vec::new());
         for step in steps {
             let (list, line) = match step {
-                Step::Changed(line, _) => (&mut changed, line),
-                Step::Kept(line) => (&mut kept, line),
-                Step::AlreadySo => continue,
+                Outcome::Changed(line, _) => (&mut changed, line),
+                Outcome::Kept(line) => (&mut kept, line),
+                Outcome::AlreadySo => continue,
             };
             if !console.is_json {
                 console.text(&format!("{}\n", printable(&line)));
@@ -107,24 +107,24 @@ impl Init {
     }
 }
 
-fn plan_settings(root: &Path) -> Step {
+fn plan_settings(root: &Path) -> Outcome {
     let path = root.join(SETTINGS_FILE);
     if path.symlink_metadata().is_ok() {
-        return Step::AlreadySo;
+        return Outcome::AlreadySo;
     }
     let line = format!("wrote {SETTINGS_FILE}, with the style `aligned`");
-    Step::Changed(line, Change::Save { path, old: None, new: SETTINGS.into() })
+    Outcome::Changed(line, Change::Save { path, old: None, new: SETTINGS.into() })
 }
 
-fn plan_entry(root: &Path, Entry { key, value, outdated }: Entry) -> Result<Step, Error> {
+fn plan_entry(root: &Path, Entry { key, value, outdated }: Entry) -> Result<Outcome, Error> {
     Ok(match git::line(root, &["config", "--local", "--get", key])? {
-        Some(own) if own == value => Step::AlreadySo,
+        Some(own) if own == value => Outcome::AlreadySo,
         Some(own) if !outdated.contains(&own.as_str()) => {
-            Step::Kept(format!("kept git's {key}, which is `{own}`"))
+            Outcome::Kept(format!("kept git's {key}, which is `{own}`"))
         }
         old => {
             let change = Change::Configure { key, old, new: value };
-            Step::Changed(format!("set git's {key} to `{value}`"), change)
+            Outcome::Changed(format!("set git's {key} to `{value}`"), change)
         }
     })
 }
@@ -139,9 +139,9 @@ fn overruled(root: &Path) -> Option<String> {
 }
 
 /// Makes the changes of all the steps, or none.
-fn make_all(root: &Path, steps: &[Step]) -> Result<(), Error> {
+fn make_all(root: &Path, steps: &[Outcome]) -> Result<(), Error> {
     let mut changes = Vec::from_iter(steps.iter().filter_map(|step| match step {
-        Step::Changed(_, change) => Some(change),
+        Outcome::Changed(_, change) => Some(change),
         _ => None,
     }));
     // Only one file is ever replaced. It comes last, so it never has to be put back.

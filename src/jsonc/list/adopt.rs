@@ -1,8 +1,8 @@
 //! Brings the comments of a value that was given as text to the items that it was written as.
 
 use super::attach::{Attached, Reach};
+use super::clipboard::{Clipboard, TrackedText};
 use super::comment::{CommentPlace, prose};
-use super::cutting::{Cutting, Passage};
 use super::gap::Token;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
@@ -66,7 +66,7 @@ impl Document {
         let Some(item) = slot else { return self.adopt_comments(None, (other, None)) };
         let trailing = other.spelled_comments(None, CommentPlace::Trailing)?;
         let (old, new) = (self.comments_beside(slot)?, other.comments_beside(None)?);
-        let lines = |it: &Cutting| {
+        let lines = |it: &Clipboard| {
             Vec::from_iter(it.above.iter().chain([&it.ahead]).map(|it| it.text.clone()))
         };
         if lines(&old) != lines(&new) {
@@ -111,15 +111,15 @@ impl Document {
         let near: foldhash::HashSet<String> =
             near.filter(|it| it.is_comment()).map(prose).collect();
         tokens.retain(|token| !near.contains(&prose(token)));
-        let passage =
-            |token: &&Token| Passage { text: token.text().to_owned(), tickets: Vec::new() };
-        let mut lines = Vec::from_iter(tokens.iter().map(passage));
+        let tracked =
+            |token: &&Token| TrackedText { text: token.text().to_owned(), comment_ids: Vec::new() };
+        let mut lines = Vec::from_iter(tokens.iter().map(tracked));
         // A blank line keeps them apart from the item's own.
         let has_own = !lines.is_empty()
             && index < list.len
             && self.comment_at(slot, CommentPlace::Leading)?.is_some();
-        lines.extend(has_own.then(Passage::default));
-        self.put_leading(slot, &lines, &Passage::default())
+        lines.extend(has_own.then(TrackedText::default));
+        self.put_leading(slot, &lines, &TrackedText::default())
     }
 
     /// Reports the comments in a place that are about to give way to `wanted`.
@@ -127,7 +127,7 @@ impl Document {
         &mut self,
         slot: Option<Slot>,
         place: CommentPlace,
-        wanted: &[Passage],
+        wanted: &[TrackedText],
     ) -> Result<(), Diagnostic> {
         let (list, index) = self.read_around(slot)?;
         let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));

@@ -1,7 +1,7 @@
 //! Reads and writes the comments beside an item.
 
 use super::attach::{Attached, Reach, shares_line_end, words};
-use super::cutting::{Cutting, Passage};
+use super::clipboard::{Clipboard, TrackedText};
 use super::gap::Token;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
@@ -33,12 +33,12 @@ fn is_line_break(c: char) -> bool {
 }
 
 /// The lines of a text, each as a line comment that nothing in it can end.
-fn line_comments(text: &str, place: CommentPlace) -> Vec<Passage> {
+fn line_comments(text: &str, place: CommentPlace) -> Vec<TrackedText> {
     let text = text.replace("\r\n", "\n");
     let lines: Vec<_> = text.trim_end().split(is_line_break).map(str::trim_end).collect();
     let comment = |line: &str| {
         let line = line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
-        Passage { text: format!("// {line}").trim_end().to_owned(), tickets: Vec::new() }
+        TrackedText { text: format!("// {line}").trim_end().to_owned(), comment_ids: Vec::new() }
     };
     match place {
         CommentPlace::Leading => lines.into_iter().map(comment).collect(),
@@ -102,12 +102,12 @@ impl Document {
         &self,
         slot: Option<Slot>,
         place: CommentPlace,
-    ) -> Result<Vec<Passage>, Diagnostic> {
+    ) -> Result<Vec<TrackedText>, Diagnostic> {
         let (list, index) = self.read_around(slot)?;
         let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
-        let Cutting { mut above, ahead, behind, .. } =
-            Cutting::default().with_comments(&attached, |_| None);
-        let trimmed = |it: Passage| Passage { text: it.text.trim().to_owned(), ..it };
+        let Clipboard { mut above, ahead, behind, .. } =
+            Clipboard::default().with_comments(&attached, |_| None);
+        let trimmed = |it: TrackedText| TrackedText { text: it.text.trim().to_owned(), ..it };
         above.extend([ahead, behind].into_iter().map(trimmed).filter(|it| !it.text.is_empty()));
         Ok(above)
     }
@@ -117,7 +117,7 @@ impl Document {
         &mut self,
         slot: Option<Slot>,
         place: CommentPlace,
-        comments: &[Passage],
+        comments: &[TrackedText],
     ) -> Result<(), Diagnostic> {
         let present = self.spelled_comments(slot, place)?;
         if present.iter().map(|it| &it.text).eq(comments.iter().map(|it| &it.text)) {
@@ -138,8 +138,8 @@ impl Document {
         if let (CommentPlace::Trailing, [comment]) = (place, comments) {
             return self.put_trailing(slot, &[padding, &comment.text].concat(), &free);
         }
-        free.extend((!free.is_empty()).then(Passage::default));
-        self.put_leading(slot, &[&free, comments].concat(), &Passage::default())
+        free.extend((!free.is_empty()).then(TrackedText::default));
+        self.put_leading(slot, &[&free, comments].concat(), &TrackedText::default())
     }
 
     /// Gives an item the start of a line, or a line end of its own.
@@ -159,12 +159,12 @@ impl Document {
         &mut self,
         slot: Option<Slot>,
         place: CommentPlace,
-    ) -> Result<Vec<Passage>, Diagnostic> {
+    ) -> Result<Vec<TrackedText>, Diagnostic> {
         let (list, index) = self.read_around(slot)?;
         let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
-        let lift = |token: &Token| Passage {
+        let lift = |token: &Token| TrackedText {
             text: token.text().to_owned(),
-            tickets: vec![self.lift_comment(token.start)],
+            comment_ids: vec![self.lift_comment(token.start)],
         };
         let taken = attached.leading().chain(attached.trailing()).map(lift).collect();
         self.erase(&attached).map(|()| taken)
@@ -175,7 +175,7 @@ impl Document {
         &mut self,
         slot: Option<Slot>,
         text: &str,
-        below: &[Passage],
+        below: &[TrackedText],
     ) -> Result<(), Diagnostic> {
         let (list, index) = self.read_around(slot)?;
         let (gap, line) = (list.gap(index + 1), self.line_at(list.item(index).range.start));
@@ -184,7 +184,7 @@ impl Document {
         let lines = String::from_iter(below.iter().map(|it| line.line_break() + &it.text));
         let range = gap.bytes(after..rest.len());
         let address = self.splice(range.clone(), &lines)?;
-        self.land_comments(address, &lines, below.iter().flat_map(|it| &it.tickets));
+        self.land_comments(address, &lines, below.iter().flat_map(|it| &it.comment_ids));
         self.splice(range.start..range.start, &line.ending(text))?;
         self.read_around(slot).map(drop)
     }

@@ -89,8 +89,8 @@ pub(super) fn plan(
         (None, Some(value)) => (pen.value(value, &line)?, 0),
         (None, None) => (String::new(), 0),
     };
-    if let Content::Cutting(cutting) = content {
-        item.push_str(&cutting.margin.shift(&cutting.value.text, &line));
+    if let Content::Clipboard(clipboard) = content {
+        item.push_str(&clipboard.margin.shift(&clipboard.value.text, &line));
     }
     let value = before.len() + start..before.len() + item.len();
     Ok(Insertion {

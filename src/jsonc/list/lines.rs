@@ -1,7 +1,7 @@
 //! Breaks a list's lines: to give each item one, or to make room for comments.
 
 use super::attach::lines_above;
-use super::cutting::Passage;
+use super::clipboard::TrackedText;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
@@ -63,8 +63,8 @@ impl Document {
         slot: Slot,
         work: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        let comments = self.salvage(work)?;
-        Ok(self.put_leading(Some(slot), &comments, &Passage::default())?)
+        let comments = self.keeping_comments(work)?;
+        Ok(self.put_leading(Some(slot), &comments, &TrackedText::default())?)
     }
 
     /// Writes lines directly above an item, and comments ahead of it on its own. The slot past the
@@ -72,8 +72,8 @@ impl Document {
     pub(super) fn put_leading(
         &mut self,
         slot: Option<Slot>,
-        above: &[Passage],
-        ahead: &Passage,
+        above: &[TrackedText],
+        ahead: &TrackedText,
     ) -> Result<(), Diagnostic> {
         if above.is_empty() && ahead.text.is_empty() {
             return Ok(());
@@ -85,7 +85,7 @@ impl Document {
             None => self.line_at(gap.range.end),
         };
         // A comment from elsewhere takes this file's line endings, and one of its own keeps its bytes.
-        let text = |it: &Passage| match it.tickets.is_empty() {
+        let text = |it: &TrackedText| match it.comment_ids.is_empty() {
             true => line.ending(&it.text).into_owned(),
             false => it.text.clone(),
         };
@@ -100,11 +100,11 @@ impl Document {
         };
         let lines = (gap.offset(first_line), lines.collect(), above);
         let ahead = (gap.range.end, text(ahead), std::slice::from_ref(ahead));
-        for (at, text, passages) in
+        for (at, text, tracked_texts) in
             [ahead, lines].into_iter().filter(|(_, text, _)| !text.is_empty())
         {
             let address = self.splice(at..at, &text)?;
-            self.land_comments(address, &text, passages.iter().flat_map(|it| &it.tickets));
+            self.land_comments(address, &text, tracked_texts.iter().flat_map(|it| &it.comment_ids));
         }
         self.read_around(slot).map(drop)
     }

@@ -5,8 +5,8 @@
 
 mod adopt;
 mod attach;
+mod clipboard;
 mod comment;
-mod cutting;
 mod gap;
 mod heading;
 mod insert;
@@ -23,9 +23,9 @@ mod view;
 use std::ops::RangeInclusive;
 
 pub(crate) use attach::Reach;
+pub(super) use clipboard::TrackedText;
+pub(crate) use clipboard::{Clipboard, Content};
 pub use comment::CommentPlace;
-pub(super) use cutting::Passage;
-pub(crate) use cutting::{Content, Cutting};
 use insert::Anchor;
 pub(crate) use replay::Items;
 pub(super) use runs::CommentRuns;
@@ -103,15 +103,15 @@ impl Document {
         let entry = Entry::new(address + item as u32, id.value);
         self.source.splice_items(slot.list, slot.index..slot.index, &[entry]);
         self.skim(slot.list, slot.index..=slot.index + 1)?;
-        if let Content::Cutting(cutting) = content {
-            self.count_copy(cutting, text.len())?;
-            self.put_bookmarks(id, &cutting.bookmarks);
+        if let Content::Clipboard(clipboard) = content {
+            self.count_copy(clipboard, text.len())?;
+            self.put_bookmarks(id, &clipboard.bookmarks);
             self.land_comments(
                 address,
                 &text,
-                cutting.value.tickets.iter().chain(&cutting.behind.tickets),
+                clipboard.value.comment_ids.iter().chain(&clipboard.behind.comment_ids),
             );
-            self.put_leading(Some(slot), &cutting.above, &cutting.ahead)?;
+            self.put_leading(Some(slot), &clipboard.above, &clipboard.ahead)?;
         }
         Ok(id)
     }
@@ -136,9 +136,9 @@ impl Document {
 
     /// Moves an element, with its own comments, next to one that does not lie in it.
     pub(crate) fn move_item(&mut self, from: Slot, to: Beside) -> Result<NodeId, Diagnostic> {
-        let cutting = self.cut(from, Reach::Moved)?;
+        let clipboard = self.cut(from, Reach::Moved)?;
         // It arrives before it leaves: a list that ran empty in between would lose its layout.
-        let id = self.insert_beside(to, None, Content::Cutting(&cutting))?;
+        let id = self.insert_beside(to, None, Content::Clipboard(&clipboard))?;
         let is_pushed_on = match to {
             Beside::Before(slot) => slot.list == from.list && slot.index <= from.index,
             Beside::After(slot) => slot.list == from.list && slot.index < from.index,
@@ -150,10 +150,10 @@ impl Document {
     /// Removes an item whose value is written again elsewhere.
     pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
         let (splices, rewritten) = remove::plan(self, slot)?;
-        let tickets: Vec<_> = rewritten.into_iter().map(|at| self.lift_comment(at)).collect();
+        let comment_ids: Vec<_> = rewritten.into_iter().map(|at| self.lift_comment(at)).collect();
         for (range, text) in splices.into_iter().rev() {
             let address = self.splice(range, &text)?;
-            self.land_comments(address, &text, &tickets);
+            self.land_comments(address, &text, &comment_ids);
         }
         self.source.splice_items(slot.list, slot.index..slot.index + 1, &[]);
         let list = self.skim(slot.list, slot.index..=slot.index)?;
@@ -179,7 +179,7 @@ impl Document {
             Content::Value(value) | Content::Tabled(value, _) => {
                 self.pen(&place, content.table()).value(value, &line)?.into()
             }
-            Content::Cutting(cutting) => cutting.margin.shift(&cutting.value.text, &line),
+            Content::Clipboard(clipboard) => clipboard.margin.shift(&clipboard.value.text, &line),
         };
         let start = self.splice(span, &text)?;
         let id = self.outline_value(&text, start, depth)?;
@@ -190,10 +190,10 @@ impl Document {
             }
             Some(slot) => self.update(slot, |member| Entry { value: id.value, ..member }),
         }
-        if let Content::Cutting(cutting) = content {
-            self.count_copy(cutting, text.len())?;
-            self.put_bookmarks(id, &cutting.bookmarks);
-            self.land_comments(start, &text, &cutting.value.tickets);
+        if let Content::Clipboard(clipboard) = content {
+            self.count_copy(clipboard, text.len())?;
+            self.put_bookmarks(id, &clipboard.bookmarks);
+            self.land_comments(start, &text, &clipboard.value.comment_ids);
         }
         Ok(())
     }
@@ -209,8 +209,8 @@ impl Document {
         Ok(())
     }
 
-    fn count_copy(&mut self, cutting: &Cutting, bytes: usize) -> Result<(), Diagnostic> {
-        if cutting.is_copy { self.copies.spend(bytes) } else { Ok(()) }
+    fn count_copy(&mut self, clipboard: &Clipboard, bytes: usize) -> Result<(), Diagnostic> {
+        if clipboard.is_copy { self.copies.spend(bytes) } else { Ok(()) }
     }
 
     /// Reports every comment inside a value.

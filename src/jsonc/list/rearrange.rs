@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::attach::Reach;
 use super::insert::Anchor;
-use super::{Content, Cutting};
+use super::{Clipboard, Content};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::matching::Origin;
@@ -40,7 +40,7 @@ impl Document {
                 Origin::New => {}
             }
         }
-        let mut moving: Vec<Option<(Option<String>, Cutting)>> = Vec::new();
+        let mut moving: Vec<Option<(Option<String>, Clipboard)>> = Vec::new();
         for (index, outcome) in old.clone().zip(&outcomes) {
             if *outcome == Outcome::Goes {
                 self.drop_beside(slot(index), Reach::LineEnd)?;
@@ -67,8 +67,8 @@ impl Document {
                 }
                 Some(&Origin::Moved(from)) => {
                     let lost = || Diagnostic::read_back("an item is moved twice");
-                    let (key, cutting) = moving[from].take().ok_or_else(lost)?;
-                    let content = Content::Cutting(&cutting);
+                    let (key, clipboard) = moving[from].take().ok_or_else(lost)?;
+                    let content = Content::Clipboard(&clipboard);
                     self.insert_at(slot(index), Anchor::Heading, key.as_deref(), content)?;
                 }
                 _ => drop(outcomes.next()),

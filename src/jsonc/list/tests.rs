@@ -10,12 +10,13 @@ fn assert_does_not_read_back<T>(outcome: Result<T, Diagnostic>) {
 #[test]
 fn a_stray_word_after_a_new_item_is_found() {
     let mut document = Document::parse("[1]").unwrap();
-    let passage = |text: &str| Passage { text: text.into(), tickets: Vec::new() };
-    let cutting = Cutting { value: passage("2"), behind: passage(" stray"), ..Cutting::default() };
+    let tracked = |text: &str| TrackedText { text: text.into(), comment_ids: Vec::new() };
+    let clipboard =
+        Clipboard { value: tracked("2"), behind: tracked(" stray"), ..Clipboard::default() };
     assert_does_not_read_back(document.push_item(
         document.source.root,
         None,
-        Content::Cutting(&cutting),
+        Content::Clipboard(&clipboard),
     ));
 }
 

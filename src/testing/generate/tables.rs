@@ -122,8 +122,8 @@ fn reordered(dice: &mut Dice<'_, '_>, old: &[Value]) -> Vec<Value> {
         new.remove(dice.below(new.len()));
     }
     if dice.one_in(3) {
-        let stranger = filled(dice, &old[0]);
-        new.insert(dice.below(new.len() + 1), stranger);
+        let unrelated = filled(dice, &old[0]);
+        new.insert(dice.below(new.len() + 1), unrelated);
     }
     new
 }

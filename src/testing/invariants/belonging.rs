@@ -133,10 +133,10 @@ fn same_items<'a>(pair: &Pair<'a>) -> Vec<[Item<'a>; 2]> {
     let mut found = if is_vector { Vec::new() } else { pair.survivors() };
     for old in olds.iter().filter(|(spot, _)| spot.key.is_none()) {
         let Some(key) = best_key(old.1) else { continue };
-        let namesakes = |items: &[Item<'a>]| {
+        let same_named = |items: &[Item<'a>]| {
             Vec::from_iter(items.iter().filter(|it| name(it.1, key) == name(old.1, key)).copied())
         };
-        if let ([_], [new]) = (&namesakes(&olds)[..], &namesakes(&news)[..])
+        if let ([_], [new]) = (&same_named(&olds)[..], &same_named(&news)[..])
             && best_key(new.1) == Some(key)
             && name(old.1, key).is_some()
         {

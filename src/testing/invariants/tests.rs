@@ -145,8 +145,8 @@ fn a_comment_that_changes_hands_is_caught() {
         assert_breaks(Invariant::OwnComments, check_case(&case, &botch));
     }
 
-    let stranger = r#"{ "op": "replace", "path": "", "value": [{ "id": "b" }] }"#;
-    let case = Case::patch("[\n  { \"id\": \"a\" } // about a\n]", stranger);
+    let unrelated = r#"{ "op": "replace", "path": "", "value": [{ "id": "b" }] }"#;
+    let case = Case::patch("[\n  { \"id\": \"a\" } // about a\n]", unrelated);
     let heir = |map: &mut Map| overwrite(map, &map.text().replace("\"a\"", "\"b\""));
     assert_breaks(Invariant::OwnComments, with_lapse(&case, 0, heir));
 }

@@ -13,13 +13,13 @@ const NAMING_KEYS: [&str; 3] = ["id", "path", "$type"];
 
 /// A step to a value, which stays true when the values around it change.
 #[derive(Debug, Clone, PartialEq)]
-enum Step {
+enum Segment {
     Key(String),
     /// The element that has this string under this key.
     Named(&'static str, String),
 }
 
-type Path = Vec<Step>;
+type Path = Vec<Segment>;
 
 #[derive(Debug, Clone, Copy)]
 enum Action {
@@ -63,9 +63,9 @@ fn collect(value: &Value, path: &mut Path, paths: &mut Vec<Path>) {
         let has_it =
             |other: &&Value| other[key].as_str().is_some_and(|it| it.eq_ignore_ascii_case(name));
         (elements.iter().filter(has_it).count() == 1)
-            .then(|| (Step::Named(key, name.into()), element))
+            .then(|| (Segment::Named(key, name.into()), element))
     });
-    for (step, item) in members.map(|(key, item)| (Step::Key(key.clone()), item)).chain(named) {
+    for (step, item) in members.map(|(key, item)| (Segment::Key(key.clone()), item)).chain(named) {
         path.push(step);
         paths.push(path.clone());
         collect(item, path, paths);
@@ -77,8 +77,8 @@ fn apply(document: &mut Document, path: &Path, action: Action, fresh: &str) -> O
     let (mut parent, mut pointer) = (String::new(), String::new());
     for step in path {
         let last = match step {
-            Step::Key(key) => key.replace('~', "~0").replace('/', "~1"),
-            Step::Named(key, name) => {
+            Segment::Key(key) => key.replace('~', "~0").replace('/', "~1"),
+            Segment::Named(key, name) => {
                 let list = document.get(&pointer).ok()??;
                 list.as_array()?.iter().position(|it| it[key] == **name)?.to_string()
             }
@@ -88,9 +88,9 @@ fn apply(document: &mut Document, path: &Path, action: Action, fresh: &str) -> O
     }
     let changes = match (action, path.last()?) {
         (Action::Remove, _) => document.remove(&pointer),
-        (Action::Add, Step::Key(_)) => document.set(&format!("{parent}/{fresh}"), &[1, 2]),
+        (Action::Add, Segment::Key(_)) => document.set(&format!("{parent}/{fresh}"), &[1, 2]),
         (Action::Add, _) => document.insert(&pointer, &json!({ "id": fresh, "$type": fresh })),
-        (_, Step::Key(_)) => document.set(&pointer, fresh),
+        (_, Segment::Key(_)) => document.set(&pointer, fresh),
         (Action::Set, _) => document.set(&format!("{pointer}/{fresh}"), &true),
         (Action::MoveToFront, _) => document.move_with_comments(&pointer, &format!("{parent}/0")),
     };

@@ -31,7 +31,7 @@ impl Writer<'_> {
         let with_id = self.with_id(given, slot)?;
         let given = with_id.as_ref().unwrap_or(given);
         let (value, as_given) = (given.root(), given.commented(given.root()));
-        let content = as_given.as_ref().map_or(content(value), Content::Cutting);
+        let content = as_given.as_ref().map_or(content(value), Content::Clipboard);
         let created = self.insert(slot, |text| match place {
             Some(place) => text.insert_beside(place, None, content),
             None => text.insert_item(slot, None, content),
@@ -95,8 +95,8 @@ impl Writer<'_> {
         let source = self.slot(original)?;
         labels.name.iter().try_for_each(|name| self.check_name_is_free(name, |_| false))?;
         let copy = self.insert(Slot { index: source.index + 1, ..source }, |text| {
-            let cutting = text.copy_value(text.node(original.node));
-            text.insert_beside(Beside::After(source), None, Content::Cutting(&cutting))
+            let clipboard = text.copy_value(text.node(original.node));
+            text.insert_beside(Beside::After(source), None, Content::Clipboard(&clipboard))
         })?;
         if self.node(copy).len() != self.node(original).len() {
             return Err(Diagnostic::read_back("a copy differs from its original").into());

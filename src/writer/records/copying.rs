@@ -28,14 +28,14 @@ impl Writer<'_> {
         let (list, mut copies) = (self.record_list()?, Vec::new());
         for (original, _) in &originals {
             let (text, node) = (source.document(), source.document().node(original.node));
-            let cutting = match node.slot_in_parent() {
+            let clipboard = match node.slot_in_parent() {
                 Some(slot) => text.copy_item(slot)?,
                 None => text.export_value(node),
             };
             let end = self.map.document().node(list);
             let end = end.slot(end.len());
             copies.push(
-                self.insert(end, |it| it.insert_item(end, None, Content::Cutting(&cutting)))?,
+                self.insert(end, |it| it.insert_item(end, None, Content::Clipboard(&clipboard)))?,
             );
         }
         self.relabel(&copies, &Labels::default())?;
@@ -77,8 +77,8 @@ impl Writer<'_> {
                 );
             }
             None => {
-                let cutting = source.document().copy_item(place)?;
-                let member = Content::Cutting(&cutting);
+                let clipboard = source.document().copy_item(place)?;
+                let member = Content::Clipboard(&clipboard);
                 self.map.edit_items(list, &Items::member(slot), |it| {
                     it.push_item(list, Some(slot), member)
                 })?;

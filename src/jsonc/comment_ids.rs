@@ -4,19 +4,19 @@
 use foldhash::HashMap;
 
 use super::Document;
-use super::list::Passage;
-use super::transaction::{Remark, Ticket};
+use super::list::TrackedText;
+use super::transaction::{CommentId, Remark};
 use crate::syntax::tokens;
 use crate::text::Buffer;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Tickets {
+pub(super) struct CommentIds {
     issued: usize,
     /// The comments that were written again, by their new addresses.
-    moved: HashMap<u32, Ticket>,
+    moved: HashMap<u32, CommentId>,
 }
 
-impl Tickets {
+impl CommentIds {
     /// Follows the text into a new buffer, in which each address is what was an offset in `old`.
     pub(super) fn readdress(&mut self, old: &Buffer) {
         let moved = std::mem::take(&mut self.moved).into_iter();
@@ -29,12 +29,13 @@ impl Tickets {
 }
 
 impl Document {
-    fn note_comment(&mut self, offset: usize, dropped: Option<String>) -> Ticket {
-        let (address, tickets) = (self.source.buffer.address_at(offset), &mut self.tickets);
-        tickets.issued += 1;
-        let ticket = tickets.moved.remove(&address).unwrap_or(Ticket(tickets.issued));
-        self.journal.note(Remark::Comment { ticket, offset, dropped });
-        ticket
+    fn note_comment(&mut self, offset: usize, dropped: Option<String>) -> CommentId {
+        let (address, comment_ids) = (self.source.buffer.address_at(offset), &mut self.comment_ids);
+        comment_ids.issued += 1;
+        let comment_id =
+            comment_ids.moved.remove(&address).unwrap_or(CommentId(comment_ids.issued));
+        self.journal.note(Remark::Comment { comment_id, offset, dropped });
+        comment_id
     }
 
     /// Reports a comment that is about to be deleted.
@@ -43,36 +44,36 @@ impl Document {
     }
 
     /// Notes a comment that is about to be taken out, to be written again.
-    pub(super) fn lift_comment(&mut self, offset: usize) -> Ticket {
+    pub(super) fn lift_comment(&mut self, offset: usize) -> CommentId {
         self.note_comment(offset, None)
     }
 
-    /// Gives the comments in `text`, which now stands at `address`, their tickets back.
+    /// Gives the comments in `text`, which now stands at `address`, their ids back.
     pub(super) fn land_comments<'t>(
         &mut self,
         address: u32,
         text: &str,
-        tickets: impl IntoIterator<Item = &'t Ticket>,
+        comment_ids: impl IntoIterator<Item = &'t CommentId>,
     ) {
         let comments = tokens(text).filter(|(kind, _)| kind.is_comment());
-        for (ticket, (_, range)) in tickets.into_iter().zip(comments) {
-            self.tickets.moved.insert(address + range.start as u32, *ticket);
+        for (comment_id, (_, range)) in comment_ids.into_iter().zip(comments) {
+            self.comment_ids.moved.insert(address + range.start as u32, *comment_id);
         }
     }
 
     /// Runs `work`, and returns the comments that it dropped in place of reporting them.
-    pub(super) fn salvage<E>(
+    pub(super) fn keeping_comments<E>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), E>,
-    ) -> Result<Vec<Passage>, E> {
+    ) -> Result<Vec<TrackedText>, E> {
         let first_step = self.journal.len();
         work(self)?;
-        let salvaged = self.journal.notes_from(first_step).filter_map(|remark| match remark {
-            Remark::Comment { ticket, dropped, .. } => {
-                Some(Passage { text: dropped.take()?, tickets: vec![*ticket] })
+        let kept = self.journal.notes_from(first_step).filter_map(|remark| match remark {
+            Remark::Comment { comment_id, dropped, .. } => {
+                Some(TrackedText { text: dropped.take()?, comment_ids: vec![*comment_id] })
             }
             Remark::Warning(_) => None,
         });
-        Ok(salvaged.collect())
+        Ok(kept.collect())
     }
 }

@@ -8,7 +8,7 @@ use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::jsonc::bookmark::Carried;
-use crate::jsonc::transaction::Ticket;
+use crate::jsonc::transaction::CommentId;
 use crate::style::Margin;
 use crate::syntax::{Kind, is_banner, tokens};
 use crate::value::{Node, Slot};
@@ -21,35 +21,35 @@ pub(crate) enum Content<'a> {
     /// The same, where an array under this key has one element a line, whatever the file's habits.
     Tabled(Node<'a>, &'a str),
     /// A value that keeps its text.
-    Cutting(&'a Cutting),
+    Clipboard(&'a Clipboard),
 }
 
-/// Text, and a ticket for each comment in it that was taken out of the document.
+/// Text, and an id for each comment in it that was taken out of the document.
 #[derive(Debug, Clone, Default)]
-pub(in crate::jsonc) struct Passage {
+pub(in crate::jsonc) struct TrackedText {
     pub(in crate::jsonc) text: String,
-    pub(in crate::jsonc) tickets: Vec<Ticket>,
+    pub(in crate::jsonc) comment_ids: Vec<CommentId>,
 }
 
-impl Passage {
+impl TrackedText {
     pub(super) fn has_banner(&self) -> bool {
         tokens(&self.text).any(|(kind, range)| is_banner(kind, &self.text[range]))
     }
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Cutting {
-    pub(super) value: Passage,
+pub(crate) struct Clipboard {
+    pub(super) value: TrackedText,
     pub(super) margin: Margin,
     pub(super) bookmarks: Carried,
     /// Whether the value is still where it was, too.
     pub(super) is_copy: bool,
     /// The lines above it, without indentation and line endings.
-    pub(in crate::jsonc) above: Vec<Passage>,
+    pub(in crate::jsonc) above: Vec<TrackedText>,
     /// The comments ahead of it on its line, each with the space after it.
-    pub(super) ahead: Passage,
+    pub(super) ahead: TrackedText,
     /// Its end-of-line comments, each with the space before it.
-    pub(in crate::jsonc) behind: Passage,
+    pub(in crate::jsonc) behind: TrackedText,
 }
 
 impl<'a> Content<'a> {
@@ -64,78 +64,78 @@ impl<'a> Content<'a> {
     pub(super) fn kind(self) -> Kind {
         match self {
             Self::Value(node) | Self::Tabled(node, _) => node.kind(),
-            Self::Cutting(cutting) => Kind::of_value(&cutting.value.text),
+            Self::Clipboard(clipboard) => Kind::of_value(&clipboard.value.text),
         }
     }
 
     pub(super) fn behind(self) -> &'a str {
-        if let Self::Cutting(cutting) = self { &cutting.behind.text } else { "" }
+        if let Self::Clipboard(clipboard) = self { &clipboard.behind.text } else { "" }
     }
 
     pub(super) fn is_foreign(self) -> bool {
-        matches!(self, Self::Cutting(it) if it.margin.unit.is_some())
+        matches!(self, Self::Clipboard(it) if it.margin.unit.is_some())
     }
 
     pub(in crate::jsonc) fn has_leading(self) -> bool {
-        matches!(self, Self::Cutting(it) if !it.above.is_empty() || !it.ahead.text.is_empty())
+        matches!(self, Self::Clipboard(it) if !it.above.is_empty() || !it.ahead.text.is_empty())
     }
 }
 
 impl Document {
     /// The text of a value, with its inner comments.
-    pub(crate) fn copy_value(&self, value: Node<'_>) -> Cutting {
+    pub(crate) fn copy_value(&self, value: Node<'_>) -> Clipboard {
         let text = value.text().into_owned();
         let spans_lines = text.contains(['\n', '\r']);
         let indent = if spans_lines { self.source.indent_at(value.start()) } else { String::new() };
         let (value, margin) =
-            (Passage { text, tickets: Vec::new() }, Margin { indent, unit: None });
-        Cutting { value, margin, is_copy: true, ..Cutting::default() }
+            (TrackedText { text, comment_ids: Vec::new() }, Margin { indent, unit: None });
+        Clipboard { value, margin, is_copy: true, ..Clipboard::default() }
     }
 
     /// As [`copy_value`](Self::copy_value), for another document, whose line endings and
     /// indentation it takes on.
-    pub(crate) fn export_value(&self, value: Node<'_>) -> Cutting {
-        let mut cutting = Cutting { is_copy: false, ..self.copy_value(value) };
-        cutting.margin.unit = Some(self.lines.unit(&self.source).to_owned());
-        cutting
+    pub(crate) fn export_value(&self, value: Node<'_>) -> Clipboard {
+        let mut clipboard = Clipboard { is_copy: false, ..self.copy_value(value) };
+        clipboard.margin.unit = Some(self.lines.unit(&self.source).to_owned());
+        clipboard
     }
 
     /// A value that someone has given, to be written as it is laid out. Its own lines tell how it is
     /// indented, since the line on which it starts may be that of an operation.
-    pub(in crate::jsonc) fn as_given(&self, value: Node<'_>) -> Cutting {
-        let cutting = Cutting { is_copy: false, ..self.copy_value(value) };
-        Cutting { margin: Margin::of_given(&cutting.value.text), ..cutting }
+    pub(in crate::jsonc) fn as_given(&self, value: Node<'_>) -> Clipboard {
+        let clipboard = Clipboard { is_copy: false, ..self.copy_value(value) };
+        Clipboard { margin: Margin::of_given(&clipboard.value.text), ..clipboard }
     }
 
     /// The same, if it has comments in it. Any other value is spelled anew.
-    pub(crate) fn commented(&self, value: Node<'_>) -> Option<Cutting> {
+    pub(crate) fn commented(&self, value: Node<'_>) -> Option<Clipboard> {
         value.has_comments().then(|| self.as_given(value))
     }
 
     /// The comments beside an item or the root that a move would take along.
-    pub(super) fn comments_beside(&self, slot: Option<Slot>) -> Result<Cutting, Diagnostic> {
+    pub(super) fn comments_beside(&self, slot: Option<Slot>) -> Result<Clipboard, Diagnostic> {
         let (list, index) = self.read_around(slot)?;
         let attached = match slot {
             Some(slot) => self.attached(&list, slot, Reach::Moved),
             None => Attached::of(self.buffer(), &list, index, Reach::Own),
         };
-        Ok(Cutting::default().with_comments(&attached, |_| None))
+        Ok(Clipboard::default().with_comments(&attached, |_| None))
     }
 
     /// An item's value amid those comments, as a text of its own.
     pub(in crate::jsonc) fn item_text(&self, slot: Option<Slot>) -> Result<String, Diagnostic> {
-        let Cutting { above, ahead, behind, .. } = self.comments_beside(slot)?;
+        let Clipboard { above, ahead, behind, .. } = self.comments_beside(slot)?;
         let value = self.value_at(slot)?.text();
         let above = above.iter().flat_map(|it| [&it.text, "\n"]);
         Ok(above.chain([&*ahead.text, &value, &behind.text]).collect())
     }
 
     /// As [`export_value`](Self::export_value), with the item's leading and trailing comments.
-    pub(crate) fn copy_item(&self, slot: Slot) -> Result<Cutting, Diagnostic> {
+    pub(crate) fn copy_item(&self, slot: Slot) -> Result<Clipboard, Diagnostic> {
         let list = List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
         let attached = Attached::of(self.buffer(), &list, slot.index, Reach::Own);
-        let cutting = self.export_value(self.value_at(Some(slot))?);
-        Ok(cutting.with_comments(&attached, |_| None))
+        let clipboard = self.export_value(self.value_at(Some(slot))?);
+        Ok(clipboard.with_comments(&attached, |_| None))
     }
 
     /// Copies an item's value, and takes the comments within `reach` out of the text to go with it.
@@ -144,19 +144,19 @@ impl Document {
         &mut self,
         slot: Slot,
         reach: Reach,
-    ) -> Result<Cutting, Diagnostic> {
+    ) -> Result<Clipboard, Diagnostic> {
         let value = self.value_at(Some(slot))?;
-        let (mut cutting, inner) = (self.copy_value(value), value.comments());
-        cutting.is_copy = false;
-        cutting.bookmarks = self.lift_bookmarks(value);
-        cutting.value.tickets =
+        let (mut clipboard, inner) = (self.copy_value(value), value.comments());
+        clipboard.is_copy = false;
+        clipboard.bookmarks = self.lift_bookmarks(value);
+        clipboard.value.comment_ids =
             inner.iter().map(|(offset, _)| self.lift_comment(*offset)).collect();
-        let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(cutting) };
+        let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(clipboard) };
         let attached = self.attached(&list, slot, reach);
-        let cutting =
-            cutting.with_comments(&attached, |token| Some(self.lift_comment(token.start)));
+        let clipboard =
+            clipboard.with_comments(&attached, |token| Some(self.lift_comment(token.start)));
         self.erase(&attached)?;
-        Ok(cutting)
+        Ok(clipboard)
     }
 
     /// Takes out and reports the comments within `reach` of an item that is about to go.
@@ -222,27 +222,27 @@ impl Document {
     }
 }
 
-impl Cutting {
+impl Clipboard {
     pub(super) fn with_comments(
         self,
         attached: &Attached<'_>,
-        mut ticket: impl FnMut(&Token) -> Option<Ticket>,
+        mut comment_id: impl FnMut(&Token) -> Option<CommentId>,
     ) -> Self {
-        let mut passage = |tokens: &mut dyn Iterator<Item = &Token>| {
-            let mut passage = Passage::default();
+        let mut tracked = |tokens: &mut dyn Iterator<Item = &Token>| {
+            let mut tracked = TrackedText::default();
             for token in tokens {
-                passage.text.push_str(token.text());
-                passage.tickets.extend(token.is_comment().then(|| ticket(token)).flatten());
+                tracked.text.push_str(token.text());
+                tracked.comment_ids.extend(token.is_comment().then(|| comment_id(token)).flatten());
             }
-            passage
+            tracked
         };
         let lines = attached.above.split(Token::is_newline).filter(|line| !line.is_empty());
         let above =
-            lines.map(|line| passage(&mut line.iter().skip_while(|token| token.is_space())));
+            lines.map(|line| tracked(&mut line.iter().skip_while(|token| token.is_space())));
         Self {
             above: above.collect(),
-            ahead: passage(&mut attached.ahead.iter()),
-            behind: passage(&mut attached.behind.iter().copied()),
+            ahead: tracked(&mut attached.ahead.iter()),
+            behind: tracked(&mut attached.behind.iter().copied()),
             ..self
         }
     }
