@@ -62,7 +62,7 @@ impl Document {
     }
 
     /// Runs `work`, and returns the comments that it dropped in place of reporting them.
-    pub(super) fn keeping_comments<E>(
+    pub(super) fn comments_dropped_by<E>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Vec<TrackedText>, E> {

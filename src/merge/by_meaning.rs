@@ -74,7 +74,7 @@ impl ByMeaning {
                 });
                 let assembled = assembled.map_err(|found| ("the result", found))?;
                 let map = maps.ours.with_text(assembled.document);
-                let found = map.check();
+                let found = map.check_records();
                 if !found.is_empty() {
                     let (errors, new): (Vec<_>, Vec<_>) =
                         new_findings(found, &known).into_iter().partition(Diagnostic::is_error);

@@ -14,7 +14,7 @@ use crate::value::Node;
 pub(super) const REACHES: [usize; 6] = [0, 1, 2, 3, 4, usize::MAX];
 
 pub(super) fn errors(map: &Map) -> Vec<Diagnostic> {
-    map.check().into_iter().filter(Diagnostic::is_error).collect()
+    map.check_records().into_iter().filter(Diagnostic::is_error).collect()
 }
 
 /// Those of the `merged` findings that neither side has. One that has only changed its owner, as

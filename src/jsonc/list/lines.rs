@@ -63,7 +63,7 @@ impl Document {
         slot: Slot,
         work: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        let comments = self.keeping_comments(work)?;
+        let comments = self.comments_dropped_by(work)?;
         Ok(self.put_leading(Some(slot), &comments, &TrackedText::default())?)
     }
 

@@ -41,9 +41,18 @@ impl Map {
     /// ```
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
+        self.findings_with(self.doubtful_things())
+    }
+
+    /// As [`check`](Self::check) at half the cost, less its warnings about the level as a whole.
+    pub(crate) fn check_records(&self) -> Vec<Diagnostic> {
+        self.findings_with(Vec::new())
+    }
+
+    fn findings_with(&self, others: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let mut checker = Checker::new(self);
         checker.root();
-        checker.faults.0.extend(self.doubtful_things());
+        checker.faults.0.extend(others);
         let mut found = checker.faults.finish();
         if !found.is_empty() {
             locate(&mut found, &self.document.buffer().text());
