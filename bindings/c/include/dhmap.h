@@ -80,7 +80,7 @@ extern "C" {
 struct DhmapReply dhmap_editor_new(struct DhmapMap *map, struct DhmapEditor **out);
 
 // Edits a file, which `dhmap_editor_save` writes. `style` and `layout` are optional, as for
-// `dhmap_map_parse`.
+// `dhmap_map_open`.
 struct DhmapReply dhmap_editor_open(struct DhmapStr path,
                                     struct DhmapStr style,
                                     struct DhmapStr layout,
@@ -92,6 +92,9 @@ void dhmap_editor_free(struct DhmapEditor *editor);
 // Gives the editor a copy of the map as the compiler left it, for the edits that follow.
 struct DhmapReply dhmap_editor_set_compiled(struct DhmapEditor *editor,
                                             struct DhmapMap *compiled);
+
+// As `dhmap_map_set_force`.
+struct DhmapReply dhmap_editor_set_force(struct DhmapEditor *editor, int32_t force);
 
 // Makes a copy of the baseline: the map as it was last read or saved, without pending edits.
 struct DhmapReply dhmap_editor_baseline(struct DhmapEditor *editor, struct DhmapMap **out);
