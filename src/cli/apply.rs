@@ -69,20 +69,18 @@ impl Applying {
         common: &Common,
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
-        let inputs: Vec<PathBuf> =
-            edits_file.into_iter().chain(&self.compiled).chain(&common.layout).cloned().collect();
-        input::one_stdin(inputs.iter().chain(maps))?;
-        self.batch.mode.accept(maps)?;
-
-        let edits = read_edits()?;
-        let compiled = self.compiled.as_deref().map(Compiled::read).transpose()?;
-        let script = |map: &mut Map, _: &_| {
-            if let Some(compiled) = &compiled {
-                map.set_compiled(compiled.in_layout(map.layout()));
-            }
-            Ok(map.apply(&edits).map(drop)?)
+        let inputs = Vec::from_iter(edits_file.into_iter().chain(&self.compiled).cloned());
+        let prepare = || {
+            let edits = read_edits()?;
+            let compiled = self.compiled.as_deref().map(Compiled::read).transpose()?;
+            Ok(move |map: &mut Map, _: &_| {
+                if let Some(compiled) = &compiled {
+                    map.set_compiled(compiled.in_layout(map.layout()));
+                }
+                Ok(map.apply(&edits).map(drop)?)
+            })
         };
-        self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
+        self.batch.run(maps, &inputs, prepare, common, console)
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use serde_json::json;
 
 use super::console::Console;
-use super::input::{self, Walk};
+use super::input::Walk;
 use super::listing::Listing;
 use super::{Common, Stop, Verdict, github};
 use crate::diagnostic::{Code, Diagnostic};
@@ -58,12 +58,10 @@ struct Counts {
 
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        input::one_stdin(self.paths.iter().chain(&common.layout))?;
         if self.format == Format::Github && console.is_json {
             return Err(Stop::Usage("`--format github` cannot be used with `--json`".to_owned()));
         }
-        let mut migration = self.walk.migration(&self.paths, common.lookup(None)?)?;
-        migration.inputs.extend(common.layout.clone());
+        let migration = self.walk.migration(&self.paths, &[], None, common)?;
         let files = migration.find()?;
 
         let (mut counts, mut listing) = (Counts::default(), Listing::new("diagnostics"));

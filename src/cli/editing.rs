@@ -1,6 +1,6 @@
 //! What the commands that edit share: a diff by default, or a save, or the new file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -14,7 +14,8 @@ use super::{Common, Stop, Verdict};
 use crate::collider::Word;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::{INTERRUPT, defer_interrupts};
-use crate::migrate::{Event, FileReport, Migration, Script, Status, Summary};
+use crate::map::Map;
+use crate::migrate::{Event, FileReport, Migration, Script, ScriptResult, Status, Summary};
 use crate::style::Style;
 use crate::text::splice;
 
@@ -130,7 +131,7 @@ impl Mode {
     #[cfg(feature = "import")]
     pub(super) fn create(
         self,
-        path: &std::path::Path,
+        path: &Path,
         text: &str,
         more: &[(&str, Value)],
         console: &mut Console,
@@ -266,32 +267,18 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Runs `script` over a map, or a folder of maps. `inputs` are the command's other files.
-    pub(super) fn run(
+    /// Runs a script over maps, or folders of maps. It is made by `prepare`, which may read the `inputs`,
+    /// once the arguments are known to be good.
+    pub(super) fn run<S: Fn(&mut Map, &Path) -> ScriptResult + Sync>(
         &self,
-        map: PathBuf,
-        mut inputs: Vec<PathBuf>,
-        script: &Script<'_>,
+        maps: &[PathBuf],
+        inputs: &[PathBuf],
+        prepare: impl FnOnce() -> Result<S, Error>,
         common: &Common,
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
-        let maps = [map];
-        inputs.extend(common.layout.clone());
-        input::one_stdin(inputs.iter().chain(&maps))?;
-        self.mode.accept(&maps)?;
-        self.mode.run(self.migration(&maps, inputs, common)?, script, &[], console)
-    }
-
-    /// `inputs` are the command's other files, which are no maps even if they lie among them.
-    pub(super) fn migration(
-        &self,
-        maps: &[PathBuf],
-        inputs: Vec<PathBuf>,
-        common: &Common,
-    ) -> Result<Migration, Error> {
-        let lookup = common.lookup(self.mode.style)?;
-        let mut migration = self.walk.migration(maps, lookup)?.with_keep_going(self.keep_going);
-        migration.inputs = inputs;
-        Ok(migration)
+        self.mode.accept(maps)?;
+        let migration = self.walk.migration(maps, inputs, self.mode.style, common)?;
+        self.mode.run(migration.with_keep_going(self.keep_going), &prepare()?, &[], console)
     }
 }

@@ -15,7 +15,7 @@ use crate::map::{Layout, Map, Owner, Record};
 use crate::migrate::{Migration, Wildcard, glob};
 use crate::style::Style;
 
-pub(super) const STDIN_NAME: &str = "<stdin>";
+const STDIN_NAME: &str = "<stdin>";
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -29,12 +29,33 @@ pub(super) fn one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Res
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<TextFile, Error> {
-    if !is_stdin(path) {
-        return TextFile::read(path);
+/// What messages call a file.
+pub(super) fn name(path: &Path) -> &Path {
+    if is_stdin(path) { Path::new(STDIN_NAME) } else { path }
+}
+
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    match is_stdin(path) {
+        true => TextFile::drain(name(path), io::stdin().lock(), 0),
+        false => TextFile::read_bytes(path),
     }
-    let name = Path::new(STDIN_NAME);
-    TextFile::decode(name, TextFile::drain(name, io::stdin().lock(), 0)?)
+}
+
+pub(super) fn read(path: &Path) -> Result<TextFile, Error> {
+    if is_stdin(path) {
+        TextFile::decode(name(path), read_bytes(path)?)
+    } else {
+        TextFile::read(path)
+    }
+}
+
+/// PowerShell may pass `1,2,3` on as `1 2 3`, and people paste `[1, 2, 3]` from a map.
+pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let text = text.trim_matches(['[', ']', ' ']);
+    let words = text.split(if text.contains(',') { ',' } else { ' ' });
+    let number = |word: &str| word.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    let numbers = words.map(number).collect::<Option<Vec<_>>>().and_then(|all| all.try_into().ok());
+    numbers.ok_or_else(|| format!("it needs {N} numbers with commas between"))
 }
 
 /// Reads and parses an edits, patch or layout file.
@@ -167,12 +188,19 @@ fn checked_glob(pattern: &str) -> Result<String, String> {
 }
 
 impl Walk {
-    pub(super) fn migration(&self, paths: &[PathBuf], lookup: Lookup) -> Result<Migration, Error> {
-        let names =
-            paths.iter().map(|path| if is_stdin(path) { Path::new(STDIN_NAME) } else { path });
-        let names: Vec<&Path> = names.collect();
-        let mut migration = Migration::new(names).with_threads(self.jobs.unwrap_or(0));
-        migration.lookup = lookup;
+    /// `inputs` are the command's other files, which are no maps even if they lie among them.
+    pub(super) fn migration(
+        &self,
+        paths: &[PathBuf],
+        inputs: &[PathBuf],
+        style: Option<Style>,
+        common: &Common,
+    ) -> Result<Migration, Stop> {
+        let inputs = Vec::from_iter(inputs.iter().chain(&common.layout).cloned());
+        one_stdin(inputs.iter().chain(paths))?;
+        let mut migration = Migration::new(Vec::from_iter(paths.iter().map(|path| name(path))))
+            .with_threads(self.jobs.unwrap_or(0));
+        (migration.lookup, migration.inputs) = (common.lookup(style)?, inputs);
         migration = self.include.iter().fold(migration, Migration::with_include);
         migration = self.exclude.iter().fold(migration, Migration::with_exclude);
         migration.given =

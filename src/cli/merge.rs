@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::editing::style_parser;
-use super::input::{self, STDIN_NAME, is_stdin};
+use super::input::{self, is_stdin, name};
 use super::{Common, Stop, Verdict, git, json};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, replace_bytes};
@@ -175,16 +175,8 @@ fn diagnostics(merge: &merge::Merge, path: &Path) -> Vec<Diagnostic> {
     merge.warnings().iter().cloned().chain(errors).map(|found| found.in_file(path)).collect()
 }
 
-fn name(path: &Path) -> &Path {
-    if is_stdin(path) { Path::new(STDIN_NAME) } else { path }
-}
-
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    match is_stdin(path) {
-        true => TextFile::drain(name(path), std::io::stdin().lock(), 0),
-        false if git::is_no_file(path) => Ok(Vec::new()),
-        false => TextFile::read_bytes(path),
-    }
+    if git::is_no_file(path) { Ok(Vec::new()) } else { input::read_bytes(path) }
 }
 
 impl Versions {

@@ -91,6 +91,6 @@ impl Fit {
             let edit = self.material.iter().fold(edit, |edit, slot| edit.with_material(slot));
             Ok(map.apply([edit]).map(drop)?)
         };
-        self.batch.run(self.map, Vec::new(), &script, common, console)
+        self.batch.run(&[self.map], &[], || Ok(script), common, console)
     }
 }

@@ -6,7 +6,7 @@ use clap::{ArgAction, Args};
 
 use super::console::Console;
 use super::editing::{Batch, Source};
-use super::{Common, Stop, Verdict, input};
+use super::{Common, Stop, Verdict};
 use crate::jsonc;
 use crate::map::Map;
 
@@ -37,14 +37,11 @@ pub(super) struct Patch {
 impl Patch {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         let (source, maps) = Source::split(self.patch.as_deref(), &self.arguments, "patch")?;
-        let inputs: Vec<PathBuf> =
-            source.path().into_iter().chain(&common.layout).cloned().collect();
-        input::one_stdin(inputs.iter().chain(maps))?;
-        self.batch.mode.accept(maps)?;
-
         console.step = "operation";
-        let patch = source.parse(jsonc::Patch::parse)?.with_comments(self.keep_comments);
-        let script = |map: &mut Map, _: &_| Ok(map.patch(&patch).map(drop)?);
-        self.batch.mode.run(self.batch.migration(maps, inputs, common)?, &script, &[], console)
+        let prepare = || {
+            let patch = source.parse(jsonc::Patch::parse)?.with_comments(self.keep_comments);
+            Ok(move |map: &mut Map, _: &_| Ok(map.patch(&patch).map(drop)?))
+        };
+        self.batch.run(maps, &Vec::from_iter(source.path().cloned()), prepare, common, console)
     }
 }

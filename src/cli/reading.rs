@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::console::{BOLD, Console};
-use super::input::{self, Walk};
+use super::input::Walk;
 use super::listing::Listing;
 use super::{Common, Stop, Verdict, json};
 use crate::diagnostic::{Diagnostic, Error, printable};
@@ -66,9 +66,7 @@ impl Maps {
         console: &mut Console,
         mut ask: impl FnMut(&Map, &mut Answers<'_>) -> Result<(), Error>,
     ) -> Result<Verdict, Stop> {
-        input::one_stdin(self.paths.iter().chain(&common.layout))?;
-        let mut migration = self.walk.migration(&self.paths, common.lookup(None)?)?;
-        migration.inputs.extend(common.layout.clone());
+        let migration = self.walk.migration(&self.paths, &[], None, common)?;
         let files = migration.find()?;
         let is_one_of_many = files.len() != 1 || self.paths.iter().any(|path| path.is_dir());
 

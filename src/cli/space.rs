@@ -7,7 +7,8 @@ use clap::{Args, Subcommand};
 
 use super::console::Console;
 use super::editing::{Batch, words};
-use super::{Common, Stop, Verdict, input};
+use super::input::{self, numbers};
+use super::{Common, Stop, Verdict};
 use crate::diagnostic::Error;
 use crate::edit::{Axis, Edit, Pivot, Target};
 use crate::map::Map;
@@ -20,7 +21,7 @@ pub(super) enum Space {
     #[command(after_help = "Example:\n  dhmap translate harbor.dh-map pier gate --by -2,0,0.5")]
     Translate {
         /// The offset, in meters
-        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
+        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
         by: Vector,
         #[command(flatten)]
         selection: Selection,
@@ -29,7 +30,7 @@ pub(super) enum Space {
     #[command(after_help = "Example:\n  dhmap rotate a.dh-map pier --by 0,90,0 --about pier")]
     Rotate {
         /// The degrees about each axis; Z is applied first, and X last
-        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
+        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>)]
         by: Vector,
         #[command(flatten)]
         about: About,
@@ -126,7 +127,7 @@ pub(super) struct About {
 #[derive(Debug, Args)]
 pub(super) struct Offset {
     /// How far a copy stands from its original, in meters
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector, default_value = "0,0,0")]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>, default_value = "0,0,0")]
     offset: Vector,
 }
 
@@ -144,28 +145,14 @@ pub(super) struct Place {
     after: Option<String>,
 }
 
-/// PowerShell may pass `1,2,3` on as `1 2 3`, and people paste `[1, 2, 3]` from a map.
-fn numbers(text: &str) -> Option<Vec<f64>> {
-    let text = text.trim_matches(['[', ']', ' ']);
-    let words = text.split(if text.contains(',') { ',' } else { ' ' });
-    words.map(|word| word.trim().parse().ok().filter(|it: &f64| it.is_finite())).collect()
-}
-
-fn vector(text: &str) -> Result<Vector, &'static str> {
-    let three = numbers(text).and_then(|numbers| numbers.try_into().ok());
-    three.ok_or("give three numbers with commas between, such as 2,0,-1.5")
-}
-
 fn one_or_three(text: &str) -> Result<Vector, &'static str> {
-    match numbers(text).as_deref() {
-        Some([one]) => Ok([*one; 3]),
-        _ => vector(text).map_err(|_| "give one number such as 1.5, or three such as 2,1,1.5"),
-    }
+    let three = numbers(text).map(|[one]| [one; 3]).or_else(|_| numbers(text));
+    three.map_err(|_| "give one number such as 1.5, or three such as 2,1,1.5")
 }
 
 impl About {
     fn pivot(self) -> Pivot {
-        vector(&self.about).map_or(Pivot::Record(self.about), Pivot::Point)
+        numbers(&self.about).map_or(Pivot::Record(self.about), Pivot::Point)
     }
 }
 
@@ -208,7 +195,7 @@ impl Space {
         };
         edit.validate().map_err(Error::from)?;
         let script = |map: &mut Map, _: &_| Ok(map.apply([&edit]).map(drop)?);
-        selection.batch.run(selection.map, inputs, &script, common, console)
+        selection.batch.run(&[selection.map], &inputs, || Ok(script), common, console)
     }
 }
 

@@ -1,15 +1,13 @@
 //! Each format's own options, and how its source is read.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::{Shared, pair};
 use crate::cli::Stop;
-use crate::cli::input::{self, STDIN_NAME, is_stdin};
-use crate::diagnostic::{Error, choices};
-use crate::file::TextFile;
+use crate::cli::input::{self, is_stdin, numbers};
+use crate::diagnostic::choices;
 use crate::import::structured_3d::{Collider, Probe, Response};
 use crate::import::zero::{Body, Rounding};
 use crate::import::{Collision, Heightmap, Importer, Terrain};
@@ -93,12 +91,6 @@ pub(super) struct Grid {
     tile: usize,
 }
 
-fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-    numbers.ok_or_else(|| format!("it needs {N} numbers with commas between"))
-}
-
 fn response(text: &str) -> Result<(String, Response), String> {
     let (channel, word) = pair(text)?;
     let hint = choices(&word, &["block", "overlap", "ignore"]);
@@ -119,13 +111,7 @@ impl Format {
 
     pub(super) fn read(&self, importer: &Importer) -> Result<Collision, Stop> {
         let source = self.shared().source.as_path();
-        let name = if is_stdin(source) { Path::new(STDIN_NAME) } else { source };
-        let bytes = || -> Result<Vec<u8>, Error> {
-            match is_stdin(source) {
-                true => TextFile::drain(name, io::stdin().lock(), 0),
-                false => TextFile::read_bytes(source),
-            }
-        };
+        let bytes = || input::read_bytes(source);
         let collision = match self {
             Self::Unity { .. } if is_stdin(source) => {
                 let message = "a Unity scene is read from its file, to find its project";
@@ -149,7 +135,7 @@ impl Format {
                 importer.zero(&input::parse(source, Body::parse_list)?, rounding)
             }
         };
-        Ok(collision.map_err(|error| error.in_file(name))?)
+        Ok(collision.map_err(|error| error.in_file(input::name(source)))?)
     }
 }
 

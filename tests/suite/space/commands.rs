@@ -61,7 +61,7 @@ fn records_go_into_a_group_and_out_again_and_into_another_map() {
 fn a_slip_is_named_and_nothing_is_written() {
     let sandbox = yard();
     run(&sandbox, "translate a.dh-map --by 1,0,0").exits(2).says("name a record");
-    run(&sandbox, "translate a.dh-map wall --by 1,5,0,0").exits(2).says("three numbers");
+    run(&sandbox, "translate a.dh-map wall --by 1,5,0,0").exits(2).says("3 numbers");
     run(&sandbox, "translate a.dh-map wall lump --by 1,0,0 -w")
         .exits(1)
         .says("did you mean `lamp`?");
