@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::Address;
 use crate::jsonc::Items;
 use crate::map::{Map, Owner};
-use crate::syntax::tokens;
+use crate::syntax::comments_in;
 use crate::text::{TextEdit, splice};
 use crate::value::{Naming, Node, NodeId, Slot, Word, same};
 use crate::writer::Writer;
@@ -89,9 +89,7 @@ fn copied([was, now]: [Node<'_>; 2]) -> Option<TextEdit> {
 /// comment or the two are indented differently.
 fn fitting(values: [Node<'_>; 2], range: Range<usize>, new: String) -> Option<TextEdit> {
     let (start, old) = (range.start, values[1].source.buffer.slice(range));
-    let comments = |text| {
-        HashSet::from_iter(tokens(text).filter(|it| it.0.is_comment()).map(|it| &text[it.1]))
-    };
+    let comments = |text| HashSet::from_iter(comments_in(text).map(|range| &text[range]));
     let [was, now] = values.map(|it| move || it.source.indent_at(it.start()));
     let fits = (!old.contains('/') || comments(&old).is_subset(&comments(&new)))
         && (!new.contains(['\n', '\r']) || was() == now());
@@ -281,16 +279,18 @@ fn put_item(
             let texts = gaps(indexes);
             texts[usize::from(!differ(&texts))].to_string()
         };
+        let item =
+            |list: Node<'_>, at| Some(list.source.buffer.slice(list.item_span(at)?).to_string());
         let stretch = |[backs, ons]: [usize; 2]| {
             let mut new = String::new();
             for step in (1..=backs).rev() {
-                new.extend([gap(back(step)), list.item(at - step)?.text().into()]);
+                new.extend([gap(back(step)), item(list, at - step)?]);
             }
             let [saved_before, _] = gaps(back(0));
             new += &if now.is_some() { gap(back(0)) } else { saved_before.into() };
-            new.extend([was.text(), gaps(on(0))[0].clone()]);
+            new.extend([item(old_list, old)?, gaps(on(0))[0].to_string()]);
             for step in 0..ons {
-                new.extend([list.item(after + step)?.text().into(), gap(on(step + 1))]);
+                new.extend([item(list, after + step)?, gap(on(step + 1))]);
             }
             fitting([old_list, list], list.gap(at - backs).start..list.gap(after + ons).end, new)
         };
