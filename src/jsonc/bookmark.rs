@@ -2,8 +2,10 @@
 //!
 //! Python's views are made of these. They are hidden, and no part of what a release promises.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::transaction::Remark;
 use super::{Document, ValueRef};
 use crate::diagnostic::Diagnostic;
 use crate::text::{Pin, Pins};
@@ -33,19 +35,30 @@ pub struct Bookmark(Pin);
 
 /// Has a lock, so that a reader can bookmark what it finds.
 #[derive(Debug, Default)]
-pub(super) struct Bookmarks(Mutex<Pins>);
+pub(super) struct Bookmarks(Mutex<Table>);
+
+#[derive(Debug, Clone, Default)]
+struct Table {
+    pins: Pins,
+    /// The offsets that pins had before they were moved, for the journal, to which a reader cannot write.
+    unnoted: Vec<(Pin, Option<usize>)>,
+}
 
 /// The bookmarks of a value that moves, each with the number of its value in the order of the text.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Carried(Vec<(Pin, usize)>);
 
 impl Bookmarks {
-    fn lock(&self) -> MutexGuard<'_, Pins> {
+    fn lock(&self) -> MutexGuard<'_, Table> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn get_mut(&mut self) -> &mut Pins {
+    fn get_mut(&mut self) -> &mut Table {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn pins(&mut self) -> &mut Pins {
+        &mut self.get_mut().pins
     }
 }
 
@@ -59,13 +72,19 @@ impl ValueRef<'_> {
     /// Its bookmark, which is the same each time.
     #[doc(hidden)]
     pub fn bookmark(self) -> Bookmark {
-        Bookmark(self.document.bookmarks.lock().pin(self.node.start()))
+        let (document, mut table) = (self.document, self.document.bookmarks.lock());
+        let address = document.source.outline.start(self.node.id().value);
+        Bookmark(table.pins.at(address).unwrap_or_else(|| {
+            let pin = Pin::new();
+            document.move_pin(&mut table, pin, Some(address));
+            pin
+        }))
     }
 
     /// Ends its bookmark and those of the values inside it, as if it were a new value.
     #[doc(hidden)]
     pub fn end_bookmarks(self) {
-        self.document.bookmarks.lock().clear(self.range());
+        self.document.end_bookmarks_in(self.range());
     }
 }
 
@@ -73,7 +92,8 @@ impl Document {
     /// The value that has this bookmark, unless it is gone.
     #[doc(hidden)]
     pub fn bookmarked(&self, Bookmark(pin): Bookmark) -> Option<ValueRef<'_>> {
-        let (offset, mut node) = (self.bookmarks.lock().offset_of(pin)?, self.root());
+        let address = self.bookmarks.lock().pins.address_of(pin)?;
+        let (offset, mut node) = (self.buffer().offset_of(address), self.root());
         while node.start() != offset {
             node = node.item(node.index_at(offset))?;
         }
@@ -86,16 +106,41 @@ impl Document {
         slot: Option<Slot>,
         is_another: impl FnOnce(Node<'_>) -> bool,
     ) -> Result<(), Diagnostic> {
-        let mut pins = self.bookmarks.lock();
-        if !pins.is_empty() && is_another(self.value_at(slot)?) {
-            pins.clear(self.value_at(slot)?.span());
+        let has_any = !self.bookmarks.lock().pins.is_empty();
+        if has_any && is_another(self.value_at(slot)?) {
+            self.end_bookmarks_in(self.value_at(slot)?.span());
         }
         Ok(())
     }
 
+    fn end_bookmarks_in(&self, range: Range<usize>) {
+        let mut table = self.bookmarks.lock();
+        for (pin, _) in table.pins.within(self.buffer(), range) {
+            self.move_pin(&mut table, pin, None);
+        }
+    }
+
+    fn move_pin(&self, table: &mut Table, pin: Pin, address: Option<u32>) {
+        let old = table.pins.put(pin, address);
+        if self.journal.is_open() {
+            table.unnoted.push((pin, old.map(|old| self.buffer().offset_of(old))));
+        }
+    }
+
+    /// Ends the bookmarks on bytes that are about to go, and tells the journal of every bookmark that
+    /// has moved, while the offsets still hold.
+    pub(super) fn note_bookmarks(&mut self, going: Range<usize>) {
+        if !self.bookmarks.pins().is_empty() {
+            self.end_bookmarks_in(going);
+        }
+        for (pin, offset) in self.bookmarks.get_mut().unnoted.drain(..) {
+            self.journal.note(Remark::Bookmark { pin, offset });
+        }
+    }
+
     /// The bookmarks in a value that is about to move.
     pub(super) fn lift_bookmarks(&self, value: Node<'_>) -> Carried {
-        let marked = self.bookmarks.lock().within(value.span());
+        let marked = self.bookmarks.lock().pins.within(self.buffer(), value.span());
         let starts = if marked.is_empty() { Vec::new() } else { starts(value) };
         let number = |(pin, offset)| Some((pin, starts.binary_search(&offset).ok()?));
         Carried(marked.into_iter().filter_map(number).collect())
@@ -105,7 +150,8 @@ impl Document {
     pub(super) fn put_bookmarks(&mut self, value: NodeId, Carried(carried): &Carried) {
         let starts = if carried.is_empty() { Vec::new() } else { starts(self.node(value)) };
         for &(pin, number) in carried {
-            self.bookmarks.get_mut().put(pin, starts.get(number).copied());
+            let address = starts.get(number).map(|start| self.buffer().address_at(*start));
+            self.move_pin(&mut self.bookmarks.lock(), pin, address);
         }
     }
 }
@@ -119,4 +165,69 @@ fn starts(value: Node<'_>) -> Vec<usize> {
     let mut starts = Vec::new();
     walk(value, &mut starts);
     starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    /// The model is the array itself, as the bookmark of each element. All elements are alike, so that
+    /// the text cannot tell which is which.
+    fn edit_at_random(
+        document: &mut Document,
+        model: &mut Vec<Option<Bookmark>>,
+        random: &mut fastrand::Rng,
+        depth: u8,
+    ) {
+        for _ in 0..random.usize(1..5) {
+            let (at, to) = (random.usize(..model.len()), random.usize(..model.len()));
+            let pointer = format!("/{at}");
+            match random.u8(..6) {
+                0 => {
+                    let bookmark = document.value(&pointer).unwrap().unwrap().bookmark();
+                    assert_eq!(*model[at].get_or_insert(bookmark), bookmark);
+                }
+                1 if model.len() < 6 => {
+                    document.insert(&pointer, &[0]).unwrap();
+                    model.insert(at, None);
+                }
+                2 if model.len() > 2 => {
+                    document.remove(&pointer).unwrap();
+                    model.remove(at);
+                }
+                3 => {
+                    document.move_value(&pointer, &format!("/{to}")).unwrap();
+                    let moved = model.remove(at);
+                    model.insert(to, moved);
+                }
+                _ if depth < 3 => {
+                    let (before, is_kept) = (model.clone(), random.bool());
+                    let outcome = document.all_or_none(|document| {
+                        edit_at_random(document, model, random, depth + 1);
+                        is_kept.then_some(()).ok_or(Error::from(Diagnostic::read_back("refused")))
+                    });
+                    if outcome.is_err() {
+                        *model = before;
+                    }
+                }
+                _ => {}
+            }
+            let found = document.root().items().map(|item| {
+                let address = document.buffer().address_at(item.start());
+                document.bookmarks.lock().pins.at(address).map(Bookmark)
+            });
+            assert_eq!(Vec::from_iter(found), *model);
+        }
+    }
+
+    #[test]
+    fn bookmarks_stay_with_their_values_through_edits_and_refusals() {
+        let mut random = fastrand::Rng::with_seed(16);
+        let (mut document, mut model) =
+            (Document::parse("[[0], [0], [0]]").unwrap(), vec![None; 3]);
+        for _ in 0..1000 {
+            edit_at_random(&mut document, &mut model, &mut random, 0);
+        }
+    }
 }

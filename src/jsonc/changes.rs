@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::syntax::tokens;
+use crate::syntax::comments_in;
 use crate::text::{TextEdit, splice, unified_diff};
 
 /// The result of an edit or a batch of them.
@@ -50,7 +50,7 @@ impl Changes {
                 let next = edits.partition_point(|edit| edit.range().end < comment.start);
                 edits.get(next).is_some_and(|edit| edit.start <= comment.end)
             };
-            Vec::from_iter(comments(text).filter(is_edited))
+            Vec::from_iter(comments_in(text).filter(is_edited))
         };
         // A comment of several lines may have been indented.
         let words = |comment: &str| String::from_iter(comment.split_whitespace());
@@ -96,10 +96,6 @@ impl Changes {
         crate::diagnostic::locate(&mut found, old_text);
         found
     }
-}
-
-fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
-    tokens(text).filter(|(kind, _)| kind.is_comment()).map(|(_, range)| range)
 }
 
 /// A comment that an edit deleted.

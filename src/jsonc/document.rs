@@ -9,7 +9,6 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::bookmark::Bookmarks;
-use super::comment_ids::CommentIds;
 use super::copies::CopyBudget;
 use super::list::{CommentRuns, Reach};
 use super::pointer::{Occupant, Pointer};
@@ -18,7 +17,7 @@ use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::style::{Line, LineHabits, Pen, Place, Style, columns};
 use crate::syntax::too_large;
-use crate::text::{Buffer, Journal, TextEdit, splice};
+use crate::text::{Buffer, Journal, Pins, TextEdit, splice};
 use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
 
 /// Replaced text is kept until it outweighs the document by this much.
@@ -61,7 +60,8 @@ const WASTE_ALLOWED: usize = 1 << 20;
 pub struct Document {
     pub(super) source: Source,
     pub(super) journal: Journal<Remark>,
-    pub(super) comment_ids: CommentIds,
+    /// The comments that the open transaction has written again.
+    pub(super) moved_comments: Pins,
     pub(super) copies: CopyBudget,
     pub(super) lines: LineHabits,
     pub(super) comment_runs: CommentRuns,
@@ -84,13 +84,13 @@ impl Document {
 
     /// Opens a text that the caller keeps too, without a copy.
     pub(crate) fn share(text: Arc<String>) -> Result<Self, Error> {
-        let (journal, comment_ids, copies, lines, comment_runs, bookmarks, style, identity_keys) =
+        let (journal, moved_comments, copies, lines, comment_runs, bookmarks, style, identity_keys) =
             Default::default();
         let source = Source::parse(text)?;
         Ok(Self {
             source,
             journal,
-            comment_ids,
+            moved_comments,
             copies,
             lines,
             comment_runs,
@@ -291,10 +291,10 @@ impl Document {
     /// of the text comes through here, so whatever is derived from it is told.
     pub(super) fn splice(&mut self, range: Range<usize>, text: &str) -> Result<u32, Diagnostic> {
         let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
+        self.note_bookmarks(range.clone());
         let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
         self.lines.follow(start, &old);
         self.comment_runs.follow(&range, text.len());
-        self.bookmarks.get_mut().splice(range, text.len());
         let edit = TextEdit { start, old, new: text.to_owned() };
         self.unaligned.extend((self.style == Style::Aligned).then(|| edit.clone()));
         self.journal.edited(edit);
@@ -340,7 +340,9 @@ impl Document {
         let is_due =
             self.buffer().waste() > WASTE_ALLOWED + self.buffer().len().min(Buffer::ADDRESSES / 8);
         if is_due {
-            self.comment_ids.readdress(&self.source.buffer);
+            for pins in [&mut self.moved_comments, self.bookmarks.pins()] {
+                pins.readdress(&self.source.buffer, |_| {});
+            }
             self.reload(self.text())?;
         }
         Ok(is_due)

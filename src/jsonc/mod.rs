@@ -3,13 +3,13 @@
 mod assign;
 mod bookmark;
 mod changes;
-mod comment_ids;
 mod comments;
 mod copies;
 mod document;
 mod json;
 mod list;
 mod literal;
+mod moved_comments;
 mod patch;
 mod pointer;
 mod query;

@@ -5,11 +5,7 @@ use foldhash::HashMap;
 use super::copies::CopyBudget;
 use super::{Changes, Document, DroppedComment};
 use crate::diagnostic::{Diagnostic, Error, locate};
-use crate::text::{Entry, Note, TextEdit, Transaction, rewind_notes, splice};
-
-/// Names one comment for as long as a transaction is open.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct CommentId(pub(super) usize);
+use crate::text::{Entry, Note, Pin, Pins, TextEdit, Transaction, rewind_notes, splice};
 
 /// What the journal notes beside the edits.
 #[derive(Debug, Clone)]
@@ -17,9 +13,14 @@ pub(super) enum Remark {
     Warning(Diagnostic),
     /// A comment that is taken out: to be written again, or else `dropped` with this text.
     Comment {
-        comment_id: CommentId,
+        pin: Pin,
         offset: usize,
         dropped: Option<String>,
+    },
+    /// Where a bookmark was before it moved or ended. A new one was nowhere.
+    Bookmark {
+        pin: Pin,
+        offset: Option<usize>,
     },
 }
 
@@ -34,6 +35,7 @@ impl Note for Remark {
         let (warning, offset) = match self {
             Self::Warning(warning) => (Some(warning), None),
             Self::Comment { offset, .. } => (None, Some(offset)),
+            Self::Bookmark { offset, .. } => (None, offset.as_mut()),
         };
         warning.into_iter().flat_map(Note::offsets).chain(offset)
     }
@@ -45,13 +47,19 @@ fn report(edits: Vec<TextEdit>, remarks: &[Remark]) -> Changes {
     for remark in remarks {
         match remark {
             Remark::Warning(warning) => changes.warnings.push(warning.clone()),
-            Remark::Comment { comment_id, offset, dropped } => {
-                let offset = *places.entry(*comment_id).or_insert(*offset);
+            Remark::Comment { pin, offset, dropped } => {
+                let offset = *places.entry(*pin).or_insert(*offset);
                 changes.dropped.extend(dropped.clone().map(|text| DroppedComment { text, offset }));
             }
+            Remark::Bookmark { .. } => {}
         }
     }
     changes
+}
+
+fn keeps_length(edits: &[TextEdit]) -> bool {
+    let bytes = |len: fn(&TextEdit) -> usize| edits.iter().map(len).sum::<usize>();
+    bytes(|edit| edit.old.len()) == bytes(|edit| edit.new.len())
 }
 
 impl Document {
@@ -60,7 +68,7 @@ impl Document {
         if !self.journal.is_open() {
             self.copies = CopyBudget::for_text(self.buffer().len());
         }
-        self.bookmarks.get_mut().begin();
+        self.note_bookmarks(0..0);
         self.journal.begin()
     }
 
@@ -84,20 +92,20 @@ impl Document {
         if outcome.is_err() {
             self.unaligned.clear();
         }
-        let Entry { edits, notes } = self.close(transaction, outcome.is_ok());
-        let changes = report(edits, &notes);
+        let Entry { edits, notes } = self.close(transaction);
+        let mut changes = report(edits, &notes);
         if let Err(mut error) = outcome {
             rewind_notes(&changes.edits, error.diagnostics_mut());
-            // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
-            if !changes.edits.is_empty() {
-                self.comment_ids.forget_places();
-                self.reload(self.text_before(&changes.edits))?;
-            }
+            self.take_back(&changes.edits, &notes)?;
             return Err(error.located(&self.buffer().text()));
         }
-        let mut changes = self.made_smallest(changes);
+        changes.edits = splice::shrink(changes.edits);
         if self.journal.is_open() {
+            // Even edits that cancel out have moved the bytes between them.
             self.journal.push(Entry { edits: changes.edits.clone(), notes });
+        }
+        if self.cancel_out(&changes.edits) {
+            changes.edits.clear();
         }
         if changes.warnings.iter().any(|warning| warning.span().is_some()) {
             locate(&mut changes.warnings, &self.text_before(&changes.edits));
@@ -108,48 +116,60 @@ impl Document {
     /// Closes the latest transaction and keeps its work, without reading the text: the edits stay as
     /// they were made, and warnings get no lines.
     pub(crate) fn pass_on(&mut self, transaction: Transaction) -> Changes {
-        let step = self.close(transaction, true);
+        let step = self.close(transaction);
         if self.journal.is_open() {
             self.journal.push(step.clone());
         }
         report(step.edits, &step.notes)
     }
 
-    fn close(&mut self, transaction: Transaction, is_kept: bool) -> Entry<Remark> {
-        self.bookmarks.get_mut().end(is_kept);
+    /// Gives the text and the bookmarks back as they were before some edits.
+    fn take_back(&mut self, edits: &[TextEdit], remarks: &[Remark]) -> Result<(), Diagnostic> {
+        let moved = remarks.iter().rev().filter_map(|remark| match remark {
+            Remark::Bookmark { pin, offset } => Some((*pin, *offset)),
+            _ => None,
+        });
+        let first_places = HashMap::from_iter(moved);
+        first_places.keys().for_each(|pin| _ = self.bookmarks.pins().put(*pin, None));
+        // Refusals are rare, so parsing again is cheaper than keeping the outline's history.
+        if !edits.is_empty() {
+            let rewind = |offsets: &mut [usize]| splice::rewind(edits, offsets.iter_mut());
+            self.bookmarks.pins().readdress(&self.source.buffer, rewind);
+            self.moved_comments = Pins::default();
+            self.reload(self.text_before(edits))?;
+        }
+        for (pin, offset) in first_places {
+            self.bookmarks
+                .pins()
+                .put(pin, offset.map(|offset| self.source.buffer.address_at(offset)));
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, transaction: Transaction) -> Entry<Remark> {
+        self.note_bookmarks(0..0);
         self.align();
         let step = self.journal.end(transaction);
         if !self.journal.is_open() {
-            self.comment_ids.forget_places();
+            self.moved_comments = Pins::default();
         }
         step
     }
 
     /// Whether the edits that led to this text have left it as it was.
     pub(crate) fn is_unchanged_by(&self, edits: &[TextEdit]) -> bool {
-        let bytes = |len: fn(&TextEdit) -> usize| edits.iter().map(len).sum::<usize>();
-        bytes(|edit| edit.old.len()) == bytes(|edit| edit.new.len())
-            && self
-                .made_smallest(Changes { edits: edits.to_vec(), ..Changes::default() })
-                .is_empty()
-    }
-
-    /// The changes that led to this text, without what they left as it was.
-    fn made_smallest(&self, mut changes: Changes) -> Changes {
-        changes.edits = splice::shrink(changes.edits);
-        if self.cancel_out(&changes.edits) {
-            changes.edits.clear();
+        keeps_length(edits) && {
+            let edits = splice::shrink(edits.to_vec());
+            edits.is_empty() || self.cancel_out(&edits)
         }
-        changes
     }
 
     /// Whether shrunk edits leave the text as it was, as when a line goes and is written again
     /// across the line ending from where it stood.
     fn cancel_out(&self, edits: &[TextEdit]) -> bool {
         let [first, .., last] = edits else { return false };
-        let bytes = |len: fn(&TextEdit) -> usize| edits.iter().map(len).sum::<usize>();
         let shifts = first.old.is_empty() || first.new.is_empty();
-        if !shifts || bytes(|edit| edit.old.len()) != bytes(|edit| edit.new.len()) {
+        if !shifts || !keeps_length(edits) {
             return false;
         }
         let now = self.buffer().slice(first.start..last.range().end);

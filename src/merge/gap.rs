@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 use super::rows::Rows;
 use super::versions::{Side, Versions};
 use crate::matching::origins;
-use crate::syntax::{Kind, tokens};
+use crate::syntax::{Gap, Kind, Token, comments_in};
 
 /// The text in each version that has it.
 pub(super) type Texts<'a> = Versions<Option<&'a str>>;
@@ -26,7 +26,6 @@ pub(super) enum Near {
 pub(super) type Settle<'a> = &'a mut dyn FnMut(Near, Texts<'_>) -> Side;
 
 /// A gap in parts, which different sides can change.
-#[derive(Default)]
 struct Parts<'a> {
     /// Up to the comma or the colon, if that comes before any comment.
     separator: &'a str,
@@ -34,21 +33,27 @@ struct Parts<'a> {
     line_end: &'a str,
     /// The further lines, each after the ending of the one before. The next value is on the last.
     lines: Vec<(&'a str, &'a str)>,
+    /// Whether the separator leads the last line. `None` if it is among the comments.
+    is_separator_last: Option<bool>,
 }
 
 impl<'a> Parts<'a> {
-    fn of(gap: &'a str) -> Self {
-        let mut leading =
-            tokens(gap).take_while(|(kind, _)| !kind.is_comment() && *kind != Kind::Newline);
-        let split = leading.find(|(kind, _)| is_separator(*kind)).map_or(0, |(_, range)| range.end);
-        let (mut lines, mut end) = (Vec::new(), gap.len());
-        let endings: Vec<_> = tokens(gap).filter(|(kind, _)| *kind == Kind::Newline).collect();
-        for (_, ending) in endings.into_iter().rev() {
-            lines.push((&gap[ending.clone()], &gap[ending.end..end]));
+    fn of(text: &'a str) -> Self {
+        let gap = Gap::of(text);
+        let mut leading = gap.tokens.iter().take_while(|it| !it.is_comment() && !it.is_newline());
+        let split = leading.find(|it| is_separator(it)).map_or(0, |separator| separator.end);
+        let (mut lines, mut end) = (Vec::new(), text.len());
+        for ending in gap.tokens.iter().rev().filter(|it| it.is_newline()) {
+            lines.push((&text[ending.range()], &text[ending.end..end]));
             end = ending.start;
         }
         lines.reverse();
-        Self { separator: &gap[..split], line_end: &gap[split..end], lines }
+        let later = gap.tokens.iter().position(|it| it.start >= split && is_separator(it));
+        let is_separator_last = match later {
+            Some(index) => gap.last_line().filter(|line| *line <= index).map(|_| true),
+            None => Some(false),
+        };
+        Self { separator: &text[..split], line_end: &text[split..end], lines, is_separator_last }
     }
 
     fn last_line(&self) -> Option<&'a str> {
@@ -63,17 +68,10 @@ impl<'a> Parts<'a> {
     fn whole_lines(&self) -> &[(&'a str, &'a str)] {
         self.lines.split_last().map_or(&[], |(_, whole)| whole)
     }
-
-    /// Whether the separator leads the last line. `None` if it is among the comments.
-    fn is_separator_last(&self) -> Option<bool> {
-        let holds = |text: &str| tokens(text).any(|(kind, _)| is_separator(kind));
-        let is_amid = holds(self.line_end) || self.whole_lines().iter().any(|(_, it)| holds(it));
-        (!is_amid).then(|| self.last_line().is_some_and(holds))
-    }
 }
 
-fn is_separator(kind: Kind) -> bool {
-    matches!(kind, Kind::Comma | Kind::Colon)
+fn is_separator(token: &Token) -> bool {
+    matches!(token.kind, Kind::Comma | Kind::Colon)
 }
 
 /// The comments in a text, less the line endings and the indentation inside them, which are layout.
@@ -82,8 +80,7 @@ pub(super) fn comments(text: &str) -> Vec<String> {
         let lines = comment.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
         Vec::from_iter(lines).join("\n")
     };
-    let comments = tokens(text).filter(|(kind, _)| kind.is_comment());
-    comments.map(|(_, range)| words(&text[range])).collect()
+    comments_in(text).map(|range| words(&text[range])).collect()
 }
 
 /// The words of each line that lies wholly in a gap.
@@ -103,8 +100,8 @@ pub(super) fn merge<'a>(texts: Texts<'a>, settle: Settle<'_>) -> Cow<'a, str> {
     }
     let parts = texts.map(|text| Parts::of(text.unwrap_or_default()));
     let [ours, theirs] =
-        Side::BOTH.map(|side| parts[side].last_line().and(parts[side].is_separator_last()));
-    let is_base_alike = parts.base.lines.is_empty() || parts.base.is_separator_last() == ours;
+        Side::BOTH.map(|side| parts[side].last_line().and(parts[side].is_separator_last));
+    let is_base_alike = parts.base.lines.is_empty() || parts.base.is_separator_last == ours;
     if ours.is_none() || ours != theirs || !is_base_alike {
         return texts[choose(texts, Near::Next, settle)].unwrap_or_default().into();
     }

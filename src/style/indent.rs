@@ -1,15 +1,13 @@
 //! The habit of indentation near a place, which need not be the whole file's.
 
-use super::spacing;
-use crate::syntax::{Kind, tokens};
+use super::spacing::{self, LONGEST_GAP};
+use crate::syntax::Kind;
 use crate::value::Node;
 
 /// So many items above a new one are asked how they are indented.
 const MOST_ASKED: usize = 32;
 /// A wider step lines something up, and is no unit.
 const WIDEST_UNIT: usize = 8;
-/// A longer gap is a pile of comments.
-const LONGEST_GAP: usize = 1024;
 
 /// The indentation of an item, if it starts a line. Comments and a comma ahead of it do not count.
 fn of_item(list: Node<'_>, index: usize) -> Option<String> {
@@ -17,9 +15,7 @@ fn of_item(list: Node<'_>, index: usize) -> Option<String> {
     if gap.len() > LONGEST_GAP {
         return spacing::starts_line(list, index).then(|| list.source.indent_at(gap.end));
     }
-    let text = list.source.buffer.slice(gap);
-    let (_, newline) = tokens(&text).filter(|(kind, _)| *kind == Kind::Newline).last()?;
-    Some(text[newline.end..].chars().take_while(|c| matches!(c, ' ' | '\t')).collect())
+    list.read_gap(index).indent().map(str::to_owned)
 }
 
 /// The indentation for a new item at `index`: that of the nearest item above it that starts a line,

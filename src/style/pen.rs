@@ -275,7 +275,7 @@ impl<'p, 'a> Pen<'p, 'a> {
     /// Whether a new object follows an element that has each member on a line of its own.
     fn follows_expanded_object(&self, new: Node<'_>) -> bool {
         self.previous_element(new).is_some_and(|it| {
-            it.len() > 0 && (0..=it.len()).all(|gap| spacing::has_line_break(it, gap))
+            it.len() > 0 && (0..=it.len()).all(|gap| it.read_gap(gap).has(Kind::Newline))
         })
     }
 

@@ -1,10 +1,12 @@
-//! Reads the space around the items of a value that the file already has.
+//! The space around the items of a value that the file already has.
+//!
+//! A habit is voted on by hundreds of values. So where only the space just before a value matters, this
+//! looks at those few bytes. Every other question goes to the value's [`Gap`](crate::syntax::Gap).
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::Line;
-use crate::syntax::{self, Kind, tokens};
+use crate::syntax::{Kind, Token, is_blank};
 use crate::value::{Member, Node};
 
 /// What stands before an item or a closing bracket.
@@ -48,6 +50,9 @@ impl Spacing {
         }
     }
 }
+
+/// A longer gap is a pile of comments, and shows no habit.
+pub(super) const LONGEST_GAP: usize = 1024;
 
 const BLANKS: &[u8] = b" \t";
 const SPACE: &[u8] = b" \t\n\r";
@@ -100,40 +105,25 @@ pub(super) fn around_colon(member: Member<'_>) -> Option<(bool, Spacing)> {
 }
 
 pub(super) fn has_trailing_comma(list: Node<'_>) -> bool {
-    let gap = list.source.buffer.slice(list.gap(list.len()));
-    gap.contains(',') && tokens(&gap).any(|(kind, _)| kind == Kind::Comma)
+    list.read_gap(list.len()).has(Kind::Comma)
 }
 
 /// The blank line between an item and the one before it, if there is one: the space that is on it.
 /// A gap with a banner, or in which blank lines set a heading apart, shows no habit.
 pub(super) fn blank_line(list: Node<'_>, index: usize) -> Option<Option<String>> {
-    /// A longer gap is a pile of comments.
-    const LONGEST_GAP: usize = 1024;
-    let text =
-        list.source.buffer.slice(Some(list.gap(index)).filter(|gap| gap.len() <= LONGEST_GAP)?);
-    if matches!(text.trim_matches(|sign| !matches!(sign, '\n' | '\r')), "\n" | "\r\n") {
+    let gap = (list.gap(index).len() <= LONGEST_GAP).then(|| list.read_gap(index))?;
+    if gap.whole_lines().next().is_none() {
         return Some(None);
     }
-    let all: Vec<_> = tokens(&text).collect();
-    let lines: Vec<_> = all.split_inclusive(|(kind, _)| *kind == Kind::Newline).skip(1).collect();
-    let is_banner =
-        |(kind, range): &(Kind, Range<usize>)| syntax::is_banner(*kind, &text[range.clone()]);
-    if lines.iter().copied().flatten().any(is_banner) {
+    if gap.below_first_line()?.iter().any(Token::is_banner) {
         return None;
     }
-    let space = |line: &[(Kind, Range<usize>)]| match line {
-        [(Kind::Newline, _)] => Some(""),
-        [(Kind::Space, space), (Kind::Newline, _)] => Some(&text[space.clone()]),
-        _ => None,
-    };
-    let runs = lines.chunk_by(|a, b| space(a).is_some() && space(b).is_some());
-    let mut blanks = runs.filter_map(|run| space(run[0]));
-    Some(blanks.next().map(str::to_owned)).filter(|_| blanks.next().is_none())
-}
-
-/// Whether a line ends, outside comments, between an item and the one before it.
-pub(super) fn has_line_break(list: Node<'_>, index: usize) -> bool {
-    tokens(&list.source.buffer.slice(list.gap(index))).any(|(kind, _)| kind == Kind::Newline)
+    let lines = Vec::from_iter(gap.whole_lines().map(|line| &gap.tokens[line]));
+    let runs = lines.chunk_by(|a, b| is_blank(a) && is_blank(b));
+    let mut blanks = runs.map(|run| run[0]).filter(|line| is_blank(line));
+    let space =
+        |line: &[Token]| if line[0].is_space() { line[0].text().to_owned() } else { String::new() };
+    Some(blanks.next().map(space)).filter(|_| blanks.next().is_none())
 }
 
 fn read<'t>(list: Node<'_>, before: &'t str) -> (&'t str, Spacing) {

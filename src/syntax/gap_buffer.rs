@@ -6,13 +6,13 @@
 use std::ops::{Index, Range};
 
 #[derive(Debug, Clone)]
-pub(super) struct GapList<T> {
+pub(super) struct GapBuffer<T> {
     slots: Vec<T>,
     /// The slots that hold no item.
     gap: Range<usize>,
 }
 
-impl<T: Copy> GapList<T> {
+impl<T: Copy> GapBuffer<T> {
     pub(super) fn new(items: Vec<T>) -> Self {
         Self { gap: items.len()..items.len(), slots: items }
     }
@@ -48,7 +48,7 @@ impl<T: Copy> GapList<T> {
     }
 }
 
-impl<T: Copy> Index<usize> for GapList<T> {
+impl<T: Copy> Index<usize> for GapBuffer<T> {
     type Output = T;
 
     #[inline]
@@ -64,7 +64,7 @@ mod tests {
     #[test]
     fn it_agrees_with_a_vec() {
         let mut model: Vec<usize> = (0..20).collect();
-        let mut list = GapList::new(model.clone());
+        let mut list = GapBuffer::new(model.clone());
         for step in 0..500 {
             let start = step * 7919 % (model.len() + 1);
             let old = start..(start + step % 3).min(model.len());

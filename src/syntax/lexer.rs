@@ -88,6 +88,12 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
     tokens_of(text.as_bytes())
 }
 
+/// Where the comments of `text` are.
+pub(crate) fn comments_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let all = tokens(if text.contains('/') { text } else { "" });
+    all.filter(|(kind, _)| kind.is_comment()).map(|(_, range)| range)
+}
+
 fn tokens_of(text: &[u8]) -> impl Iterator<Item = (Kind, Range<usize>)> {
     let lexemes = Lexeme::lexer(text).spanned();
     lexemes.map(|(lexeme, range)| (lexeme.map_or(Kind::Error, |Lexeme::Token(kind)| kind), range))

@@ -18,7 +18,8 @@
 mod banner;
 mod block;
 mod fault;
-mod gap_list;
+mod gap;
+mod gap_buffer;
 mod key_table;
 mod kind;
 mod lexer;
@@ -31,9 +32,10 @@ mod tree;
 
 pub(crate) use banner::is_banner;
 pub(crate) use fault::too_large;
+pub(crate) use gap::{Gap, Token, is_blank};
 pub(crate) use key_table::{Candidates, KeyTable};
 pub use kind::Kind;
-pub(crate) use lexer::tokens;
+pub(crate) use lexer::{comments_in, tokens};
 pub(crate) use nodes::{Filler, ListNode};
 pub(crate) use outline::{Entries, Entry, Outline, ValueId};
 pub(crate) use scalar::{number_at, scalar_at, string_at, unescape};

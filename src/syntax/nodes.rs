@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use rowan::NodeOrToken;
+use rowan::{GreenToken, NodeOrToken};
 
 use super::kind::KINDS;
 use super::{Kind, Tree};
@@ -59,7 +59,7 @@ pub(crate) struct ItemNode {
 
 /// A comma, a colon, space or a comment.
 #[derive(Debug, Clone)]
-pub(crate) struct Filler(rowan::SyntaxToken<Jsonc>);
+pub(crate) struct Filler(GreenToken);
 
 impl ListNode {
     /// `None` unless the text is valid, and starts with a list.
@@ -97,8 +97,12 @@ impl ListNode {
 }
 
 impl Filler {
+    pub(super) fn new(kind: Kind, text: &str) -> Self {
+        Self(GreenToken::new(rowan::SyntaxKind(kind as u16), text))
+    }
+
     pub(crate) fn kind(&self) -> Kind {
-        KINDS[usize::from(self.0.kind())]
+        KINDS[usize::from(self.0.kind().0)]
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -113,7 +117,7 @@ fn fillers_after(element: SyntaxElement) -> (Vec<Filler>, Option<SyntaxElement>)
         match (kind(&element), &element) {
             (Kind::CloseBrace | Kind::CloseBracket, _) => break,
             (kind, NodeOrToken::Token(token)) if !kind.is_scalar() => {
-                fillers.push(Filler(token.clone()))
+                fillers.push(Filler(token.green().to_owned()))
             }
             _ => return (fillers, Some(element)),
         }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::gap_list::GapList;
+use super::gap_buffer::GapBuffer;
 use super::parser::{self, Sink};
 use super::{KeyTable, Kind, Tag};
 use crate::diagnostic::Diagnostic;
@@ -57,7 +57,7 @@ pub(crate) struct Outline {
 
 #[derive(Debug, Clone)]
 struct Listed {
-    entries: GapList<Entry>,
+    entries: GapBuffer<Entry>,
     /// For a long object, once a key has been looked up in it.
     keys: OnceLock<Box<KeyTable>>,
 }
@@ -130,14 +130,14 @@ impl Outline {
     }
 
     #[inline(never)]
-    fn listed(&self, id: ValueId) -> &GapList<Entry> {
+    fn listed(&self, id: ValueId) -> &GapBuffer<Entry> {
         &self.listed[&id].entries
     }
 
     fn list(&mut self, id: ValueId) -> &mut Listed {
         let unlisted = (self.word(id, 2) & FLAG == 0).then(|| self.entries(id, None).collect());
         self.words[id.0 as usize + 2] |= FLAG;
-        let entries = || GapList::new(unlisted.unwrap_or_default());
+        let entries = || GapBuffer::new(unlisted.unwrap_or_default());
         self.listed
             .entry(id)
             .or_insert_with(|| Listed { entries: entries(), keys: OnceLock::new() })
@@ -181,7 +181,7 @@ impl Outline {
 #[derive(Debug, Clone)]
 pub(crate) struct Entries<'a> {
     words: &'a [u32],
-    listed: Option<&'a GapList<Entry>>,
+    listed: Option<&'a GapBuffer<Entry>>,
     /// What is left of `listed`, or else of `words`.
     rest: Range<u32>,
     is_keyed: bool,

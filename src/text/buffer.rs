@@ -99,16 +99,25 @@ impl Buffer {
         Some(address as u32)
     }
 
-    /// The text at the offsets `range`, in unbroken stretches.
-    pub(crate) fn chunks(&self, mut range: Range<usize>) -> impl Iterator<Item = &str> {
+    /// The addresses at the offsets `range`, in unbroken runs, each with the offset at which it starts.
+    pub(super) fn runs(
+        &self,
+        mut range: Range<usize>,
+    ) -> impl Iterator<Item = (Range<u32>, usize)> {
         range.end = range.end.min(self.len());
         std::iter::from_fn(move || {
-            let (run, start) = self.pieces.run_at(range.clone().next()?);
-            let address = run.start + (range.start - start) as u32;
-            let chunk = &self.at(address)[..range.len().min((run.end - address) as usize)];
-            range.start += chunk.len();
-            Some(chunk)
+            let offset = range.clone().next()?;
+            let (run, start) = self.pieces.run_at(offset);
+            let first = run.start + (offset - start) as u32;
+            let len = range.len().min((run.end - first) as usize);
+            range.start += len;
+            Some((first..first + len as u32, offset))
         })
+    }
+
+    /// The text at the offsets `range`, in unbroken stretches.
+    pub(crate) fn chunks(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
+        self.runs(range).map(|(run, _)| &self.at(run.start)[..run.len()])
     }
 
     pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, str> {

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::{Source, key_case};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::syntax::{
-    Candidates, Entries, Entry, Kind, Tag, ValueId, number_at, scalar_at, string_at, tokens,
+    Candidates, Entries, Entry, Gap, Kind, Tag, ValueId, comments_in, number_at, scalar_at,
+    string_at,
 };
 
 /// Names a value across edits, for as long as it is in the document.
@@ -205,17 +206,21 @@ impl<'a> Node<'a> {
             ..next.unwrap_or_else(|| self.span().end - 1)
     }
 
+    /// What stands in that gap.
+    pub(crate) fn read_gap(self, index: usize) -> Gap {
+        Gap::of(&self.source.buffer.slice(self.gap(index)))
+    }
+
     /// The comments inside the value, with their offsets.
     pub(crate) fn comments(self) -> Vec<(usize, String)> {
         let text = if self.is_container() { self.text() } else { "".into() };
-        let comments = tokens(if text.contains('/') { &text } else { "" })
-            .filter(|(kind, _)| kind.is_comment());
-        comments.map(|(_, range)| (self.start() + range.start, text[range].to_owned())).collect()
+        comments_in(&text)
+            .map(|range| (self.start() + range.start, text[range].to_owned()))
+            .collect()
     }
 
     pub(crate) fn has_comments(self) -> bool {
-        let text = self.text();
-        text.contains('/') && tokens(&text).any(|(kind, _)| kind.is_comment())
+        comments_in(&self.text()).next().is_some()
     }
 
     /// The first member with this key.

@@ -1,13 +1,12 @@
 //! Brings the comments of a value that was given as text to the items that it was written as.
 
-use super::attach::{Attached, Reach};
+use super::attach::{Attached, CommentPlace, Reach};
 use super::clipboard::{Clipboard, TrackedText};
-use super::comment::{CommentPlace, prose};
-use super::gap::Token;
+use super::comment::prose;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Token};
 use crate::value::{Node, NodeId, Slot};
 
 impl Document {
@@ -112,7 +111,7 @@ impl Document {
             near.filter(|it| it.is_comment()).map(prose).collect();
         tokens.retain(|token| !near.contains(&prose(token)));
         let tracked =
-            |token: &&Token| TrackedText { text: token.text().to_owned(), comment_ids: Vec::new() };
+            |token: &&Token| TrackedText { text: token.text().to_owned(), pins: Vec::new() };
         let mut lines = Vec::from_iter(tokens.iter().map(tracked));
         // A blank line keeps them apart from the item's own.
         let has_own = !lines.is_empty()

@@ -14,9 +14,8 @@
 
 use std::ops::Range;
 
-use super::gap::{Gap, Token, is_blank};
 use super::view::List;
-use crate::syntax::{self, Kind};
+use crate::syntax::{Gap, Kind, Token, is_blank};
 use crate::text::Buffer;
 
 /// Which of the comments beside an item go with it.
@@ -30,6 +29,25 @@ pub(crate) enum Reach {
     Moved,
     /// The same, less what may be a heading too: a comment that stays is never lost.
     Deleted,
+}
+
+/// Where a comment stands that belongs to a member, an element or the root.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CommentPlace {
+    /// On the lines directly above it, up to a blank line or a banner.
+    Leading,
+    /// After it, at the end of the line on which it and no other item ends.
+    Trailing,
+}
+
+impl CommentPlace {
+    pub(super) fn only(self, attached: Attached<'_>) -> Attached<'_> {
+        match self {
+            Self::Leading => Attached { behind: Vec::new(), ..attached },
+            Self::Trailing => Attached { behind: attached.behind, ..Attached::default() },
+        }
+    }
 }
 
 /// The comments beside an item, as tokens of the gaps around it.
@@ -81,34 +99,22 @@ fn at_line_end(gap: &Gap) -> Vec<&Token> {
     (0..line.len()).filter(is_wanted).map(|index| &line[index]).collect()
 }
 
-/// The gap's whole lines, as ranges of indexes. Its first line is the previous item's.
-fn whole_lines(gap: &Gap) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let ends = gap.tokens.iter().enumerate().filter(|(_, token)| token.is_newline());
-    let starts: Vec<usize> = ends.map(|(index, _)| index + 1).collect();
-    (1..starts.len()).map(move |line| starts[line - 1]..starts[line])
-}
-
 /// The indexes of the lines that lead the item after `gap`. With none, it is where its line starts.
 pub(super) fn lines_above(gap: &Gap) -> Range<usize> {
     let leads = |line: &Range<usize>| {
         let tokens = &gap.tokens[line.clone()];
-        !is_blank(tokens) && !tokens.iter().any(|it| it.kind == Kind::Comma || is_banner(it))
+        !is_blank(tokens) && !tokens.iter().any(|it| it.kind == Kind::Comma || it.is_banner())
     };
     let end = gap.last_line().unwrap_or(0);
-    whole_lines(gap).rev().take_while(leads).last().map_or(end, |line| line.start)..end
+    gap.whole_lines().rev().take_while(leads).last().map_or(end, |line| line.start)..end
 }
 
 /// The index of the first line after the gap's last banner and the blank lines below that.
 pub(super) fn below_banner(gap: &Gap) -> Option<usize> {
     let tokens = |line: &Range<usize>| &gap.tokens[line.clone()];
-    let banner = whole_lines(gap).rfind(|line| tokens(line).iter().any(is_banner))?;
-    let below = whole_lines(gap).filter(|line| line.start >= banner.end);
+    let banner = gap.whole_lines().rfind(|line| tokens(line).iter().any(Token::is_banner))?;
+    let below = gap.whole_lines().filter(|line| line.start >= banner.end);
     Some(below.take_while(|line| is_blank(tokens(line))).last().unwrap_or(banner).end)
-}
-
-/// Whether a token is a banner, if it has a line of its own.
-pub(super) fn is_banner(token: &Token) -> bool {
-    syntax::is_banner(token.kind, token.text())
 }
 
 /// A comment without its `//`, or its `/*` and `*/`.

@@ -1,16 +1,14 @@
 //! An item's text and comments, taken from one place to be written in another.
 
-use super::attach::{Attached, Reach};
-use super::comment::CommentPlace;
-use super::gap::Token;
+use super::attach::{Attached, CommentPlace, Reach};
 use super::heading;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::jsonc::bookmark::Carried;
-use crate::jsonc::transaction::CommentId;
 use crate::style::Margin;
-use crate::syntax::{Kind, is_banner, tokens};
+use crate::syntax::{Kind, Token, is_banner, tokens};
+use crate::text::Pin;
 use crate::value::{Node, Slot};
 
 /// What an insertion or a replacement writes.
@@ -24,11 +22,11 @@ pub(crate) enum Content<'a> {
     Clipboard(&'a Clipboard),
 }
 
-/// Text, and an id for each comment in it that was taken out of the document.
+/// Text, and the pin of each comment in it that was taken out of the document.
 #[derive(Debug, Clone, Default)]
 pub(in crate::jsonc) struct TrackedText {
     pub(in crate::jsonc) text: String,
-    pub(in crate::jsonc) comment_ids: Vec<CommentId>,
+    pub(in crate::jsonc) pins: Vec<Pin>,
 }
 
 impl TrackedText {
@@ -88,7 +86,7 @@ impl Document {
         let spans_lines = text.contains(['\n', '\r']);
         let indent = if spans_lines { self.source.indent_at(value.start()) } else { String::new() };
         let (value, margin) =
-            (TrackedText { text, comment_ids: Vec::new() }, Margin { indent, unit: None });
+            (TrackedText { text, pins: Vec::new() }, Margin { indent, unit: None });
         Clipboard { value, margin, is_copy: true, ..Clipboard::default() }
     }
 
@@ -149,8 +147,7 @@ impl Document {
         let (mut clipboard, inner) = (self.copy_value(value), value.comments());
         clipboard.is_copy = false;
         clipboard.bookmarks = self.lift_bookmarks(value);
-        clipboard.value.comment_ids =
-            inner.iter().map(|(offset, _)| self.lift_comment(*offset)).collect();
+        clipboard.value.pins = inner.iter().map(|(offset, _)| self.lift_comment(*offset)).collect();
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(clipboard) };
         let attached = self.attached(&list, slot, reach);
         let clipboard =
@@ -226,13 +223,13 @@ impl Clipboard {
     pub(super) fn with_comments(
         self,
         attached: &Attached<'_>,
-        mut comment_id: impl FnMut(&Token) -> Option<CommentId>,
+        mut pin: impl FnMut(&Token) -> Option<Pin>,
     ) -> Self {
         let mut tracked = |tokens: &mut dyn Iterator<Item = &Token>| {
             let mut tracked = TrackedText::default();
             for token in tokens {
                 tracked.text.push_str(token.text());
-                tracked.comment_ids.extend(token.is_comment().then(|| comment_id(token)).flatten());
+                tracked.pins.extend(token.is_comment().then(|| pin(token)).flatten());
             }
             tracked
         };

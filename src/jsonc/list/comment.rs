@@ -1,31 +1,11 @@
 //! Reads and writes the comments beside an item.
 
-use super::attach::{Attached, Reach, shares_line_end, words};
+use super::attach::{Attached, CommentPlace, Reach, shares_line_end, words};
 use super::clipboard::{Clipboard, TrackedText};
-use super::gap::Token;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Token};
 use crate::value::{Node, Slot};
-
-/// Where a comment stands that belongs to a member, an element or the root.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CommentPlace {
-    /// On the lines directly above it, up to a blank line or a banner.
-    Leading,
-    /// After it, at the end of the line on which it and no other item ends.
-    Trailing,
-}
-
-impl CommentPlace {
-    pub(super) fn only(self, attached: Attached<'_>) -> Attached<'_> {
-        match self {
-            Self::Leading => Attached { behind: Vec::new(), ..attached },
-            Self::Trailing => Attached { behind: attached.behind, ..Attached::default() },
-        }
-    }
-}
 
 /// What some reader or other takes for the end of a line.
 fn is_line_break(c: char) -> bool {
@@ -38,7 +18,7 @@ fn line_comments(text: &str, place: CommentPlace) -> Vec<TrackedText> {
     let lines: Vec<_> = text.trim_end().split(is_line_break).map(str::trim_end).collect();
     let comment = |line: &str| {
         let line = line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
-        TrackedText { text: format!("// {line}").trim_end().to_owned(), comment_ids: Vec::new() }
+        TrackedText { text: format!("// {line}").trim_end().to_owned(), pins: Vec::new() }
     };
     match place {
         CommentPlace::Leading => lines.into_iter().map(comment).collect(),
@@ -164,7 +144,7 @@ impl Document {
         let attached = place.only(Attached::of(self.buffer(), &list, index, Reach::Own));
         let lift = |token: &Token| TrackedText {
             text: token.text().to_owned(),
-            comment_ids: vec![self.lift_comment(token.start)],
+            pins: vec![self.lift_comment(token.start)],
         };
         let taken = attached.leading().chain(attached.trailing()).map(lift).collect();
         self.erase(&attached).map(|()| taken)
@@ -184,7 +164,7 @@ impl Document {
         let lines = String::from_iter(below.iter().map(|it| line.line_break() + &it.text));
         let range = gap.bytes(after..rest.len());
         let address = self.splice(range.clone(), &lines)?;
-        self.land_comments(address, &lines, below.iter().flat_map(|it| &it.comment_ids));
+        self.land_comments(address, &lines, below.iter().flat_map(|it| &it.pins));
         self.splice(range.start..range.start, &line.ending(text))?;
         self.read_around(slot).map(drop)
     }

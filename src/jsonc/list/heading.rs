@@ -16,9 +16,8 @@
 //! A move leaves a title that has all these signs. A delete leaves whatever has enough of them.
 
 use super::attach::{Reach, lines_above, words};
-use super::gap::{Token, is_blank};
 use super::view::List;
-use crate::syntax::{Kind, tokens};
+use crate::syntax::{Kind, Token, is_blank, tokens};
 use crate::value::Node;
 
 const MOST_WORDS: usize = 4;
@@ -65,9 +64,8 @@ enum Parting {
 
 /// What sets the item `index` apart from the one before it.
 fn parting(list: Node<'_>, index: usize) -> Option<Parting> {
-    let gap = list.source.buffer.slice(list.gap(index));
-    let kinds = tokens(&gap).map(|(kind, _)| kind).filter(|kind| *kind != Kind::Space);
-    match kinds.skip_while(|kind| *kind != Kind::Newline).nth(1)? {
+    let gap = list.read_gap(index);
+    match gap.below_first_line()?.iter().find(|token| !token.is_space())?.kind {
         Kind::Newline => Some(Parting::Blank),
         kind => kind.is_comment().then_some(Parting::Comment),
     }

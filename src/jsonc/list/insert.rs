@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::attach::{Reach, below_banner, lines_above};
-use super::gap::Gap;
 use super::{Content, List, heading};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::width::{self, WIDEST};
 use crate::style::{Joint, Line, Pen, Place, Spacing, indent};
-use crate::syntax::Kind;
+use crate::syntax::{Gap, Kind};
 use crate::value::{Node, Slot};
 
 /// What a new item keeps close to, where the gap that receives it has lines of comments.

@@ -6,7 +6,7 @@ use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::Line;
-use crate::syntax::{Kind, tokens};
+use crate::syntax::Kind;
 use crate::value::{NodeId, Slot};
 
 impl Document {
@@ -15,10 +15,9 @@ impl Document {
     pub(crate) fn one_item_a_line(&mut self, list: NodeId) -> Result<(), Diagnostic> {
         let node = self.node(list);
         let is_in_order = |gap: &usize| {
-            let text = self.buffer().slice(node.gap(*gap));
-            let kinds = tokens(&text).map(|(kind, _)| kind);
-            let mut below = kinds.skip_while(|kind| *kind != Kind::Newline);
-            below.next().is_some() && below.all(|kind| kind != Kind::Comma)
+            let gap = node.read_gap(*gap);
+            gap.below_first_line()
+                .is_some_and(|below| below.iter().all(|it| it.kind != Kind::Comma))
         };
         let len = node.len();
         let broken: Vec<usize> = (0..=len).filter(|gap| len > 0 && !is_in_order(gap)).collect();
@@ -85,7 +84,7 @@ impl Document {
             None => self.line_at(gap.range.end),
         };
         // A comment from elsewhere takes this file's line endings, and one of its own keeps its bytes.
-        let text = |it: &TrackedText| match it.comment_ids.is_empty() {
+        let text = |it: &TrackedText| match it.pins.is_empty() {
             true => line.ending(&it.text).into_owned(),
             false => it.text.clone(),
         };
@@ -104,7 +103,7 @@ impl Document {
             [ahead, lines].into_iter().filter(|(_, text, _)| !text.is_empty())
         {
             let address = self.splice(at..at, &text)?;
-            self.land_comments(address, &text, tracked_texts.iter().flat_map(|it| &it.comment_ids));
+            self.land_comments(address, &text, tracked_texts.iter().flat_map(|it| &it.pins));
         }
         self.read_around(slot).map(drop)
     }

@@ -7,7 +7,6 @@ mod adopt;
 mod attach;
 mod clipboard;
 mod comment;
-mod gap;
 mod heading;
 mod insert;
 mod lines;
@@ -22,10 +21,10 @@ mod view;
 
 use std::ops::RangeInclusive;
 
+pub use attach::CommentPlace;
 pub(crate) use attach::Reach;
 pub(super) use clipboard::TrackedText;
 pub(crate) use clipboard::{Clipboard, Content};
-pub use comment::CommentPlace;
 use insert::Anchor;
 pub(crate) use replay::Items;
 pub(super) use runs::CommentRuns;
@@ -109,7 +108,7 @@ impl Document {
             self.land_comments(
                 address,
                 &text,
-                clipboard.value.comment_ids.iter().chain(&clipboard.behind.comment_ids),
+                clipboard.value.pins.iter().chain(&clipboard.behind.pins),
             );
             self.put_leading(Some(slot), &clipboard.above, &clipboard.ahead)?;
         }
@@ -150,10 +149,10 @@ impl Document {
     /// Removes an item whose value is written again elsewhere.
     pub(super) fn unlink(&mut self, slot: Slot) -> Result<(), Diagnostic> {
         let (splices, rewritten) = remove::plan(self, slot)?;
-        let comment_ids: Vec<_> = rewritten.into_iter().map(|at| self.lift_comment(at)).collect();
+        let pins: Vec<_> = rewritten.into_iter().map(|at| self.lift_comment(at)).collect();
         for (range, text) in splices.into_iter().rev() {
             let address = self.splice(range, &text)?;
-            self.land_comments(address, &text, &comment_ids);
+            self.land_comments(address, &text, &pins);
         }
         self.source.splice_items(slot.list, slot.index..slot.index + 1, &[]);
         let list = self.skim(slot.list, slot.index..=slot.index)?;
@@ -193,7 +192,7 @@ impl Document {
         if let Content::Clipboard(clipboard) = content {
             self.count_copy(clipboard, text.len())?;
             self.put_bookmarks(id, &clipboard.bookmarks);
-            self.land_comments(start, &text, &clipboard.value.comment_ids);
+            self.land_comments(start, &text, &clipboard.value.pins);
         }
         Ok(())
     }

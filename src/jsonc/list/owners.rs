@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use super::attach::{Attached, Reach};
-use super::gap::Token;
 use super::view::List;
 use crate::jsonc::Document;
+use crate::syntax::Token;
 use crate::value::Node;
 
 impl Document {

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::List;
-use super::gap::{Gap, Token};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::syntax::Kind;
+use crate::syntax::{Gap, Kind, Token};
 use crate::value::{Node, Slot};
 
 /// Sorted, disjoint ranges, and what takes the place of each.

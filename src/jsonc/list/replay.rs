@@ -120,9 +120,9 @@ impl Document {
     pub(crate) fn rewrite(&mut self, rewrite: Rewrite) -> Result<(), Diagnostic> {
         let Rewrite { old, range, text, new } = rewrite;
         let Some((list, items)) = old else {
+            self.note_bookmarks(range);
             let edits = splice::replacing(&self.buffer().text(), &text);
             edits.into_iter().for_each(|edit| self.journal.edited(edit));
-            self.bookmarks.get_mut().splice(range, text.len());
             return self.reload(text);
         };
         let address = self.splice(range, &text)?;

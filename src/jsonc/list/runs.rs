@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use super::attach::is_banner;
-use super::gap::{Gap, Token};
-use crate::syntax::Kind;
+use crate::syntax::{Gap, Kind, Token};
 
 /// A gap with fewer tokens is cheap to read.
 const LONG_GAP: usize = 48;
@@ -39,7 +37,7 @@ impl CommentRuns {
             return;
         };
         let middle = &gap.tokens[first + MARGIN..last - MARGIN];
-        let stretches = middle.split(|token| token.kind == Kind::Comma || is_banner(token));
+        let stretches = middle.split(|token| token.kind == Kind::Comma || token.is_banner());
         let runs = stretches.filter_map(|tokens: &[Token]| {
             let mut comments = tokens.iter().filter(|token| token.is_comment());
             Some(comments.next()?.start..comments.next_back()?.end)

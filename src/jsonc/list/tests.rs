@@ -10,7 +10,7 @@ fn assert_does_not_read_back<T>(outcome: Result<T, Diagnostic>) {
 #[test]
 fn a_stray_word_after_a_new_item_is_found() {
     let mut document = Document::parse("[1]").unwrap();
-    let tracked = |text: &str| TrackedText { text: text.into(), comment_ids: Vec::new() };
+    let tracked = |text: &str| TrackedText { text: text.into(), pins: Vec::new() };
     let clipboard =
         Clipboard { value: tracked("2"), behind: tracked(" stray"), ..Clipboard::default() };
     assert_does_not_read_back(document.push_item(

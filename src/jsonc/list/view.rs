@@ -6,9 +6,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::gap::Gap;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::{Filler, ListNode};
+use crate::syntax::{Filler, Gap, ListNode};
 use crate::text::BYTE_ORDER_MARK;
 use crate::value::{Node, Source};
 
