@@ -223,6 +223,31 @@ struct DhmapReply dhmap_map_apply(struct DhmapMap *map, struct DhmapStr edits);
 // Applies a JSON Patch, all or nothing. Answers with the changes.
 struct DhmapReply dhmap_map_patch(struct DhmapMap *map, struct DhmapStr patch);
 
+// Answers with what the comment of the value at a JSON Pointer says, as a JSON string, or with
+// `null` if it has none. `place` is `leading`, for the lines above the value, or `trailing`, for
+// the end of its line.
+struct DhmapReply dhmap_map_comment(struct DhmapMap *map,
+                                    struct DhmapStr pointer,
+                                    struct DhmapStr place);
+
+// Makes `text` that comment. Whatever it holds, it stays a comment. Answers with the changes.
+struct DhmapReply dhmap_map_set_comment(struct DhmapMap *map,
+                                        struct DhmapStr pointer,
+                                        struct DhmapStr place,
+                                        struct DhmapStr text);
+
+// Takes out that comment, if there is one. Answers with the changes.
+struct DhmapReply dhmap_map_remove_comment(struct DhmapMap *map,
+                                           struct DhmapStr pointer,
+                                           struct DhmapStr place);
+
+// Answers with a collider diff: how the colliders of `new_map` differ from the map's, and the
+// edits that make them the same.
+struct DhmapReply dhmap_map_diff(struct DhmapMap *map, struct DhmapMap *new_map);
+
+// Answers with an array of record diffs: all that differs in `new_map`, comments included.
+struct DhmapReply dhmap_map_diff_all(struct DhmapMap *map, struct DhmapMap *new_map);
+
 // Answers with an array of diagnostics: the map's faults. They do not make the call fail.
 struct DhmapReply dhmap_map_check(struct DhmapMap *map);
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::slice;
 use std::sync::Arc;
 
-use dhmap::{Address, Edit, Filter, Layout, Settings, Style};
+use dhmap::{Address, CommentPlace, Edit, Filter, Layout, Settings, Style};
 
 use crate::reply::{Failure, Outcome};
 
@@ -73,6 +73,11 @@ impl DhmapStr {
 
     pub(crate) fn side<T: Copy>(&self, ours: T, theirs: T) -> Outcome<T> {
         required(self.word("side", &[("ours", ours), ("theirs", theirs)])?, "side")
+    }
+
+    pub(crate) fn place(&self) -> Outcome<CommentPlace> {
+        let places = [("leading", CommentPlace::Leading), ("trailing", CommentPlace::Trailing)];
+        required(self.word("place", &places)?, "place")
     }
 
     fn word<T: Copy>(&self, name: &str, choices: &[(impl Display, T)]) -> Outcome<Option<T>> {

@@ -163,6 +163,70 @@ pub extern "C" fn dhmap_map_patch(map: Option<&DhmapMap>, patch: DhmapStr) -> Dh
     })
 }
 
+/// Answers with what the comment of the value at a JSON Pointer says, as a JSON string, or with
+/// `null` if it has none. `place` is `leading`, for the lines above the value, or `trailing`, for
+/// the end of its line.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_comment(
+    map: Option<&DhmapMap>,
+    pointer: DhmapStr,
+    place: DhmapStr,
+) -> DhmapReply {
+    run(|| Ok(json(lock(map)?.map().document().comment(pointer.text("pointer")?, place.place()?)?)))
+}
+
+/// Makes `text` that comment. Whatever it holds, it stays a comment. Answers with the changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_set_comment(
+    map: Option<&DhmapMap>,
+    pointer: DhmapStr,
+    place: DhmapStr,
+    text: DhmapStr,
+) -> DhmapReply {
+    run(|| {
+        let (pointer, place, text) = (pointer.text("pointer")?, place.place()?, text.text("text")?);
+        lock(map)?.edit(|map| map.document_mut().set_comment(pointer, place, text))
+    })
+}
+
+/// Takes out that comment, if there is one. Answers with the changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_remove_comment(
+    map: Option<&DhmapMap>,
+    pointer: DhmapStr,
+    place: DhmapStr,
+) -> DhmapReply {
+    run(|| {
+        let (pointer, place) = (pointer.text("pointer")?, place.place()?);
+        lock(map)?.edit(|map| map.document_mut().remove_comment(pointer, place))
+    })
+}
+
+/// Answers with a collider diff: how the colliders of `new_map` differ from the map's, and the
+/// edits that make them the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_diff(map: Option<&DhmapMap>, new_map: Option<&DhmapMap>) -> DhmapReply {
+    run(|| {
+        let new = copy(new_map, "new_map")?;
+        let diff = lock(map)?.map().diff(&new);
+        let mut answer = json!(diff);
+        answer["edits"] = json!(diff.edits());
+        Ok(json(answer))
+    })
+}
+
+/// Answers with an array of record diffs: all that differs in `new_map`, comments included.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_diff_all(
+    map: Option<&DhmapMap>,
+    new_map: Option<&DhmapMap>,
+) -> DhmapReply {
+    run(|| {
+        let new = copy(new_map, "new_map")?;
+        Ok(json(lock(map)?.map().diff_all(&new)))
+    })
+}
+
 /// Answers with an array of diagnostics: the map's faults. They do not make the call fail.
 #[unsafe(no_mangle)]
 pub extern "C" fn dhmap_map_check(map: Option<&DhmapMap>) -> DhmapReply {

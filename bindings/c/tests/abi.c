@@ -37,6 +37,13 @@ static void a_null_handle_is_an_error(DhmapMap *map, DhmapEditor *editor) {
   IS_NULL("compiled", dhmap_map_set_compiled(map, NULL));
   IS_NULL("map", dhmap_map_apply(NULL, nothing));
   IS_NULL("map", dhmap_map_patch(NULL, nothing));
+  IS_NULL("map", dhmap_map_comment(NULL, S(""), S("leading")));
+  IS_NULL("map", dhmap_map_set_comment(NULL, S(""), S("leading"), gate));
+  IS_NULL("map", dhmap_map_remove_comment(NULL, S(""), S("leading")));
+  IS_NULL("map", dhmap_map_diff(NULL, map));
+  IS_NULL("new_map", dhmap_map_diff(map, NULL));
+  IS_NULL("map", dhmap_map_diff_all(NULL, map));
+  IS_NULL("new_map", dhmap_map_diff_all(map, NULL));
   IS_NULL("map", dhmap_map_check(NULL));
   IS_NULL("map", dhmap_map_get(NULL, NONE, S("")));
   IS_NULL("map", dhmap_map_records(NULL, NONE));
@@ -101,6 +108,9 @@ static void null_text_is_an_error(DhmapMap *map, DhmapEditor *editor) {
   IS_NULL("edits", dhmap_map_apply(map, NONE));
   IS_NULL("patch", dhmap_map_patch(map, NONE));
   IS_NULL("pointer", dhmap_map_get(map, NONE, NONE));
+  IS_NULL("pointer", dhmap_map_comment(map, NONE, S("leading")));
+  IS_NULL("place", dhmap_map_remove_comment(map, S(""), NONE));
+  IS_NULL("text", dhmap_map_set_comment(map, S(""), S("leading"), NONE));
   IS_NULL("record", dhmap_map_record(map, NONE));
   IS_NULL("owner", dhmap_map_collider(map, NONE, NONE));
   IS_NULL("path", dhmap_editor_open(NONE, NONE, NONE, &no_editor));
@@ -128,12 +138,16 @@ static void each_fault_has_its_status(DhmapMap *map) {
   EXPECT(dhmap_map_records(map, S("{")), MALFORMED, "\"line\":1");
   EXPECT(dhmap_map_apply(map, S("{ \"op\": \"disable\" }")), MALFORMED, "\"missing-field\"");
   EXPECT(dhmap_map_apply(map, S("{ \"op\": \"disable\", \"owner\": \"gat\" }")), REFUSED, "\"unknown-owner\"");
+  EXPECT(dhmap_map_comment(map, S("/0"), S("above")), BAD_ARGUMENT, "one of: leading, trailing");
+  EXPECT(dhmap_map_set_comment(map, S("/9"), S("leading"), S("lost")), REFUSED, "\"not-found\"");
   EXPECT(dhmap_map_record_at(map, (size_t)-1), OK, "null");
   EXPECT(dhmap_map_text(map), OK, GATE);
 }
 
 static void one_map_can_be_both_arguments(DhmapMap *map) {
   EXPECT(dhmap_map_set_compiled(map, map), OK, "");
+  EXPECT(dhmap_map_diff(map, map), OK, "\"owners\":[]");
+  EXPECT(dhmap_map_diff_all(map, map), OK, "[]");
 }
 
 static void edits_count_in_bytes_and_in_utf16(DhmapMap *map) {
@@ -141,6 +155,29 @@ static void edits_count_in_bytes_and_in_utf16(DhmapMap *map) {
   EXPECT(dhmap_map_patch(map, patch), OK,
          "{\"textEdits\":[{\"start\":64,\"end\":65,\"text\":\"2\"}],\"droppedComments\":[],\"warnings\":[],"
          "\"utf16Edits\":[{\"start\":62,\"end\":63,\"text\":\"2\"}]}");
+}
+
+static void comments_are_read_written_and_removed(void) {
+  const DhmapStr fog = S("/fog"), leading = S("leading"), trailing = S("trailing");
+  DhmapMap *map;
+  EXPECT(dhmap_map_parse(S("{\n  \"fog\": 1 // thin\n}"), NONE, NONE, &map), OK, "");
+  EXPECT(dhmap_map_comment(map, fog, trailing), OK, "\"thin\"");
+  EXPECT(dhmap_map_comment(map, fog, leading), OK, "null");
+  EXPECT(dhmap_map_set_comment(map, fog, leading, S("*/ one\ntwo")), OK, "\"utf16Edits\":[{");
+  EXPECT(dhmap_map_remove_comment(map, fog, trailing), OK, "\"utf16Edits\":[{");
+  EXPECT(dhmap_map_text(map), OK, "{\n  // */ one\n  // two\n  \"fog\": 1\n}");
+  dhmap_map_free(map);
+}
+
+static void a_diff_goes_from_the_first_map_to_the_second(void) {
+  DhmapMap *old_map, *new_map;
+  EXPECT(dhmap_map_parse(S(GATE), NONE, NONE, &old_map), OK, "");
+  EXPECT(dhmap_map_parse(S(GATE), NONE, NONE, &new_map), OK, "");
+  EXPECT(dhmap_map_apply(new_map, S("{ \"op\": \"disable\", \"owner\": \"gate\" }")), OK, "");
+  EXPECT(dhmap_map_diff(old_map, new_map), OK, "\"edits\":[{\"op\":\"set\",\"owner\":\"gate\",\"state\":\"off\"}]");
+  EXPECT(dhmap_map_diff_all(old_map, new_map), OK, "\"fields\":[{\"change\":\"added\",\"label\":\"components\"");
+  dhmap_map_free(old_map);
+  dhmap_map_free(new_map);
 }
 
 static void an_empty_base_is_not_a_null_one(void) {
@@ -174,6 +211,8 @@ int main(void) {
   each_fault_has_its_status(map);
   one_map_can_be_both_arguments(map);
   edits_count_in_bytes_and_in_utf16(map);
+  comments_are_read_written_and_removed();
+  a_diff_goes_from_the_first_map_to_the_second();
   an_empty_base_is_not_a_null_one();
 
   // An editor outlives its map, and a reply its editor.

@@ -76,6 +76,25 @@ namespace Dhmap
         /// <summary>Applies the text of a JSON Patch, all or nothing.</summary>
         public Changes Patch(string patch) => new Changes(Call.Json(call => dhmap_map_patch(Handle, call.Lend(patch, nameof(patch)))));
 
+        /// <summary>What the comment of the value at a JSON Pointer says, without its <c>//</c>, or null if it has none.</summary>
+        public string Comment(string pointer, CommentPlace place) =>
+            Call.Json(call => dhmap_map_comment(Handle, call.Lend(pointer, nameof(pointer)), call.Place(place))).AsString();
+
+        /// <summary>Makes a text the comment of the value at a JSON Pointer. Whatever it holds, it stays a comment.</summary>
+        public Changes SetComment(string pointer, CommentPlace place, string text) =>
+            new Changes(Call.Json(call => dhmap_map_set_comment(Handle, call.Lend(pointer, nameof(pointer)), call.Place(place), call.Lend(text, nameof(text)))));
+
+        /// <summary>Takes out the comment of the value at a JSON Pointer, if it has one.</summary>
+        public Changes RemoveComment(string pointer, CommentPlace place) =>
+            new Changes(Call.Json(call => dhmap_map_remove_comment(Handle, call.Lend(pointer, nameof(pointer)), call.Place(place))));
+
+        /// <summary>How the colliders of another map differ from this one's.</summary>
+        public MapDiff Diff(Map newMap) => new MapDiff(Call.Json(call => dhmap_map_diff(Handle, Require.Open(newMap, nameof(newMap)))));
+
+        /// <summary>All that differs in another map, by record and field, comments included.</summary>
+        public IReadOnlyList<RecordDiff> DiffAll(Map newMap) =>
+            Call.Json(call => dhmap_map_diff_all(Handle, Require.Open(newMap, nameof(newMap)))).List(record => new RecordDiff(record));
+
         /// <summary>Finds the map's faults: errors and warnings.</summary>
         public IReadOnlyList<Diagnostic> Check() => Call.Json(call => dhmap_map_check(Handle)).List(Diagnostic.Read);
 

@@ -93,6 +93,8 @@ def test_a_diff_has_the_edits_that_make_it(harbor):
     [bell] = old.diff_all(new)
     assert (bell.name, bell.change, bell.fields[0].after) == ("bell", "changed", [0, 6, 0])
     assert not old.diff_all(old)
+    new.record("bell").set_comment("at dusk")
+    assert [field.is_comment for field in old.diff_all(new)[0].fields] == [True, False]
 
 
 def test_check_places_what_it_finds(harbor):

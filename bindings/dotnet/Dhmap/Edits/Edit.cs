@@ -12,7 +12,7 @@ namespace Dhmap
     {
         readonly Value json;
 
-        Edit(Value json) { this.json = json; }
+        internal Edit(Value json) { this.json = json; }
 
         internal static Value List(IEnumerable<Edit> edits) => Require.Each(edits, nameof(edits), edit => edit.json);
 

@@ -46,6 +46,8 @@ namespace Dhmap.Interop
 
         internal Str Side(Side side) => Optional(Words.Sides.Spell(side));
 
+        internal Str Place(CommentPlace place) => Optional(Words.CommentPlaces.Spell(place));
+
         // Null if the answer is empty.
         internal static Value Json(Func<Call, Reply> function)
         {

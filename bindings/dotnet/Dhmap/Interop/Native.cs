@@ -61,6 +61,21 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_map_patch(MapHandle map, Str patch);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_comment(MapHandle map, Str pointer, Str place);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_set_comment(MapHandle map, Str pointer, Str place, Str text);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_remove_comment(MapHandle map, Str pointer, Str place);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_diff(MapHandle map, MapHandle newMap);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_diff_all(MapHandle map, MapHandle newMap);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Reply dhmap_map_check(MapHandle map);
 
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -34,6 +34,7 @@ namespace Dhmap.Interop
         internal static readonly Words<OwnerKind> OwnerKinds = new Words<OwnerKind>("object", "brush", "part", "other");
         internal static readonly Words<Change> Changes = new Words<Change>("added", "removed", "changed", "moved");
         internal static readonly Words<Style> Styles = new Words<Style>("native", "aligned");
+        internal static readonly Words<CommentPlace> CommentPlaces = new Words<CommentPlace>("leading", "trailing");
         internal static readonly Words<Side> Sides = new Words<Side>("ours", "theirs");
         internal static readonly Words<ConflictKind> ConflictKinds = new Words<ConflictKind>("value", "deletion", "order", "comment", "check", "lines", "move", "ambiguous");
         internal static readonly Words<Severity> Severities = new Words<Severity>("error", "warning");

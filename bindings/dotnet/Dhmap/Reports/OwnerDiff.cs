@@ -3,20 +3,20 @@ using Dhmap.Interop;
 
 namespace Dhmap
 {
-    /// <summary>What has become of a record, apart from its collider.</summary>
+    /// <summary>What has become of a record, or of a value in one.</summary>
     public enum Change
     {
         /// <summary>It is new.</summary>
         Added,
         /// <summary>It is gone.</summary>
         Removed,
-        /// <summary>Some member differs, such as its name or its position.</summary>
+        /// <summary>It differs: a record in some member, such as its name or its position.</summary>
         Changed,
-        /// <summary>Only its place among the records differs.</summary>
+        /// <summary>It has another place, or another key.</summary>
         Moved,
     }
 
-    /// <summary>A mark: how an owner, or any other record, differs from an editor's baseline.</summary>
+    /// <summary>How an owner's collider differs between two maps. As a mark, how any record differs from an editor's baseline.</summary>
     public sealed class OwnerDiff
     {
         OwnerDiff(Value json)
@@ -50,7 +50,7 @@ namespace Dhmap
         /// <summary>The new collider, or null if there is no component.</summary>
         public Collider After { get; }
 
-        /// <summary>What else has become of the record, or null if only its collider differs.</summary>
+        /// <summary>In a mark, what else has become of the record. Null if only its collider differs.</summary>
         public Change? RecordChange { get; }
     }
 }

@@ -189,7 +189,10 @@ class MapDiff:
 
 @dataclass(frozen=True)
 class FieldDiff:
-    """One value of a record that differs. Its pointers start at the record."""
+    """One value of a record that differs. Its pointers start at the record.
+
+    If `is_comment`, a comment differs and not the value, and `before` and `after` are its texts.
+    """
 
     change: Change
     label: str
@@ -197,6 +200,7 @@ class FieldDiff:
     new_pointer: str | None
     before: Any
     after: Any
+    is_comment: bool = dataclasses.field(metadata=key("comment"), default=False)
 
 
 @dataclass(frozen=True)
