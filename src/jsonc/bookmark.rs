@@ -5,11 +5,13 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use serde::Serialize;
+
 use super::transaction::Remark;
-use super::{Document, ValueRef};
-use crate::diagnostic::Diagnostic;
+use super::{Changes, Document, ValueRef, literal};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::text::{Pin, Pins};
-use crate::value::{Node, NodeId, Slot};
+use crate::value::{Node, NodeId, Slot, validate};
 
 /// Names a value of a [`Document`] across edits, where a pointer would come to mean another.
 ///
@@ -91,13 +93,62 @@ impl ValueRef<'_> {
 impl Document {
     /// The value that has this bookmark, unless it is gone.
     #[doc(hidden)]
-    pub fn bookmarked(&self, Bookmark(pin): Bookmark) -> Option<ValueRef<'_>> {
+    pub fn bookmarked(&self, bookmark: Bookmark) -> Option<ValueRef<'_>> {
+        self.bookmarked_near(bookmark, &mut Vec::new())
+    }
+
+    /// As [`bookmarked`](Self::bookmarked), for a caller that goes from one value to the next. `route`
+    /// keeps the indexes that led to the last value, and they are tried first. Any route gives the same
+    /// answer. It saves about a third of a Python loop that changes every record.
+    #[doc(hidden)]
+    pub fn bookmarked_near(
+        &self,
+        Bookmark(pin): Bookmark,
+        route: &mut Vec<usize>,
+    ) -> Option<ValueRef<'_>> {
         let address = self.bookmarks.lock().pins.address_of(pin)?;
-        let (offset, mut node) = (self.buffer().offset_of(address), self.root());
-        while node.start() != offset {
-            node = node.item(node.index_at(offset))?;
-        }
+        let (_, node) = self.descend(self.buffer().offset_of(address), route)?;
         Some(self.value_of(node))
+    }
+
+    /// As [`set`](Self::set) for the value that starts at `offset`, so that no pointer is written and
+    /// read again. `route` is that of [`bookmarked_near`](Self::bookmarked_near).
+    #[doc(hidden)]
+    pub fn set_near(
+        &mut self,
+        offset: usize,
+        route: &mut Vec<usize>,
+        value: &(impl Serialize + ?Sized),
+    ) -> Result<Changes, Error> {
+        let value = literal(value)?;
+        validate(value.root()).map_err(Diagnostic::nowhere)?;
+        self.edit(|this| {
+            let missing = || Diagnostic::new(Code::NotFound, "no value starts there");
+            let (slot, _) = this.descend(offset, route).ok_or_else(missing)?;
+            this.assign(slot, value.root())?;
+            this.confirm(this.value_at(slot)?.id, value.root())
+        })
+    }
+
+    /// The value that starts at `offset`, and its slot. Each list is searched only if the value is in
+    /// neither the item that `route` names nor the next.
+    fn descend(&self, offset: usize, route: &mut Vec<usize>) -> Option<(Option<Slot>, Node<'_>)> {
+        let (mut slot, mut node) = (None, self.root());
+        let mut start = node.start();
+        while start != offset {
+            let depth = usize::from(node.id.depth);
+            route.resize(route.len().max(depth + 1), 0);
+            let holding = |index| {
+                let item = node.item(index)?;
+                let span = item.span();
+                span.contains(&offset).then_some((index, item, span.start))
+            };
+            let last = route[depth];
+            let near = holding(last).or_else(|| holding(last.saturating_add(1)));
+            let (index, item, item_start) = near.or_else(|| holding(node.index_at(offset)))?;
+            (route[depth], slot, node, start) = (index, Some(node.slot(index)), item, item_start);
+        }
+        Some((slot, node))
     }
 
     /// Ends the bookmarks in a value whose bytes are about to be made over, if it is into another.
@@ -170,7 +221,6 @@ fn starts(value: Node<'_>) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
 
     /// The model is the array itself, as the bookmark of each element. All elements are alike, so that
     /// the text cannot tell which is which.

@@ -265,7 +265,7 @@ impl Document {
         Err(Diagnostic::new(Code::TestFailed, message).with_hint(hint).at(found.span()))
     }
 
-    fn confirm(&self, written: NodeId, wanted: Node<'_>) -> Result<(), Diagnostic> {
+    pub(super) fn confirm(&self, written: NodeId, wanted: Node<'_>) -> Result<(), Diagnostic> {
         let agrees = same(self.node(written), wanted);
         agrees
             .then_some(())

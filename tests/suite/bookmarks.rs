@@ -29,6 +29,20 @@ fn follow(start: &str, edit: impl FnOnce(&mut Document)) -> Option<String> {
 }
 
 #[test]
+fn every_route_leads_to_the_same_value() {
+    for mut route in [vec![], vec![1, 1, 0], vec![0, 0], vec![2, 9], vec![usize::MAX; 4]] {
+        let mut document = Document::parse(ROWS).unwrap();
+        let at =
+            document.bookmarked_near(bookmark(&document, "/1/at"), &mut route.clone()).unwrap();
+        assert_eq!(at.pointer(), "/1/at");
+        let two = at.element(0).unwrap().range().start;
+        document.set_near(two, &mut route, &7).unwrap();
+        assert_eq!(document.text(), ROWS.replace('2', "7"));
+        assert_eq!(document.set_near(two - 1, &mut route, &8).unwrap_err().code(), Code::NotFound);
+    }
+}
+
+#[test]
 fn a_value_is_read_without_being_decoded() {
     let text = r#"{ "a\n": ["\u0041", 1e999, 123456789012345678901234567890], "b": 1, "b": 2 }"#;
     let document = Document::parse(text).unwrap();
