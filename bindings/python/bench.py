@@ -65,10 +65,24 @@ def all_by_views(text: str) -> str:
     return m.text
 
 
-def best_times(works: list[Callable[[], str]], rounds: int) -> list[float]:
+def read_with_json(text: str) -> str:
+    """Open, add up the heights of all brushes, and print."""
+    value = json.loads(text)
+    value["height"] = sum(record["position"][1] for record in value["objects"])
+    return json.dumps(value)
+
+
+def read_by_views(text: str) -> str:
+    """Do the same through views."""
+    m = dhmap.Map(text)
+    m["height"] = sum(record["position"][1] for record in m.records(type="boxBrush"))
+    return m.text
+
+
+def best_times(works: list[Callable[[], str]]) -> list[float]:
     """Return the least seconds that each work takes. They take turns, to share any noise."""
     times = [float("inf")] * len(works)
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         for index, work in enumerate(works):
             start = time.perf_counter()
             work()
@@ -80,16 +94,18 @@ def main() -> None:
     """Check that both sides mean the same, and print a row for each task."""
     print("| Open, edit and print | MB | `json` | dhmap | `json` / dhmap |\n|---|---|---|---|---|")
     tasks = [
-        ("one number, found by index", RECORDS_IN_10_MB, one_with_json, one_by_index, ROUNDS),
-        ("one number, found by name", RECORDS_IN_10_MB, one_with_json, one_by_name, ROUNDS),
-        ("a number in each of 10,000 records", 10_000, all_with_json, all_by_views, 3),
-        ("a number in each of 100,000 records", 100_000, all_with_json, all_by_views, 3),
+        ("one number, found by index", RECORDS_IN_10_MB, one_with_json, one_by_index),
+        ("one number, found by name", RECORDS_IN_10_MB, one_with_json, one_by_name),
+        ("the sum of a number of each record", RECORDS_IN_10_MB, read_with_json, read_by_views),
+        ("a number in each record", 10_000, all_with_json, all_by_views),
+        ("a number in each record", RECORDS_IN_10_MB, all_with_json, all_by_views),
+        ("a number in each record", 100_000, all_with_json, all_by_views),
     ]
-    for name, records, with_json, with_dhmap, rounds in tasks:
+    for name, records, with_json, with_dhmap in tasks:
         text = make_map(records)
         if json.loads(with_dhmap(text)) != json.loads(with_json(text)):
             raise SystemExit(f"{name}: the results differ")
-        theirs, ours = best_times([partial(with_json, text), partial(with_dhmap, text)], rounds)
+        theirs, ours = best_times([partial(with_json, text), partial(with_dhmap, text)])
         cells = f"{len(text) / 1e6:.1f} | {theirs * 1e3:,.0f} ms | {ours * 1e3:,.0f} ms"
         print(f"| {name} | {cells} | {theirs / ours:.2g} |")
 

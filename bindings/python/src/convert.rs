@@ -69,14 +69,21 @@ impl Value {
         writer.value(value, 0)?;
         Ok(Self { json: writer.text, spelled: writer.spelled })
     }
-
-    /// Whether it brings a comment.
-    fn brings(&self, comment: &str) -> bool {
-        self.spelled.iter().any(|it| it.jsonc.contains(comment))
-    }
 }
 
 impl Value {
+    /// A scalar of one of Python's own types, which is to replace `old`.
+    pub(crate) fn scalar(value: &Bound<'_, PyAny>, old: ValueRef<'_>) -> PyResult<Self> {
+        let py = value.py();
+        let old = value.is_instance_of::<PyFloat>().then(|| old.text().parse::<f64>().ok());
+        Self::new(value, py.None().bind(py), &old.flatten().into_bound_py_any(py)?)
+    }
+
+    /// Whether it brings a comment.
+    pub(crate) fn brings(&self, comment: &str) -> bool {
+        self.spelled.iter().any(|it| it.jsonc.contains(comment))
+    }
+
     /// Has `write` put its meaning at `pointer`, and adds the texts. A view that `replaces` what was
     /// there takes its place whole. Otherwise it only adds its comments and its spelling.
     pub(crate) fn write(
@@ -103,6 +110,15 @@ impl Value {
         };
         document.all_or_none(work).or_raise()
     }
+}
+
+/// Whether it is a scalar of one of Python's own types, and no string of more than `longest` characters.
+pub(crate) fn is_short_scalar(value: &Bound<'_, PyAny>, longest: usize) -> bool {
+    value.is_exact_instance_of::<PyFloat>()
+        || value.is_exact_instance_of::<PyInt>()
+        || value.is_exact_instance_of::<PyBool>()
+        || value.is_none()
+        || value.is_exact_instance_of::<PyString>() && value.len().is_ok_and(|len| len <= longest)
 }
 
 /// One step of a JSON Pointer.
@@ -281,7 +297,12 @@ pub(crate) fn number<'py>(
     if spelling.contains(['.', 'e', 'E']) {
         let number = spelling.parse::<f64>()?;
         let is_usual = || spelling == number.to_string() || spelling == format!("{number:e}");
-        let is_odd = || !is_usual() || without_noise(number).is_some();
+        // Most numbers are short decimals, which are seen to be usual without printing them.
+        let is_short = spelling.len() <= 15 && !spelling.contains(['e', 'E']);
+        let is_odd = || match is_short {
+            true => spelling.ends_with('0'),
+            false => !is_usual() || without_noise(number).is_some(),
+        };
         return match (keeps_spelling || spelling.len() > 15) && is_odd() {
             true => SPELLED.import(py, "dhmap._arguments", "Spelled")?.call1((spelling,)),
             false => number.into_bound_py_any(py),

@@ -1,7 +1,6 @@
 //! The bookmark behind a view. Each call finds its value anew, and reads or edits it under one lock.
 
 use std::collections::HashSet;
-use std::hash::{Hash, Hasher};
 
 use dhmap::syntax::Kind;
 use dhmap::{Bookmark, Changes, CommentPlace, Document, Patch, ValueRef};
@@ -11,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use serde_json::json;
 
-use crate::convert::{Value, number, step, to_python};
+use crate::convert::{Value, is_short_scalar, number, raw, step, to_python};
 use crate::error::{GoneError, OrRaise};
 use crate::options::choose;
 use crate::source::{Held, Source};
@@ -27,7 +26,7 @@ fn dropped(changes: &Changes) -> Dropped {
 }
 
 /// An index counts from the end if it is negative.
-enum Step {
+pub(crate) enum Step {
     Key(String),
     Index(isize),
 }
@@ -116,24 +115,11 @@ pub(crate) fn item<'py>(
     }
 }
 
-#[pyclass(frozen, eq, hash, module = "dhmap._native")]
+#[pyclass(frozen, module = "dhmap._native")]
 pub(crate) struct Handle {
     source: Py<Source>,
-    bookmark: Bookmark,
-    #[pyo3(get)]
-    is_object: bool,
-}
-
-impl PartialEq for Handle {
-    fn eq(&self, other: &Self) -> bool {
-        self.bookmark == other.bookmark
-    }
-}
-
-impl Hash for Handle {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bookmark.hash(state);
-    }
+    pub(crate) bookmark: Bookmark,
+    pub(crate) is_object: bool,
 }
 
 impl Handle {
@@ -143,7 +129,7 @@ impl Handle {
 
     fn find<'a>(&self, document: &'a Document) -> PyResult<ValueRef<'a>> {
         let gone = || GoneError::new_err("the value of this view was removed or replaced");
-        document.bookmarked(self.bookmark).ok_or_else(gone)
+        document.bookmarked_near(self.bookmark, &mut self.source.get().route()).ok_or_else(gone)
     }
 
     fn read<T>(
@@ -151,7 +137,7 @@ impl Handle {
         py: Python<'_>,
         read: impl FnOnce(ValueRef<'_>) -> PyResult<T>,
     ) -> PyResult<T> {
-        read(self.find(self.source.get().0.lock(py).map()?.document())?)
+        read(self.find(self.source.get().held.lock(py).map()?.document())?)
     }
 
     /// The bits of each number in the value.
@@ -169,6 +155,24 @@ impl Handle {
         })
     }
 
+    /// Puts one short scalar in the place of another, and says whether that was the case. No view ends
+    /// by it and no comment goes or comes, so it needs none of the bookkeeping of `set`.
+    pub(crate) fn set_scalar(&self, step: &Step, value: &Bound<'_, PyAny>) -> PyResult<bool> {
+        if !is_short_scalar(value, LONG) {
+            return Ok(false);
+        }
+        let source = self.source.bind(value.py());
+        let mut held = source.get().held.lock(value.py());
+        let map = held.map()?;
+        let is_scalar = |old: &ValueRef<'_>| !matches!(old.kind(), Kind::Object | Kind::Array);
+        let Some(old) = step.find(self.find(map.document())?).ok().filter(is_scalar) else {
+            return Ok(false);
+        };
+        let (offset, new) = (old.range().start, Value::scalar(value, old)?);
+        let route = &mut source.get().route();
+        map.document_mut().set_near(offset, route, raw(&new.json)?).or_raise().map(|_| true)
+    }
+
     /// `locate` looks at the value, and `edit` then writes about `bytes` at the place that it gave.
     fn edit<P>(
         &self,
@@ -182,7 +186,7 @@ impl Handle {
             let place = locate(self.find(map.document())?)?;
             Ok(dropped(&edit(map.document_mut(), place)?))
         };
-        let source = &self.source.get().0;
+        let source = &self.source.get().held;
         if bytes > LONG { source.work(py, work) } else { work(&mut source.lock(py)) }
     }
 }
@@ -225,7 +229,7 @@ impl Handle {
         })
     }
 
-    fn get<'py>(&self, py: Python<'py>, step: Step) -> PyResult<Bound<'py, PyAny>> {
+    pub(crate) fn get<'py>(&self, py: Python<'py>, step: Step) -> PyResult<Bound<'py, PyAny>> {
         self.read(py, |list| item(self.source.bind(py), step.find(list)?))
     }
 
@@ -308,7 +312,7 @@ impl Handle {
 
     /// Removes an item, and gives its value. No other thread comes between.
     fn pop<'py>(&self, py: Python<'py>, step: Step) -> PyResult<(Bound<'py, PyAny>, Dropped)> {
-        let mut held = self.source.get().0.lock(py);
+        let mut held = self.source.get().held.lock(py);
         let document = held.map()?.document_mut();
         let found = step.find(self.find(document)?)?;
         let (value, at) = (to_python(py, found)?, found.pointer());
@@ -332,7 +336,7 @@ impl Handle {
     }
 
     fn comment(&self, py: Python<'_>, step: Option<Step>, place: &str) -> PyResult<Option<String>> {
-        let mut held = self.source.get().0.lock(py);
+        let mut held = self.source.get().held.lock(py);
         let document = held.map()?.document();
         document.comment(&pointer_to(step, self.find(document)?)?, comment_place(place)?).or_raise()
     }

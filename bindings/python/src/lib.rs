@@ -12,6 +12,7 @@ mod migrate;
 mod options;
 mod shared;
 mod source;
+mod view;
 
 #[pyo3::pymodule]
 mod _native {
@@ -21,8 +22,13 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        convert::Value, editor::Editor, handle::Handle, merge::Merge, migrate::migrate,
+        convert::Value,
+        editor::Editor,
+        handle::Handle,
+        merge::Merge,
+        migrate::migrate,
         source::Source,
+        view::{BaseView, Views},
     };
 
     #[pymodule_export]

@@ -70,7 +70,8 @@ fn lend(map: &mut Map, path: &Path, script: &Bound<'_, PyAny>) -> PyResult<Optio
     let lent = mem::replace(map, Map::parse("null").or_raise()?);
     let source = Bound::new(script.py(), Source::from(lent))?;
     let outcome = script.call1((&source, path));
-    if let Held::Text(lent) = mem::replace(&mut *source.get().0.lock(script.py()), Held::Nothing) {
+    if let Held::Text(lent) = mem::replace(&mut *source.get().held.lock(script.py()), Held::Nothing)
+    {
         *map = lent;
     }
     outcome?.extract()

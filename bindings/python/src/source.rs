@@ -1,6 +1,7 @@
 //! The map behind a Python `Document` or `Map`, and behind all of its views.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dhmap::{Address, Changes, Document, Edit, Filter, Map, MapFile, Patch};
 use pyo3::exceptions::{PyKeyError, PyValueError};
@@ -56,18 +57,31 @@ impl Held {
 }
 
 #[pyclass(frozen, module = "dhmap._native")]
-pub(crate) struct Source(pub(crate) Shared<Held>);
+pub(crate) struct Source {
+    pub(crate) held: Shared<Held>,
+    /// The way to the value that was used last. A loop's next value is near it.
+    route: Mutex<Vec<usize>>,
+}
 
 impl From<Map> for Source {
     fn from(map: Map) -> Self {
-        Self(Shared::new(Held::Text(map)))
+        Self::holding(Held::Text(map))
     }
 }
 
 impl Source {
+    fn holding(held: Held) -> Self {
+        Self { held: Shared::new(held), route: Mutex::default() }
+    }
+
+    /// Only who has the map's lock takes this one, so nobody waits for it.
+    pub(crate) fn route(&self) -> MutexGuard<'_, Vec<usize>> {
+        self.route.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A copy, so that no call holds two locks.
     pub(crate) fn to_map(&self, py: Python<'_>) -> PyResult<Map> {
-        self.0.work(py, |held| Ok(held.map()?.clone()))
+        self.held.work(py, |held| Ok(held.map()?.clone()))
     }
 }
 
@@ -85,7 +99,7 @@ impl Source {
         py.detach(|| {
             let (style, layout) = options.resolve(Some(&path))?;
             let file = MapFile::open(path).or_raise()?.with_style(style).with_layout(layout);
-            Ok(Self(Shared::new(Held::File(file))))
+            Ok(Self::holding(Held::File(file)))
         })
     }
 
@@ -94,35 +108,35 @@ impl Source {
     }
 
     fn path(&self, py: Python<'_>) -> Option<PathBuf> {
-        match &*self.0.lock(py) {
+        match &*self.held.lock(py) {
             Held::File(file) => Some(file.path().to_owned()),
             _ => None,
         }
     }
 
     fn save(&self, py: Python<'_>) -> PyResult<bool> {
-        self.0.work(py, |held| match held {
+        self.held.work(py, |held| match held {
             Held::File(file) => file.save().or_raise(),
             _ => Err(PyValueError::new_err("only what `open` returns has a file to save to")),
         })
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
-        self.0.work(py, |held| Ok(held.map()?.text()))
+        self.held.work(py, |held| Ok(held.map()?.text()))
     }
 
     fn style(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(self.0.lock(py).map()?.document().style().to_string())
+        Ok(self.held.lock(py).map()?.document().style().to_string())
     }
 
     fn at<'py>(this: &Bound<'py, Self>, pointer: &str) -> PyResult<Bound<'py, PyAny>> {
-        let mut held = this.get().0.lock(this.py());
+        let mut held = this.get().held.lock(this.py());
         let value = held.map()?.document().value(pointer).or_raise()?;
         item(this, value.ok_or_else(|| PyKeyError::new_err(pointer.to_owned()))?)
     }
 
     fn update(&self, py: Python<'_>, value: &Value) -> PyResult<String> {
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             json(
                 &value.write(held.map()?.document_mut(), "", false, |it, meaning| {
                     it.set("", meaning)
@@ -139,7 +153,7 @@ impl Source {
         keeps_comments: bool,
         force: Option<bool>,
     ) -> PyResult<String> {
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             let patch = patch.parse(Patch::parse)?.with_comments(keeps_comments);
             match force {
                 Some(force) => held.edit(force, |map| map.patch(&patch)),
@@ -149,7 +163,7 @@ impl Source {
     }
 
     fn apply(&self, py: Python<'_>, edits: Given, force: bool) -> PyResult<String> {
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             let edits = edits.parse(Edit::parse_list)?;
             held.edit(force, |map| map.apply(edits))
         })
@@ -157,17 +171,17 @@ impl Source {
 
     fn set_compiled(&self, py: Python<'_>, compiled: &Self) -> PyResult<()> {
         let compiled = compiled.to_map(py)?;
-        self.0.lock(py).map().map(|map| map.set_compiled(compiled))
+        self.held.lock(py).map().map(|map| map.set_compiled(compiled))
     }
 
     fn check(&self, py: Python<'_>) -> PyResult<String> {
-        self.0.work(py, |held| json(&held.map()?.check()))
+        self.held.work(py, |held| json(&held.map()?.check()))
     }
 
     /// The difference of colliders, and the edits that make it.
     fn diff(&self, py: Python<'_>, new: &Self) -> PyResult<(String, String)> {
         let new = new.to_map(py)?;
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             let diff = held.map()?.diff(&new);
             Ok((json(&diff)?, json(&diff.edits())?))
         })
@@ -175,11 +189,11 @@ impl Source {
 
     fn diff_all(&self, py: Python<'_>, new: &Self) -> PyResult<String> {
         let new = new.to_map(py)?;
-        self.0.work(py, |held| json(&held.map()?.diff_all(&new)))
+        self.held.work(py, |held| json(&held.map()?.diff_all(&new)))
     }
 
     fn records(this: &Bound<'_, Self>, filter: Given) -> PyResult<Vec<Handle>> {
-        let bookmarks = this.get().0.work(this.py(), |held| {
+        let bookmarks = this.get().held.work(this.py(), |held| {
             let filter = filter.parse(Filter::parse)?;
             let records = held.map()?.records().filter(|record| record.matches(&filter));
             PyResult::Ok(records.map(|record| record.value().bookmark()).collect::<Vec<_>>())
@@ -188,21 +202,21 @@ impl Source {
     }
 
     fn record(this: &Bound<'_, Self>, id_or_name: &str) -> PyResult<Handle> {
-        let bookmark = this.get().0.work(this.py(), |held| {
+        let bookmark = this.get().held.work(this.py(), |held| {
             PyResult::Ok(held.map()?.record(id_or_name).or_raise()?.value().bookmark())
         })?;
         Ok(Handle::new(this, bookmark, true))
     }
 
     fn owners(&self, py: Python<'_>, filter: Given) -> PyResult<String> {
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             let filter = filter.parse(Filter::parse)?;
             json(&held.map()?.owners().filter(|owner| owner.matches(&filter)).collect::<Vec<_>>())
         })
     }
 
     fn collider(&self, py: Python<'_>, owner: Owner, is_effective: bool) -> PyResult<String> {
-        self.0.work(py, |held| {
+        self.held.work(py, |held| {
             let owner = held.map()?.owner(owner).or_raise()?;
             let collider = if is_effective { owner.effective_collider() } else { owner.collider() };
             json(&collider.or_raise()?)

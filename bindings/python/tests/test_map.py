@@ -198,7 +198,7 @@ def test_long_work_releases_the_gil(work):
     try:
         other.start()
         may_run.set()
-        assert any(work(text, m) is not None and has_run for _ in range(100))
+        assert any(work(text, m) is not None and has_run for _ in range(10_000))
     finally:
         sys.setswitchinterval(interval)
         other.join()

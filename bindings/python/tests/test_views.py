@@ -2,6 +2,7 @@
 
 import json
 import random
+import weakref
 from collections.abc import MutableMapping, MutableSequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -27,6 +28,8 @@ ON_A_LIST = [
     "it.__setitem__(slice(0, 4, 2), [8, 9])", "it.__setitem__(slice(0, 4, 2), [8])",
     "it.__delitem__(-2)", "it.__delitem__(4)", "it.__delitem__(slice(None, None, -2))",
     "it.__iadd__([4])", "hash(it)", "it * 2", "2 * it", "it * 'x'", "it.__imul__(2)",
+    "it[True]", "it[1.0]", "it.__setitem__(True, 'x')", "it.__setitem__('a', 0)",
+    "it.__setitem__(-4, None)", "it.__setitem__(-5, 0)", "it.__setitem__(10**30, 0)",
     "it.__imul__(0)", "it < [3, 2]", "it >= [3]", "it < (3,)", "it + (5,)",
 ]  # fmt: skip
 
@@ -144,6 +147,44 @@ def test_an_empty_list_keeps_its_view_when_it_is_filled():
     document.update({"tags": ["dark"]})
     document["tags"] += ["cold"]
     assert tags == ["dark", "cold"]
+
+
+def test_a_value_has_one_view_while_anyone_holds_it():
+    rows = dhmap.Document(json.dumps([[n] for n in range(500)])).root
+    held, forgotten = rows[::7], weakref.ref(rows[1])
+    assert forgotten() is None
+    assert [rows[n][0] for n in range(500)] == list(range(500))
+    assert all(view is rows[7 * n] for n, view in enumerate(held))
+
+
+@pytest.mark.parametrize("style", ["native", "aligned"])
+@pytest.mark.parametrize(
+    "new", [7, -(10**30), 2.0, 1.5, 1.8 + 0.1, True, None, 'a"é', "x" * 20_000]
+)
+def test_a_scalar_is_written_as_the_whole_value_would_be(new, style):
+    text = '[\n  [ 1.50, true], // a\n  [0.30000000000000004,  "s"],\n  [   20, null]\n]'
+    for row, column in [(2, 1), (0, 0), (1, 0), (1, 1), (2, 0), (0, 1)]:
+        by_item, whole = dhmap.Document(text, style=style), dhmap.Document(text, style=style)
+        by_item[row][column] = new
+        value = whole[row].unwrap()
+        value[column] = new
+        whole[row].assign(value)
+        assert by_item.text == whole.text
+
+
+def test_a_number_that_is_there_already_is_no_noise():
+    document = dhmap.Document("[0.30000000000000004, 0]")
+    document[0] = document[1] = 0.1 + 0.2
+    assert document.text == "[0.30000000000000004, 0.3]"
+
+
+def test_a_scalar_that_json_cannot_hold_changes_nothing():
+    document = dhmap.Document("[1]")
+    with pytest.raises(dhmap.Error):
+        document[0] = float("nan")
+    with pytest.raises(UnicodeError):
+        document[0] = "\ud800"
+    assert document.text == "[1]"
 
 
 def test_a_swap_and_a_shuffle_lose_nothing():

@@ -18,7 +18,7 @@ from ._arguments import (
     to_text,
     to_value,
 )
-from ._native import Source
+from ._native import Source, Views
 from ._results import (
     Address,
     Changes,
@@ -32,7 +32,7 @@ from ._results import (
     read,
 )
 from ._view import View
-from ._views import Object, Views
+from ._views import Array, Object
 
 Self = TypeVar("Self", bound="Document")
 
@@ -49,7 +49,7 @@ class Document:
 
     def _hold(self: Self, source: Source) -> Self:
         self._source = source
-        self._views = Views()
+        self._views = Views(Object, Array)
         return self
 
     @classmethod
@@ -130,7 +130,7 @@ class Document:
 
     def _changes(self, form: str) -> Changes:
         changes = load(Changes, form)
-        self._views.dropped_comments += changes.dropped_comments
+        self._views.dropped_comments.extend(changes.dropped_comments)
         return changes
 
     def copy(self: Self) -> Self:
@@ -252,7 +252,7 @@ class Map(Document):
 
         The conditions are those of an edit's `where`, such as `type="box*"` or `has_collider=True`.
         """
-        return [self._views.wrap(handle) for handle in self._source.records(to_filter(where))]
+        return list(map(self._views.wrap, self._source.records(to_filter(where))))
 
     def record(self, id_or_name: str) -> Object:
         """Return the record with this id, in any letter case, or else with this name."""

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._arguments import Place, to_value
-from ._native import Handle, Value
+from ._native import BaseView, Value
 from ._results import Error
-
-if TYPE_CHECKING:
-    from ._views import Views
 
 
 class _Item:
@@ -28,18 +25,16 @@ class _Item:
         return self.value
 
 
-class View:
+class View(BaseView):
     """An object or an array of a document: what is read is read now, and what is set is written.
 
     It follows its value through any edit. Once the value is gone, it raises `GoneError`.
     """
 
-    __slots__ = ("__weakref__", "_handle", "_last", "_views")
+    __slots__ = ("__weakref__", "_last")
 
-    def __init__(self, views: Views, handle: Handle) -> None:
-        self._views = views
-        self._handle = handle
-        self._last: _Item | None = None
+    # Only a view whose value has gone has this, so that making a view runs no Python code.
+    _last: _Item
 
     @property
     def pointer(self) -> str:
@@ -101,11 +96,11 @@ class View:
         raise NotImplementedError
 
     def _as_value(self) -> object:
-        return self.unwrap() if self._last is None else self._last.value
+        return self._last.value if hasattr(self, "_last") else self.unwrap()
 
     @property
     def _jsonc(self) -> str:
-        if self._last is None:
+        if not hasattr(self, "_last"):
             return self._handle.jsonc(None)
         # It is about to be written again, so its comments are not lost after all.
         for comment in self._last.dropped:
@@ -117,7 +112,7 @@ class View:
         self._views.report(dropped_comments)
 
     def _values(self) -> list[Any]:
-        return [self._views.wrap(item) for item in self._handle.values()]
+        return list(map(self._views.wrap, self._handle.values()))
 
     def _items(self, steps: Iterable[str | int]) -> list[object]:
         """Return its values so that each, a scalar too, brings its comments where it is written."""

@@ -16,39 +16,12 @@ from collections.abc import (
     ValuesView,
 )
 from typing import Any, SupportsIndex
-from weakref import WeakValueDictionary
 
 from ._arguments import to_value
 from ._native import Handle, Value
 from ._view import View, plain
 
 _MISSING: Any = object()
-
-
-class Views:
-    """What the views of one document share. A value has one view at a time."""
-
-    def __init__(self) -> None:
-        self.dropped_comments: list[str] = []
-        self._written: Value | None = None
-        self._in_use: WeakValueDictionary[Handle, View] = WeakValueDictionary()
-
-    def wrap(self, item: object) -> Any:
-        """Give a handle its view, and leave a scalar as it is."""
-        if not isinstance(item, Handle):
-            return item
-        return self._in_use.setdefault(item, (Object if item.is_object else Array)(self, item))
-
-    def in_use(self, item: object) -> View | None:
-        return self._in_use.get(item) if isinstance(item, Handle) else None
-
-    def report(self, dropped: list[str], written: Value | None = None) -> list[str]:
-        """Note the comments that an edit dropped, less those that it or the last wrote again."""
-        for value in filter(None, [written, self._written]):
-            dropped = [comment for comment in dropped if not value.brings(comment)]
-        self._written = written
-        self.dropped_comments += dropped
-        return dropped
 
 
 class Object(View, MutableMapping[str, Any]):
@@ -61,15 +34,13 @@ class Object(View, MutableMapping[str, Any]):
             raise TypeError(f"a key must be a str, not {type(key).__name__}")
         return key
 
-    def __getitem__(self, key: str) -> Any:
-        if not isinstance(key, str):
-            raise KeyError(key)
-        return self._views.wrap(self._handle.get(key))
+    def _get_other(self, key: object) -> Any:
+        raise KeyError(key)
 
-    def __setitem__(self, key: str, value: object) -> None:
+    def _set_other(self, key: object, value: object) -> None:
         self._set(self._step(key), value)
 
-    def __delitem__(self, key: str) -> None:
+    def _delete(self, key: object) -> None:
         if not isinstance(key, str):
             raise KeyError(key)
         self._remove(key)
@@ -168,12 +139,12 @@ class Array(View, MutableSequence[Any]):
     def _step(self, key: Any) -> int:
         return operator.index(key)
 
-    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+    def _get_other(self, index: SupportsIndex | slice) -> Any:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        return self._views.wrap(self._handle.get(self._step(index)))
+        return self[self._step(index)]
 
-    def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
+    def _set_other(self, index: SupportsIndex | slice, value: Any) -> None:
         if not isinstance(index, slice):
             self._set(self._step(index), value)
             return
@@ -221,7 +192,7 @@ class Array(View, MutableSequence[Any]):
             placed.insert(ahead, index)
         self._report(self._handle.move_elements(moves))
 
-    def __delitem__(self, index: SupportsIndex | slice) -> None:
+    def _delete(self, index: SupportsIndex | slice) -> None:
         indexes = range(len(self))[index] if isinstance(index, slice) else [self._step(index)]
         for each in sorted(indexes, reverse=True):
             self._remove(each)
