@@ -68,6 +68,8 @@ mod file;
 #[cfg(feature = "import")]
 pub mod import;
 mod jsonc;
+#[cfg(feature = "cli")]
+mod lsp;
 mod map;
 mod matching;
 pub mod merge;

@@ -3,6 +3,7 @@
 //! `cargo bench -- NAME…` prints only the tables with those names.
 
 mod growth;
+mod keystroke;
 mod library;
 mod maps;
 mod measure;
@@ -43,6 +44,7 @@ fn tables() -> Vec<Table> {
             growth::table(),
             refusals::table(),
             merging::table(),
+            keystroke::table(),
         ])
         .chain(process::tables())
         .collect()

@@ -121,10 +121,7 @@ fn check(file: &Found, models: &Models) -> Option<Vec<Diagnostic>> {
     let found = match file.open() {
         Ok(opened) => {
             let (_, map) = opened?;
-            let mut found = map.check();
-            found.extend(models.for_another(&file.path, &file.settings).check(&map));
-            found.sort_by_key(|it| it.location().map(|place| (place.line(), place.column())));
-            file.settings.weigh(found)
+            models.for_another(&file.path, &file.settings).check_all(&map, &file.settings)
         }
         Err(error) => error.diagnostics().to_vec(),
     };

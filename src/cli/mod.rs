@@ -1,5 +1,6 @@
 //! The command line: arguments and output. This module is the binary's, and no part of the API.
 
+mod align;
 mod apply;
 mod check;
 mod collider;
@@ -17,6 +18,7 @@ mod input;
 mod json;
 mod list;
 mod listing;
+mod lsp;
 mod merge;
 mod models;
 mod patch;
@@ -75,6 +77,8 @@ enum Command {
     Apply(apply::Apply),
     /// Apply any edit, given as a JSON Patch (RFC 6902)
     Patch(patch::Patch),
+    /// Line up the columns of tables and their comments again
+    Align(align::Align),
     /// List each owner and what it collides with, defaults filled in
     Show(show::Show),
     /// List every record, with its type, id, name, line and pointer
@@ -100,6 +104,8 @@ enum Command {
     Merge(merge::Merge),
     /// Set up a git repository to merge and compare maps with dhmap
     Init(init::Init),
+    /// Serve a text editor, as a language server on standard input and output
+    Lsp(lsp::Lsp),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  dhmap completions bash > ~/.local/share/bash-completion/completions/dhmap"
@@ -182,6 +188,7 @@ pub fn run(arguments: &[OsString]) -> u8 {
         Command::Space(edit) => edit.run(&common, &mut console),
         Command::Apply(apply) => apply.run(&common, &mut console),
         Command::Patch(patch) => patch.run(&common, &mut console),
+        Command::Align(align) => align.run(&common, &mut console),
         Command::Show(show) => show.run(&common, &mut console),
         Command::List(list) => list.run(&common, &mut console),
         Command::Slots(slots) => slots.run(&common, &mut console),
@@ -195,6 +202,7 @@ pub fn run(arguments: &[OsString]) -> u8 {
         Command::Diff(diff) => diff.run(&common, &mut console),
         Command::Merge(merge) => merge.run(&common, &mut console),
         Command::Init(init) => init.run(&mut console),
+        Command::Lsp(lsp) => lsp.run(&common),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dhmap", &mut script);

@@ -16,7 +16,7 @@ pub use location::Location;
 pub(crate) use location::Locator;
 #[cfg(feature = "cli")]
 pub(crate) use wording::is_command;
-pub(crate) use wording::{all_of, choices, listed, printable, quoted, slip, suggestion};
+pub(crate) use wording::{all_of, choices, listed, nearest, printable, quoted, slip, suggestion};
 
 /// One error or warning.
 ///
@@ -31,6 +31,7 @@ struct Details {
     severity: Severity,
     message: String,
     hint: Option<String>,
+    fix: Option<Fix>,
     /// The bytes concerned, until [`locate`] makes a `location` of them.
     span: Option<Range<usize>>,
     location: Option<Location>,
@@ -38,6 +39,17 @@ struct Details {
     owner: Option<String>,
     part: Option<String>,
     edit: Option<usize>,
+}
+
+/// What a hint asks for, where a text editor can do it at the finding's place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Fix {
+    /// The key or the string is to be this one.
+    Word(String),
+    /// The member is to go.
+    Remove,
+    Comma,
+    AddTrigger,
 }
 
 impl Diagnostic {
@@ -94,6 +106,7 @@ impl Diagnostic {
             severity: code.severity(),
             message: message.into(),
             hint: None,
+            fix: None,
             span: None,
             location: None,
             file: None,
@@ -116,6 +129,27 @@ impl Diagnostic {
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn fix(&self) -> Option<&Fix> {
+        self.0.fix.as_ref()
+    }
+
+    pub(crate) fn with_fix(mut self, fix: Fix) -> Self {
+        self.0.fix = Some(fix);
+        self
+    }
+
+    /// If some word was likely meant, that is the hint and the fix.
+    pub(crate) fn with_meant(self, word: Option<impl AsRef<str>>) -> Self {
+        let Some(word) = word.as_ref().map(AsRef::as_ref) else { return self };
+        self.with_hint(wording::did_you_mean(word)).with_fix(Fix::Word(word.to_owned()))
+    }
+
+    /// Names the nearest of the words that are allowed in place of `word`, or else all of them.
+    pub(crate) fn with_choices(self, word: &str, allowed: &[&str]) -> Self {
+        self.with_hint(choices(word, allowed)).with_meant(nearest(word, allowed))
     }
 
     pub(crate) fn with_code(mut self, code: Code) -> Self {

@@ -49,6 +49,18 @@ pub(crate) fn suggestion<S: AsRef<str>>(
     word: &str,
     candidates: impl IntoIterator<Item = S>,
 ) -> Option<String> {
+    nearest(word, candidates).map(|meant| did_you_mean(meant.as_ref()))
+}
+
+pub(super) fn did_you_mean(word: &str) -> String {
+    format!("did you mean {}?", quoted(word))
+}
+
+/// The candidate nearest to `word`, if one is near.
+pub(crate) fn nearest<S: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<S> {
     let word = word.to_lowercase();
     let likeness = |other: &str| {
         let comparable = word.len().max(other.len()) <= 4 * LONGEST_QUOTE;
@@ -57,8 +69,7 @@ pub(crate) fn suggestion<S: AsRef<str>>(
         (2 * distance <= word.chars().count().max(other.chars().count())).then_some(distance)
     };
     let scored = candidates.into_iter().filter_map(|c| Some((likeness(c.as_ref())?, c)));
-    let (_, nearest) = scored.min_by_key(|(distance, _)| *distance)?;
-    Some(format!("did you mean {}?", quoted(nearest.as_ref())))
+    scored.min_by_key(|(distance, _)| *distance).map(|(_, nearest)| nearest)
 }
 
 /// As [`suggestion`], if `word` is so near that it is surely a slip: by a letter in three, and two at most.

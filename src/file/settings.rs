@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::{TextFile, from_here};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, quoted, suggestion};
+use crate::jsonc::Document;
 use crate::map::{Layout, Map};
 use crate::style::Style;
 use crate::value::{Faults, Node, members_by_key, words, wrong_type};
@@ -103,7 +104,11 @@ impl Settings {
     }
 
     pub(crate) fn open(&self, file: &TextFile) -> Result<Map, Error> {
-        Ok(Map::from(file.document()?.with_style(self.style)).with_layout(self.layout()))
+        Ok(self.map_of(file.document()?))
+    }
+
+    pub(crate) fn map_of(&self, document: Document) -> Map {
+        Map::from(document.with_style(self.style)).with_layout(self.layout())
     }
 
     fn read(path: &Path) -> Result<Self, Error> {

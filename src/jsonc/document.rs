@@ -15,7 +15,7 @@ use super::pointer::{Occupant, Pointer};
 use super::transaction::Remark;
 use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::style::{Line, LineHabits, Pen, Place, Style, columns};
+use crate::style::{Line, LineHabits, Pen, Place, Style, columns, tables};
 use crate::syntax::too_large;
 use crate::text::{Buffer, Journal, Pins, TextEdit, splice};
 use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
@@ -226,6 +226,28 @@ impl Document {
         self.edit(|this| patch.apply(this))
     }
 
+    /// Lines up the columns of its tables again, as `dhmap align` does. Only spaces inside a line
+    /// change, and only in a table that is padded already. A second call changes nothing.
+    ///
+    /// ```
+    /// let mut document = dhmap::Document::parse("{\n  \"ice\":  1,\n  \"iron\": 2,\n  \"stone\": 3\n}")?;
+    /// document.align()?;
+    /// assert_eq!(document.text(), "{\n  \"ice\":   1,\n  \"iron\":  2,\n  \"stone\": 3\n}");
+    /// # Ok::<(), dhmap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only [`Code::TooLarge`].
+    pub fn align(&mut self) -> Result<Changes, Error> {
+        self.edit(|this| {
+            for (range, space) in tables::padding(&this.text()).into_iter().rev() {
+                this.splice(range, &space)?;
+            }
+            this.unaligned.clear();
+            Ok(())
+        })
+    }
+
     /// Makes the edits of `work` as one: all or none, and with their changes summed up.
     ///
     /// ```
@@ -302,7 +324,7 @@ impl Document {
     }
 
     /// Ends one edit: the lines that it wrote regain their columns.
-    pub(super) fn align(&mut self) {
+    pub(super) fn keep_columns(&mut self) {
         if self.unaligned.is_empty() {
             return;
         }
@@ -329,7 +351,7 @@ impl Document {
 
     /// Comes between two edits, so that the next finds the text as it would if it were opened anew.
     pub(crate) fn finish_edit(&mut self) {
-        self.align();
+        self.keep_columns();
         self.lines.lost_newline = None;
     }
 

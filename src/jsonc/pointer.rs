@@ -54,6 +54,12 @@ impl Node<'_> {
     pub(crate) fn pointer(self) -> String {
         Pointer::to(self).to_string()
     }
+
+    /// The pointer to a member of this object, which need not be there.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pointer_to(self, key: &str) -> String {
+        self.pointer() + &Pointer(vec![key.to_owned()]).to_string()
+    }
 }
 
 /// What a pointer's last step comes to.

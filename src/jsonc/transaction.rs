@@ -148,7 +148,7 @@ impl Document {
 
     fn close(&mut self, transaction: Transaction) -> Entry<Remark> {
         self.note_bookmarks(0..0);
-        self.align();
+        self.keep_columns();
         let step = self.journal.end(transaction);
         if !self.journal.is_open() {
             self.moved_comments = Pins::default();

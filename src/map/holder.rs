@@ -75,8 +75,7 @@ impl Map {
     /// as a collider does, so any depth counts.
     pub(crate) fn slots_named_in<'a>(&self, value: Node<'a>) -> Vec<(Cow<'a, str>, Node<'a>)> {
         let mut found = Vec::new();
-        let keys = [Field::Material.word(), &self.layout.material_key];
-        let own = value.members().filter(|member| keys.iter().any(|key| member.is(key)));
+        let own = value.members().filter(|member| self.layout.names_slot(*member));
         found.extend(own.filter_map(|member| Some((member.value.as_str()?, value))));
         let lists = value.items().filter(|item| item.is_container());
         found.extend(lists.flat_map(|list| self.slots_named_in(list)));

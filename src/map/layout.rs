@@ -6,12 +6,18 @@ use std::str::FromStr;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::collider::Field;
 use crate::diagnostic::Error;
 use crate::jsonc::Document;
-use crate::value::{Faults, Node, members_by_key};
+use crate::value::{Faults, Member, Node, Word, members_by_key};
 
 /// The other key by which an override can address its part.
 pub(super) const TARGET: &str = "target";
+
+pub(crate) const AUTO_COLLISION: &str = "autoCollision";
+/// The methods of an `auto` shape, and two words for none.
+pub(crate) const AUTO_COLLISION_MODES: [&str; 6] =
+    ["default", "box", "hulls", "mesh", "none", "off"];
 
 macro_rules! layout {
     ($($(#[$doc:meta])* $field:ident $key:literal = $default:literal,)*) => {
@@ -127,6 +133,11 @@ impl Layout {
     /// Every syntax error, or else every unknown or malformed member.
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         Document::parse(text)?.read(Self::read)
+    }
+
+    /// Whether a member's value is a material slot, in whatever object it stands.
+    pub(crate) fn names_slot(&self, member: Member<'_>) -> bool {
+        member.is(Field::Material.word()) || member.is(&self.material_key)
     }
 
     /// The key by which an override addresses its part.

@@ -22,6 +22,8 @@ pub(crate) use holder::Holder;
 use index::Index;
 use index::duplicate_id;
 pub use layout::Layout;
+#[cfg(feature = "cli")]
+pub(crate) use layout::{AUTO_COLLISION, AUTO_COLLISION_MODES};
 pub use owner::Owner;
 use owner::duplicate_override;
 use owner::list_field;

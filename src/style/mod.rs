@@ -17,6 +17,7 @@ mod place;
 mod precedents;
 mod rows;
 mod spacing;
+pub(crate) mod tables;
 pub(crate) mod width;
 
 pub(crate) use line::{Line, LineHabits};

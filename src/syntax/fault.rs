@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::MAX_DEPTH;
 use super::scalar::{StringFault, scan_string};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fix, quoted};
 use crate::text::BYTE_ORDER_MARK;
 
 /// Errors past this many are left out: they mostly follow from the first.
@@ -157,7 +157,9 @@ fn describe(fault: Fault, text: &str, range: Range<usize>) -> Diagnostic {
         Fault::ExpectedComma => {
             syntax(format!("expected a comma, found {shown}"), "put `,` between items")
         }
-        Fault::MissingComma => syntax("a comma is missing", "put `,` between items"),
+        Fault::MissingComma => {
+            syntax("a comma is missing", "put `,` between items").with_fix(Fix::Comma)
+        }
         Fault::Stray if token == "," => syntax("a comma has no item before it", "take it out"),
         Fault::Stray => {
             syntax("a colon follows no key", "a comma or a `{` may be missing before it")

@@ -3,7 +3,7 @@
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Passes over a text in pieces, which may part a CRLF, and knows where it has come to.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct LineCounter {
     /// How many bytes it has passed.
     pub(crate) offset: usize,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Member, Node, Word};
-use crate::diagnostic::{Code, Diagnostic, Error, all_of, choices, quoted, suggestion};
+use crate::diagnostic::{Code, Diagnostic, Error, Fix, all_of, quoted, suggestion};
 use crate::syntax::Kind;
 
 /// Collects what a reader finds, so that one run reports everything. A method that returns `None`
@@ -116,7 +116,7 @@ impl Faults {
         let word = self.string(node, name)?;
         self.take(words.clone().position(|known| known == word).ok_or_else(|| {
             Diagnostic::new(Code::UnknownValue, format!("{} is not a valid {name}", quoted(&word)))
-                .with_hint(choices(&word, &words.collect::<Vec<_>>()))
+                .with_choices(&word, &words.collect::<Vec<_>>())
                 .at(node.span())
         }))
     }
@@ -174,15 +174,16 @@ fn unknown_key(member: Member<'_>, keys: &[&str], owner: &str) -> Diagnostic {
         return key_case(member, known);
     }
     Diagnostic::new(Code::UnknownField, format!("{} is not a field of {owner}", quoted(&key)))
-        .with_hint(choices(&key, &keys))
+        .with_choices(&key, &keys)
         .at(member.key_span())
 }
 
 #[cold]
 pub(crate) fn key_case(member: Member<'_>, known: &str) -> Diagnostic {
-    let (key, known) = (quoted(&member.key()), quoted(known));
+    let (key, fix, known) = (quoted(&member.key()), Fix::Word(known.to_owned()), quoted(known));
     Diagnostic::new(Code::KeyCase, format!("{key} differs from {known} only in letter case"))
         .with_hint(format!("write {known}"))
+        .with_fix(fix)
         .at(member.key_span())
 }
 

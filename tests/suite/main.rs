@@ -1,5 +1,6 @@
 //! The integration tests. They are one binary, which links once.
 
+mod align;
 mod bookmarks;
 mod case_file;
 mod cases;
@@ -20,6 +21,8 @@ mod import;
 mod json_forms;
 mod large;
 mod layout;
+#[cfg(feature = "cli")]
+mod lsp;
 mod manual;
 mod merge;
 mod migrations;

@@ -1,12 +1,25 @@
 //! The JSON Schemas in `grammar/` accept what the code accepts, and nothing else.
 
-use dhmap::{Document, Edit, Layout, Map, Severity};
+use dhmap::{Code, Document, Edit, Layout, Map, Severity};
 use serde_json::{Value, json};
 
+use crate::case_file;
 use crate::support::read;
 
 fn schema(name: &str) -> Value {
     serde_json::from_str(&read(&format!("grammar/{name}.schema.json"))).unwrap()
+}
+
+/// A schema, with the other one that it refers to.
+fn bundle(name: &str, other: &str) -> Value {
+    let mut bundle = schema(name);
+    bundle["$defs"]["bundled"] = schema(other);
+    bundle
+}
+
+/// `None` for a text that is not plain JSON in meaning, such as one with a repeated key.
+fn value_of(text: &str) -> Option<Value> {
+    Document::parse(text).ok()?.get("").ok()?
 }
 
 /// Every word that means something as a value, and one that does not.
@@ -29,6 +42,7 @@ fn members() -> Value {
 /// Every value that is one slip away: something replaced, left out or added, at any depth.
 fn slips(value: &Value) -> Vec<Value> {
     let mut found = vec![json!(null), json!(true), json!(0), json!(-0.5), json!([]), json!({})];
+    found.extend([json!(""), json!(" "), json!(1e10)]);
     let words = WORDS.split(' ').rev().take(if value.is_string() { usize::MAX } else { 1 });
     found.extend(words.map(Value::from));
     let mut change = |change: &dyn Fn(&mut Value)| {
@@ -94,8 +108,7 @@ fn the_collider_schema_agrees_with_check() {
 
 #[test]
 fn the_edits_schema_agrees_with_the_parser() {
-    let mut bundle = schema("edits");
-    bundle["$defs"]["bundled"] = schema("collider");
+    let bundle = bundle("edits", "collider");
     let [_, sphere, capsule, ..] = shapes();
     let samples = [
         json!({ "op": "set", "owner": "a", "state": "off", "wasTrigger": true, "material": "m" }),
@@ -134,47 +147,92 @@ fn the_layout_schema_agrees_with_the_parser_and_has_its_defaults() {
     assert_agreement(&schema, &[defaults], |layout| Layout::parse(layout.to_string()).is_ok());
 }
 
-#[test]
-fn the_map_schema_takes_whatever_check_does_and_finds_what_needs_no_other_record() {
-    let mut bundle = schema("map");
-    bundle["$defs"]["bundled"] = schema("collider");
-    let validator = jsonschema::validator_for(&bundle).unwrap();
-    let harbor = Document::parse(read("examples/harbor.dh-map")).unwrap().get("").unwrap().unwrap();
-    assert!(validator.is_valid(&harbor));
+/// The errors that it takes two places of a map to see, which no schema can.
+const ACROSS_PLACES: [Code; 3] =
+    [Code::UnknownMaterial, Code::DuplicateId, Code::DuplicateOverride];
 
-    let collider = json!([{ "$type": "dh.collider", "state": "off" }]);
-    let sample = json!({ "materials": { "m": "" }, "objects": [
-        { "$type": "boxBrush", "size": [1, 1, 1], "scale": 1, "material": "m", "components": collider },
-        { "$type": "world", "name": "w", "position": [0, 0, 0], "scale": [1, 1, 1],
-          "children": [{ "path": "a", "components": collider, "connections": [{ "target": "w" }] }] },
-    ] });
-    for refused in slips(&sample).into_iter().filter(|map| !validator.is_valid(map)) {
-        assert_ne!(Map::parse(refused.to_string()).unwrap().check(), [], "{refused}");
-    }
-    assert!(validator.is_valid(&sample));
-    let places = [
-        "0/size/0",
-        "0/components/0/state",
-        "1/position",
-        "1/scale",
-        "1/children/0/components/0/state",
+fn check_accepts(map: &Value) -> bool {
+    let found = Map::parse(map.to_string()).unwrap().check();
+    found.iter().all(|it| it.severity() == Severity::Warning || ACROSS_PLACES.contains(&it.code()))
+}
+
+#[test]
+fn the_map_schema_agrees_with_check() {
+    let (collider, trigger) =
+        (json!({ "$type": "dh.collider", "state": "off" }), json!({ "$type": "dh.trigger" }));
+    let one = |shape: Value| json!([{ "$type": "dh.collider", "shapes": [shape] }, trigger]);
+    let touch = json!([{ "output": "onStartTouch" }]);
+    let samples = [
+        json!({ "materials": { "m": "" }, "inherits": "a", "objects": [{ "$type": "sound", "position": [0, 0, 0] }] }),
+        json!({ "$type": "boxBrush", "size": [1, 1, 1], "material": "m", "components": [collider, trigger], "connections": touch }),
+        json!([{ "$type": "boxBrush", "components": one(json!({ "type": "auto" })) }]),
+        json!({ "a": { "b": [[{ "$type": "object", "components": one(json!({ "type": "auto", "method": "box" })) }]] } }),
+        json!({ "$type": "object", "components": [collider], "connections": [{ "output": "x" }], "a": [{ "$type": "object" }] }),
+        json!({ "$type": "world", "components": [trigger], "children": [
+            { "path": "a", "components": [collider] },
+            { "target": "b", "components": one(json!({ "type": "box", "halfExtents": [1, 1, 1] })), "connections": touch },
+            { "$type": "object", "components": [collider] },
+        ] }),
     ];
-    for place in places {
-        let mut faulty = sample.clone();
-        *faulty.pointer_mut(&format!("/objects/{place}")).unwrap() = json!(0);
-        assert!(!validator.is_valid(&faulty), "{place}");
+    assert_agreement(&bundle("map", "collider"), &samples, check_accepts);
+}
+
+#[test]
+fn a_known_key_in_another_letter_case_is_refused_by_both() {
+    let validator = jsonschema::validator_for(&bundle("map", "collider")).unwrap();
+    let keys = "$Type ID Name Components CHILDREN Connections Size Material Position Path Target Materials Inherits";
+    let places = [
+        r#"{ KEY }"#,
+        r#"[{ KEY }]"#,
+        r#"{ "a": { KEY } }"#,
+        r#"[{ "$type": "object", KEY }]"#,
+        r#"[{ "$type": "boxBrush", KEY }]"#,
+        r#"[{ "$type": "sound", KEY }]"#,
+        r#"[{ "$type": "object", "components": [{ KEY }] }]"#,
+        r#"[{ "$type": "world", "children": [{ KEY }] }]"#,
+        r#"[{ "$type": "world", "children": [{ "path": "a", KEY }] }]"#,
+        r#"[{ "$type": "world", "children": [{ "target": "a", KEY }] }]"#,
+    ];
+    for (place, key) in places.iter().flat_map(|place| keys.split(' ').map(move |key| (place, key)))
+    {
+        let map = value_of(&place.replace("KEY", &format!("\"{key}\": []"))).unwrap();
+        assert_eq!(validator.is_valid(&map), check_accepts(&map), "{map}");
     }
 }
 
 #[test]
+fn the_schemas_judge_every_case_as_dhmap_does() {
+    let [maps, edits] =
+        ["map", "edits"].map(|it| jsonschema::validator_for(&bundle(it, "collider")).unwrap());
+    let mut verdicts = std::collections::HashSet::new();
+    for case in case_file::read_all() {
+        for trial in case.trials() {
+            let texts = [&*trial.map, &trial.saved].into_iter().chain(case.body("compiled"));
+            for map in texts.filter_map(value_of) {
+                assert_eq!(maps.is_valid(&map), check_accepts(&map), "{}: {map}", case.name);
+                verdicts.insert(("map", check_accepts(&map)));
+            }
+            if let Some(list) = case.body("edits").and_then(|_| value_of(&trial.edit)) {
+                let is_read = Edit::parse_list(trial.edit).is_ok();
+                assert_eq!(edits.is_valid(&list), is_read, "{}: {list}", case.name);
+                verdicts.insert(("edits", is_read));
+            }
+        }
+    }
+    assert_eq!(verdicts.len(), 4);
+}
+
+#[test]
 fn the_settings_schema_agrees_with_the_reader() {
-    let (mut bundle, sandbox) = (schema("settings"), crate::sandbox::Sandbox::new());
-    bundle["$defs"]["bundled"] = schema("layout");
-    WORDS.split(' ').for_each(|name| sandbox.write(name, "{}"));
+    let (bundle, sandbox) = (bundle("settings", "layout"), crate::sandbox::Sandbox::new());
+    let codes = &bundle["properties"]["codes"]["propertyNames"]["enum"];
+    assert_eq!(*codes, Value::from_iter(Code::ALL.iter().map(|code| code.as_str())));
     let samples = ["plain", "native", "aligned"]
-        .map(|style| json!({ "$schema": "a", "style": style, "layout": { "partKey": "node" } }));
+        .map(|style| json!({ "$schema": "a", "style": style, "layout": { "partKey": "node" }, "models": "m", "codes": { "zero-scale": "deny" } }));
     assert_agreement(&bundle, &samples, |settings| {
         sandbox.write(".dhmap.jsonc", settings.to_string());
-        dhmap::Settings::find(sandbox.root()).is_ok()
+        // A layout file that is not there is no mistake in these settings.
+        dhmap::Settings::find(sandbox.root())
+            .map_or_else(|error| error.code() == Code::Io, |_| true)
     });
 }

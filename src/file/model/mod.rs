@@ -20,7 +20,7 @@ use self::project::Project;
 use self::vertices::Vertices;
 use super::Settings;
 use crate::collider::Bounds;
-use crate::diagnostic::{Code, Diagnostic, Error, quoted, suggestion};
+use crate::diagnostic::{Code, Diagnostic, Error, nearest, quoted};
 
 /// The paths of all parts together. A deep tree of long names could else fill any memory.
 const MOST_PATH_BYTES: usize = 64 << 20;
@@ -130,10 +130,9 @@ impl Model {
         let paths = || self.paths().take(if suggests { MOST_WEIGHED } else { 0 });
         // A part that was given another parent is far away by its letters.
         let moved = || paths().find(|it| it.rsplit('/').next() == path.rsplit('/').next());
-        let hint = moved().map(|it| format!("did you mean {}?", quoted(it)));
-        let hint = hint.or_else(|| suggestion(path, paths()));
-        let hint = hint.unwrap_or_else(|| "`dhmap parts` lists a model's parts".to_owned());
-        Diagnostic::new(Code::UnknownPart, message).with_hint(hint)
+        Diagnostic::new(Code::UnknownPart, message)
+            .with_hint("`dhmap parts` lists a model's parts")
+            .with_meant(moved().or_else(|| nearest(path, paths())))
     }
 
     fn read(file: &Path, project: Project) -> Result<Self, Error> {

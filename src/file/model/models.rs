@@ -88,6 +88,15 @@ impl Models {
         found
     }
 
+    /// All that `dhmap check` reports: the map's own findings and these, as the settings weigh them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_all(&self, map: &Map, settings: &Settings) -> Vec<Diagnostic> {
+        let mut found = map.check();
+        found.extend(self.check(map));
+        found.sort_by_key(|it| it.location().map(|place| (place.line(), place.column())));
+        settings.weigh(found)
+    }
+
     /// The edit that gives an owner one shape around its part of the model, or around all of it.
     ///
     /// # Errors

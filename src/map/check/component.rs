@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::collider::{AUTO_FLAG, OwnerKind, Shape, ShapeKind, State, Word, ZERO, read, rules};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::value::{Faults, Member, Node};
 
 const TIDY: &str = "take it out, as the edit `tidy` does";
@@ -23,7 +23,7 @@ pub(super) fn check(
     {
         let message = "`wasTrigger` means nothing unless `state` is `off`";
         let found = Diagnostic::new(Code::StrayWasTrigger, message);
-        faults.push(found.with_hint(TIDY).at(member.key_span()));
+        faults.push(found.with_hint(TIDY).with_fix(Fix::Remove).at(member.key_span()));
     }
     if let Some(member) = members.material {
         material(checker, member.value);
@@ -82,5 +82,8 @@ fn material(checker: &mut Checker<'_>, node: Node<'_>) {
 fn compiler_mark(flag: Member<'_>) -> Diagnostic {
     let key = flag.key();
     let message = format!("`{key}` is the compiler's mark, and a source file may not have it");
-    Diagnostic::new(Code::CompilerMark, message).with_hint(TIDY).at(flag.key_span())
+    Diagnostic::new(Code::CompilerMark, message)
+        .with_hint(TIDY)
+        .with_fix(Fix::Remove)
+        .at(flag.key_span())
 }

@@ -11,13 +11,10 @@ use glam::DVec3;
 
 use super::near_miss;
 use crate::collider::{OwnerKind, Shape, State, TYPE, Volume};
-use crate::diagnostic::{Code, Diagnostic, choices, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::map::layout::{AUTO_COLLISION, AUTO_COLLISION_MODES as MODES};
 use crate::map::{Map, Record};
 use crate::value::{Node, NodeId};
-
-const AUTO_COLLISION: &str = "autoCollision";
-/// The methods of an `auto` shape, and two words for none.
-const MODES: [&str; 6] = ["default", "box", "hulls", "mesh", "none", "off"];
 
 impl Map {
     pub(super) fn doubtful_things(&self) -> Vec<Diagnostic> {
@@ -116,7 +113,7 @@ fn bad_mode(object: Node<'_>) -> Option<Diagnostic> {
     let word = mode.as_str().unwrap_or_else(|| mode.text());
     let message = format!("{} is no known mode of `{AUTO_COLLISION}`", quoted(&word));
     let found = Diagnostic::new(Code::BadAutoCollision, message);
-    Some(found.with_hint(choices(&word, &MODES)).at(mode.span()))
+    Some(found.with_choices(&word, &MODES).at(mode.span()))
 }
 
 fn untyped<'a>(list: Option<Node<'a>>, what: &'a str) -> impl Iterator<Item = Diagnostic> {

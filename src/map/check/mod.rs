@@ -15,7 +15,7 @@ use super::index::duplicate_id;
 use super::owner::{components_of, duplicate_collider, duplicate_override, type_span};
 use super::{Layout, Map, Record};
 use crate::collider::{COLLIDER, OwnerKind, TRIGGER, TYPE, read, rules};
-use crate::diagnostic::{Code, Diagnostic, locate, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fix, locate, quoted};
 use crate::syntax::Kind;
 use crate::value::{Case, Faults, Member, Node, key_case, wrong_type};
 
@@ -344,6 +344,7 @@ fn touch_output(node: Node<'_>) -> Option<Diagnostic> {
     Some(
         Diagnostic::new(Code::MissingTrigger, message)
             .with_hint(format!("add a `{TRIGGER}` component"))
+            .with_fix(Fix::AddTrigger)
             .at(span),
     )
 }

@@ -29,7 +29,7 @@ fn is_near(word: &str, known: &str) -> bool {
 fn near_miss(what: &str, word: &str, known: &str) -> Diagnostic {
     let message =
         format!("the {what} {} is not {}, and is passed over", quoted(word), quoted(known));
-    Diagnostic::new(Code::NearMiss, message).with_hint(format!("did you mean {}?", quoted(known)))
+    Diagnostic::new(Code::NearMiss, message).with_meant(Some(known))
 }
 
 /// A plural, such as `positions`, is another word and no slip.

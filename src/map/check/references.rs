@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, quoted, suggestion};
+use crate::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::map::{Map, Record};
 use crate::value::Node;
 
@@ -37,7 +37,8 @@ impl Suggestions {
         candidates: impl FnOnce() -> I,
     ) -> Option<String> {
         if self.made.len() < self.most && !self.made.contains_key(word) {
-            self.made.insert(word.to_owned(), suggestion(word, candidates().take(MOST_WEIGHED)));
+            let meant = nearest(word, candidates().take(MOST_WEIGHED));
+            self.made.insert(word.to_owned(), meant.map(|it| it.as_ref().to_owned()));
         }
         self.made.get(word)?.clone()
     }
@@ -63,11 +64,13 @@ impl Map {
 
     fn unknown_slot(&self, code: Code, slot: &str, made: &mut Suggestions) -> Option<Diagnostic> {
         let slots = self.slots().filter(|slots| !slots.contains(slot))?;
-        let hint = made.nearest(slot, || slots.iter()).unwrap_or_else(|| {
-            format!("add it to the map's {}", quoted(&self.layout().materials_key))
-        });
+        let hint = format!("add it to the map's {}", quoted(&self.layout().materials_key));
         let message = format!("the map has no material slot {}", quoted(slot));
-        Some(Diagnostic::new(code, message).with_hint(hint))
+        Some(
+            Diagnostic::new(code, message)
+                .with_hint(hint)
+                .with_meant(made.nearest(slot, || slots.iter())),
+        )
     }
 }
 
@@ -86,9 +89,9 @@ impl Checker<'_> {
             if map.records_called(&name).next().is_some() {
                 continue;
             }
-            let hint = self.for_targets.nearest(&name, || map.records().filter_map(Record::name));
-            let hint = hint.unwrap_or_else(|| "`dhmap list` lists a map's records".to_owned());
-            self.faults.push(unknown_target(&name).with_hint(hint).at(node.span()));
+            let meant = self.for_targets.nearest(&name, || map.records().filter_map(Record::name));
+            let found = unknown_target(&name).with_hint("`dhmap list` lists a map's records");
+            self.faults.push(found.with_meant(meant).at(node.span()));
         }
     }
 }

@@ -43,7 +43,7 @@ impl Writer<'_> {
         for record in self.records_in(created) {
             let is_own = |other| span.contains(&self.node(other).start());
             let name = self.map.record_of(record).name();
-            name.map_or(Ok(()), |name| self.check_name_is_free(&name, is_own))?;
+            name.map_or(Ok(()), |name| self.map.check_name_is_free(&name, is_own))?;
         }
         self.check_new(slot, |_| true);
         Ok(created)
@@ -93,7 +93,7 @@ impl Writer<'_> {
     /// Puts a record's very text below it.
     fn duplicate(&mut self, original: Holder, labels: &Labels) -> Result<Holder, Error> {
         let source = self.slot(original)?;
-        labels.name.iter().try_for_each(|name| self.check_name_is_free(name, |_| false))?;
+        labels.name.iter().try_for_each(|name| self.map.check_name_is_free(name, |_| false))?;
         let copy = self.insert(Slot { index: source.index + 1, ..source }, |text| {
             let clipboard = text.copy_value(text.node(original.node));
             text.insert_beside(Beside::After(source), None, Content::Clipboard(&clipboard))

@@ -2,10 +2,31 @@
 
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Items, literal};
-use crate::map::Holder;
+use crate::map::{Holder, Map};
 use crate::value::Slot;
 use crate::writer::Writer;
 use crate::writer::member::set_text;
+
+impl Map {
+    /// A name that is another record's id would lead to that one.
+    pub(crate) fn check_name_is_free(
+        &self,
+        name: &str,
+        is_own: impl Fn(Holder) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let others = self.records_called(name).filter(|other| !is_own(other.holder()));
+        let Some(other) = others.min_by_key(|other| other.node.start()) else { return Ok(()) };
+        let layout = self.layout();
+        let key = if other.name().is_some_and(|it| it == name) {
+            &layout.name_key
+        } else {
+            &layout.id_key
+        };
+        let message = format!("{} is the {} of another record", quoted(name), quoted(key));
+        let found = Diagnostic::new(Code::NameTaken, message).with_hint("give another name");
+        self.refuse(found.at(other.node.get(key).unwrap_or(other.node).span()))
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn rename(&mut self, record: Holder, name: &str) -> Result<(), Error> {
@@ -16,7 +37,7 @@ impl Writer<'_> {
         }
         let is_the_map = self.map.record_of(record.node).is_the_map();
         if !is_the_map {
-            self.check_name_is_free(name, |other| other == record)?;
+            self.map.check_name_is_free(name, |other| other == record)?;
         }
         set_text(self.map, record.node, &layout.name_key, name)?;
 
@@ -34,25 +55,6 @@ impl Writer<'_> {
     pub(super) fn retarget(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
         let (label, items) = (literal(label)?, Items::one(slot.index));
         Ok(self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?)
-    }
-
-    /// A name that is another record's id would lead to that one.
-    pub(super) fn check_name_is_free(
-        &self,
-        name: &str,
-        is_own: impl Fn(Holder) -> bool,
-    ) -> Result<(), Diagnostic> {
-        let others = self.map.records_called(name).filter(|other| !is_own(other.holder()));
-        let Some(other) = others.min_by_key(|other| other.node.start()) else { return Ok(()) };
-        let layout = self.map.layout();
-        let key = if other.name().is_some_and(|it| it == name) {
-            &layout.name_key
-        } else {
-            &layout.id_key
-        };
-        let message = format!("{} is the {} of another record", quoted(name), quoted(key));
-        let found = Diagnostic::new(Code::NameTaken, message).with_hint("give another name");
-        self.map.refuse(found.at(other.node.get(key).unwrap_or(other.node).span()))
     }
 
     /// A name that no record has: `door 2` for `door`, and `door 3` for that.

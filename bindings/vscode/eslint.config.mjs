@@ -1,0 +1,6 @@
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig({ ignores: ["dist"] }, typescript.configs.strictTypeChecked, {
+  languageOptions: { parserOptions: { projectService: true } },
+});
