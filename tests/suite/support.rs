@@ -33,3 +33,9 @@ pub(crate) fn replayed(before: &str, edits: &[TextEdit]) -> String {
 pub(crate) fn read(path: &str) -> String {
     std::fs::read_to_string(root().join(path)).expect(path)
 }
+
+/// The part of the guide under one heading.
+pub(crate) fn guide(heading: &str) -> String {
+    let page = read("docs/guide.md");
+    page.split("\n## ").find(|part| part.starts_with(heading)).unwrap().to_owned()
+}

@@ -2,7 +2,7 @@
 
 use crate::sandbox::Sandbox;
 use crate::sandbox::process::Run;
-use crate::support::read;
+use crate::support::{guide, read};
 
 /// Each `console` block of a page, with a folder to run it in.
 fn sessions(page: &str) -> Vec<(Sandbox, &str)> {
@@ -24,6 +24,23 @@ fn each_session_prints_what_its_page_says() {
     }
 }
 
+#[test]
+fn the_guide_saves_a_collider() {
+    let part = guide("Save a collider");
+    sessions(&part).iter().for_each(|(sandbox, session)| sandbox.assert_session(session));
+}
+
+#[test]
+fn the_guide_merges_two_branches() {
+    let part = guide("Merge two branches");
+    for (sandbox, session) in sessions(&part).iter().filter(|(sandbox, _)| sandbox.has_git()) {
+        sandbox.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n");
+        let set_up = "git init && dhmap init && git add . && git commit -m maps";
+        sandbox.sh(&format!("mv examples/harbor.dh-map . && {set_up}")).exits(0);
+        sandbox.assert_session(session);
+    }
+}
+
 /// `Legacy` passes arguments as Windows PowerShell 5 does.
 #[test]
 fn the_readme_and_the_sessions_of_set_work_as_typed_in_powershell() {
@@ -32,7 +49,7 @@ fn the_readme_and_the_sessions_of_set_work_as_typed_in_powershell() {
     }
     let commands = read("docs/command-line.md");
     let of_set = commands.split("\n## ").find(|section| section.starts_with("set,")).unwrap();
-    let pages = read("README.md") + of_set;
+    let pages = read("README.md") + of_set + &guide("Save a collider");
     for passing in ["Standard", "Legacy"] {
         for (sandbox, session) in sessions(&pages) {
             sandbox.assert_session_in(session, |typed| {

@@ -1,10 +1,10 @@
-//! Runs what docs/migrations.md shows.
+//! Runs what the guide and docs/migrations.md show.
 
 use crate::sandbox::Sandbox;
-use crate::support::root;
+use crate::support::{guide, read, root};
 
 fn blocks(language: &str) -> Vec<String> {
-    let page = std::fs::read_to_string(root().join("docs/migrations.md")).unwrap();
+    let page = guide("Migrate a folder") + &read("docs/migrations.md");
     let fenced = page.split("```").skip(1).step_by(2);
     fenced
         .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))

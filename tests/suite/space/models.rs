@@ -223,7 +223,7 @@ fn an_object_is_fitted_in_the_frame_of_its_model_and_draw_shows_parts() {
 #[cfg(unix)]
 #[test]
 fn the_guide_prints_and_draws_what_it_shows() {
-    let (sandbox, page) = (Sandbox::new(), read("docs/guide.md"));
+    let (sandbox, page) = (Sandbox::new(), crate::support::guide("Move a room"));
     for file in ["examples/tavern.dh-map", "examples/models/tavern.glb"] {
         sandbox.write(file, fs::read(root().join(file)).unwrap());
     }
