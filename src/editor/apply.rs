@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::keys::{self, Touched};
 use super::{Editor, restore};
@@ -31,9 +31,15 @@ impl Editor {
             self.shown.attempt(|map| map.write(edits.iter().copied()))?.into_parts();
         // A change of numbers leaves every key as it was, so the new text alone tells what it touched.
         let (undone, mut touched) = (splice::reverse(splices.clone()), Touched::default());
+        let mut as_saved = None;
         if !keys::are_numbers(&splices) {
             self.shown.replay(&undone)?;
-            touched = keys::replay(&mut self.shown, &splices)?;
+            self.shown.reclaim()?;
+            touched.add(&self.shown, &splices);
+            as_saved = Some(HashSet::from_iter(
+                touched.changed().filter(|key| self.is_as_saved(key)).cloned(),
+            ));
+            self.shown.replay(&splices)?;
         }
         touched.add(&self.shown, &undone);
         if let Err(refusal) = self.vet(&touched, &warnings) {
@@ -41,7 +47,7 @@ impl Editor {
             return Err(refusal.into());
         }
 
-        let restored = self.restore(&edits, &touched, undone, &mut warnings)?;
+        let restored = self.restore(&edits, &touched, as_saved, undone, &mut warnings)?;
         splices = splice::compose(splices, restored);
         self.marks.renew(&touched, [&self.baseline, &self.shown]);
         self.history.record(splices, &self.shown, || {
@@ -49,6 +55,13 @@ impl Editor {
         });
         warnings.retain(|found| found.code() != Code::NeedsRebuild);
         Ok(warnings.into_iter().map(Diagnostic::nowhere).collect())
+    }
+
+    /// Whether a record or an override has the very text that it has in the baseline.
+    fn is_as_saved(&self, key: &Address) -> bool {
+        let [was, is] = [&self.baseline, &self.shown].map(|map| keys::find(map, key)?.1);
+        was.zip(is)
+            .is_some_and(|(was, is)| was.span().len() == is.span().len() && was.text() == is.text())
     }
 
     fn vet(&self, touched: &Touched, warnings: &[Diagnostic]) -> Result<(), Diagnostic> {
@@ -80,11 +93,13 @@ impl Editor {
     }
 
     /// Gives back the baseline's bytes, and returns the splices that did. `undone` would take the
-    /// edits back, and so says where they lie.
+    /// edits back, and so says where they lie. `as_saved` has the owners that had those bytes before the
+    /// edits, unless only numbers have changed.
     fn restore(
         &mut self,
         edits: &[&Edit],
         touched: &Touched,
+        as_saved: Option<HashSet<Address>>,
         undone: Vec<TextEdit>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Vec<TextEdit>, Diagnostic> {
@@ -109,7 +124,7 @@ impl Editor {
                     baseline: &self.baseline,
                     key,
                     action,
-                    was_touched: self.marks.was_touched(key),
+                    was_touched: as_saved.as_ref().is_some_and(|keys| !keys.contains(key)),
                 };
                 all.push(owner.restore(&mut self.shown, warnings));
             }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use crate::diagnostic::Diagnostic;
@@ -26,6 +27,8 @@ pub(super) enum Touch {
 #[derive(Default)]
 pub(super) struct Touched {
     pub(super) keys: IndexMap<Address, Touch>,
+    /// Those that only the old text has, or only the new.
+    pub(super) one_sided: HashSet<Address>,
     /// Whether more than numbers changed, so that records may have come, gone or moved.
     pub(super) is_structural: bool,
     /// Whether one of them shares its id or name, so that others may have gained or lost a key.
@@ -33,8 +36,9 @@ pub(super) struct Touched {
 }
 
 impl Touched {
-    /// Adds what `edits` would touch in `map`.
+    /// Adds what `edits` would touch in `map`, which is the old text or the new.
     pub(super) fn add(&mut self, map: &Map, edits: &[TextEdit]) {
+        let others = std::mem::take(&mut self.one_sided);
         self.is_structural |= !are_numbers(edits);
         for range in edits.iter().map(TextEdit::range) {
             let Some(list) = lists_around(map.document().root(), &range).last() else {
@@ -52,6 +56,7 @@ impl Touched {
                 .filter_map(|at| list.item(at))
                 .for_each(|it| self.add_items(map, it, &range));
         }
+        self.one_sided = &self.one_sided ^ &others;
     }
 
     /// Those that a host has to show anew.
@@ -73,6 +78,7 @@ impl Touched {
     fn add_holder(&mut self, map: &Map, holder: Holder, touch: Touch) {
         self.has_clash |= self.is_structural && clashes(map.record_of(holder.record));
         if let Some(key) = key_of(map, holder) {
+            self.one_sided.insert(key.clone());
             let known = self.keys.entry(key).or_insert(touch);
             *known = touch.max(*known);
         }

@@ -31,10 +31,11 @@ impl Marks {
         }
         for (records, has_moved) in baseline.differing_records(shown) {
             for record in records.into_iter().flatten() {
-                marks.add_with_parts(record);
-                marks
-                    .rewritten
-                    .extend(keys::key_of(record.map, record.holder()).filter(|_| has_moved));
+                let Some(key) = keys::key_of(record.map, record.holder()) else { continue };
+                // The key may have passed from one record to another.
+                let found = [baseline, shown].map(|map| keys::find(map, &key));
+                found.into_iter().flatten().for_each(|it| marks.add_with_parts(it.0));
+                marks.rewritten.extend(has_moved.then_some(key));
             }
         }
         marks
@@ -47,10 +48,6 @@ impl Marks {
 
     pub(super) fn all(&self, maps: Maps<'_>) -> Vec<&OwnerDiff> {
         self.touched.keys().filter_map(|key| self.get(key, maps)).collect()
-    }
-
-    pub(super) fn was_touched(&self, key: &Address) -> bool {
-        self.touched.contains_key(key)
     }
 
     pub(super) fn renew(&mut self, touched: &Touched, maps: Maps<'_>) {
@@ -66,11 +63,11 @@ impl Marks {
             let parts =
                 self.touched.range_mut(key..).take_while(|(it, _)| it.record() == key.record());
             parts.for_each(|(_, mark)| drop(mark.take()));
-            match maps.map(|map| keys::find(map, key)) {
-                [Some(_), Some(_)] => {
-                    self.rewritten.extend((*touch == Touch::Whole).then(|| key.clone()))
-                }
-                found => found.into_iter().flatten().for_each(|it| self.add_with_parts(it.0)),
+            let found = maps.map(|map| keys::find(map, key));
+            let is_in_both = found.iter().all(Option::is_some);
+            self.rewritten.extend((is_in_both && *touch == Touch::Whole).then(|| key.clone()));
+            if !is_in_both || touched.one_sided.contains(key) {
+                found.into_iter().flatten().for_each(|it| self.add_with_parts(it.0));
             }
         }
         // Whether a record has moved depends on its neighbours too.

@@ -170,9 +170,13 @@ impl Collider<'_> {
                 let after = if is_handed_back { with_saved_shapes(now) } else { now.clone() };
                 let is_as_shown =
                     before.is_none() && shown.is_some_and(|it| with_saved_shapes(&it) == after);
-                match after.is_bare() && saved.is_bare() && (is_handed_back || !gives_shapes) {
+                // With no component, a brush wears its own material and not the world's.
+                let loses_surface =
+                    before.is_none() && is_handed_back && owner.brush_material().is_some();
+                match after.is_bare() && saved.is_bare() && !loses_surface {
+                    _ if gives_shapes && !is_handed_back => written.cloned(),
                     true => before.cloned(),
-                    false if is_as_shown && (is_handed_back || !gives_shapes) => None,
+                    false if is_as_shown => None,
                     false => written.and(Some(after)),
                 }
             }

@@ -77,3 +77,13 @@ fn a_box_that_is_handed_back_leaves_a_default_that_the_text_spells() {
     super::save(&mut editor);
     assert_eq!(editor.text(), text.replace(r#" "state": "trigger","#, ""));
 }
+
+#[test]
+fn a_box_that_is_handed_back_without_the_material_loses_it() {
+    let text = r#"{ "$type": "boxBrush", "id": "b", "size": [2, 2, 2], "material": "wood" }"#;
+    let mut editor = dhmap::Editor::new(super::map(text));
+    let edit = r#"{ "op": "set", "owner": "b", "material": null,
+        "shapes": [{ "type": "box", "halfExtents": [1, 1, 1] }] }"#;
+    editor.apply(Edit::parse_list(edit).unwrap()).unwrap();
+    assert_eq!(editor.effective_collider("b").unwrap().unwrap().material(), None);
+}

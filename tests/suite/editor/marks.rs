@@ -272,3 +272,33 @@ fn an_edit_that_breaks_the_map_needs_force() {
     editor.set_force(true);
     assert_eq!(editor.apply([&edit]).unwrap()[0].code(), Code::BrokenRecord);
 }
+
+#[test]
+fn an_edit_that_was_cancelled_has_no_say_in_the_next() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [
+  { "path": "p", "components": [{ "$type": "dh.collider", "shapes": [{ "type": "auto" }] }] }
+] }]"#;
+    let edits = r#"{ "op": "add", "owner": "w", "part": "p", "material": "oak", "shapes": null }"#;
+    let mut editor = Editor::new(map(text));
+    editor.begin_group();
+    editor.apply([Edit::remove(("w", "p"))]).unwrap();
+    editor.cancel_group().unwrap();
+    editor.apply(Edit::parse_list(edits).unwrap()).unwrap();
+    assert_eq!(editor.text(), applied(text, Edit::parse_list(edits).unwrap()));
+}
+
+#[test]
+fn a_record_that_gets_its_id_back_has_the_marks_of_its_parts() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [
+  { "path": "p", "components": [{ "$type": "dh.collider" }] }
+] }]"#;
+    let with_id = |id: &str| {
+        let patch = format!(r#"{{ "op": "add", "path": "/id", "value": "{id}" }}"#);
+        patch.parse().unwrap()
+    };
+    let mut editor = Editor::new(map(text));
+    editor.apply([Edit::patch("w", with_id("n"))]).unwrap();
+    editor.apply([Edit::add(("n", "q")).with_state(State::Off)]).unwrap();
+    editor.apply([Edit::patch("n", with_id("w"))]).unwrap();
+    assert_eq!(Vec::from_iter(editor.marks().map(|it| it.address().to_string())), ["w: q"]);
+}
