@@ -5,7 +5,6 @@ mod action;
 pub(crate) mod cloud;
 mod compiled;
 mod component;
-pub(crate) mod decision;
 #[cfg(feature = "models")]
 pub(crate) mod fit;
 pub(crate) mod frame;

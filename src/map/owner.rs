@@ -5,9 +5,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::{Layout, Map, Record};
-use crate::collider::decision::Surroundings;
 use crate::collider::{
-    COLLIDER, Collider, Compiled, Field, OwnerKind, Shape, ShapeKind, TRIGGER, TYPE, ZERO, read,
+    COLLIDER, Collider, Compiled, Field, OwnerKind, Shape, ShapeKind, TYPE, ZERO, read,
 };
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Address, Edit};
@@ -202,27 +201,15 @@ impl<'a> Owner<'a> {
             None => Ok(self.map.compiled_collider(self)?.map(Cow::Owned)),
         }
     }
-}
 
-impl Surroundings for Owner<'_> {
-    fn kind(&self) -> OwnerKind {
-        self.kind
-    }
-
-    fn label(&self) -> Option<Cow<'_, str>> {
-        self.record.label()
-    }
-
-    fn own_material(&self) -> Option<Cow<'_, str>> {
-        self.brush_material()
-    }
-
-    fn has_trigger(&self) -> bool {
-        self.components_of(TRIGGER).next().is_some()
-    }
-
-    fn check_slot(&self, slot: &str) -> Result<(), Diagnostic> {
-        self.map.check_slot(slot)
+    /// The warning for a brush whose collider has no material.
+    pub(crate) fn lost_material(&self, slot: &str) -> Diagnostic {
+        let name = self.record.label().map_or("a brush".to_owned(), |label| quoted(&label));
+        let message =
+            format!("the collision of {name} no longer wears its material {}", quoted(slot));
+        let hint =
+            "to keep it, give the collider that `material`, which has to be a slot of the map";
+        Diagnostic::new(Code::LostMaterial, message).with_hint(hint)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::value::Node;
 const MOST_OPPONENTS: usize = 3;
 
 /// How many digits follow the point, for a number that has no exponent.
-fn count(spelling: &str) -> Option<usize> {
+pub(crate) fn count(spelling: &str) -> Option<usize> {
     let decimals = spelling.split_once('.').map_or(0, |(_, decimals)| decimals.len());
     (!spelling.contains(['e', 'E'])).then_some(decimals)
 }
@@ -43,7 +43,7 @@ pub(super) fn wanted(
 }
 
 /// A number with zeros added, up to so many `decimals`.
-pub(super) fn padded(spelling: Cow<'_, str>, decimals: usize) -> Cow<'_, str> {
+pub(crate) fn padded(spelling: Cow<'_, str>, decimals: usize) -> Cow<'_, str> {
     match count(&spelling).filter(|own| *own < decimals) {
         Some(own) => {
             format!("{spelling}{}{}", if own == 0 { "." } else { "" }, "0".repeat(decimals - own))

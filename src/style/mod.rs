@@ -6,7 +6,7 @@
 mod brackets;
 mod colons;
 pub(crate) mod columns;
-mod decimals;
+pub(crate) mod decimals;
 mod escapes;
 pub(crate) mod indent;
 mod line;

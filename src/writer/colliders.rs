@@ -2,10 +2,10 @@
 
 use super::Writer;
 use super::component::Plan;
+use super::decision::{Decision, Situation, decide, says_nothing};
 use super::in_place::InPlace;
 use super::place::ColliderPlace;
-use super::spelled::Spelled;
-use crate::collider::decision::{Decision, Situation, decide, says_nothing};
+use super::stated::Stated;
 use crate::collider::{Action, COLLIDER, Collider, Fields, OwnerKind};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::{Address, Edit, Filter, Scope};
@@ -27,13 +27,14 @@ impl Writer<'_> {
             Scope::Where(filter) => self.select(filter, |owner| !is_passed_over(owner), |_| true),
         };
         self.for_each(&owners, |writer, place| {
-            let (owner, spelled) = (place.owner(writer.map), Spelled::new(place.node(writer.map)));
+            let (owner, stated) = (place.owner(writer.map), Stated::new(place.node(writer.map)));
             let compiled = owner.compiled_for(edit)?;
-            let (stated, compiled) = (&spelled, compiled.as_deref());
-            let mut decision = decide(action, Situation { stated, owner: &owner, compiled })?;
+            let situation =
+                Situation { stated: &stated, owner: &owner, compiled: compiled.as_deref() };
+            let mut decision = decide(action, situation)?;
             if let Some((_, component)) = place.component().filter(|_| *action != Action::Remove) {
                 decision.has_component |= writer.stated_bare.contains(&component);
-                if decision.changes_fields() && says_nothing(stated) {
+                if decision.changes_fields() && says_nothing(&stated) {
                     writer.stated_bare.insert(component);
                 }
             }
@@ -43,7 +44,7 @@ impl Writer<'_> {
                 warnings.extend(owner.near_misses());
             }
             let blamed = warnings.into_iter().map(|found| owner.blamed(found.or_at(owner.span())));
-            let (warnings, plan) = (blamed.collect::<Vec<_>>(), Plan::new(decision, spelled));
+            let (warnings, plan) = (blamed.collect::<Vec<_>>(), Plan::new(decision, stated));
             warnings.into_iter().for_each(|warning| writer.warn(warning));
             writer.checking(place, !errors.is_empty(), |map| plan.write(map, place))
         })
@@ -74,10 +75,10 @@ impl Writer<'_> {
     ) -> Result<(), Error> {
         self.map.reclaim()?;
         self.for_each(&[self.find(address)?], |writer, place| {
-            let spelled = Spelled::new(place.node(writer.map));
+            let stated = Stated::new(place.node(writer.map));
             let fields = after.map(|after| Fields::between(place.kind, before, after));
-            let decision = fields.as_ref().map(|it| Decision::exactly(it, &spelled, place.kind));
-            Plan::new(decision.transpose()?.unwrap_or_default(), spelled).write(writer.map, place)
+            let decision = fields.as_ref().map(|it| Decision::exactly(it, &stated, place.kind));
+            Plan::new(decision.transpose()?.unwrap_or_default(), stated).write(writer.map, place)
         })
     }
 

@@ -3,11 +3,11 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::decision::Decision;
 use super::member::put;
 use super::place::ColliderPlace;
 use super::shapes::{self, Window};
-use super::spelled::Spelled;
-use crate::collider::decision::{Decision, Stated};
+use super::stated::Stated;
 use crate::collider::{COLLIDER, Change, Field, GENERATED_FLAG, TYPE, optional};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::jsonc::Document;
@@ -21,10 +21,10 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `spelled` is what the decision was made from.
-    pub(super) fn new(decision: Decision<'a>, spelled: Spelled<'_>) -> Self {
-        let list = spelled.list().filter(|_| decision.shapes.value().is_some());
-        let window = spelled.window.into_inner().zip(list).map(|(mut window, list)| {
+    /// `stated` is what the decision was made from.
+    pub(super) fn new(decision: Decision<'a>, stated: Stated<'_>) -> Self {
+        let list = stated.list().filter(|_| decision.shapes.value().is_some());
+        let window = stated.window.into_inner().zip(list).map(|(mut window, list)| {
             window.widen(list);
             window
         });
@@ -72,19 +72,19 @@ impl<'a> Plan<'a> {
 
     /// Whether each field that the decision changes now says what it should.
     fn is_said_by(&self, component: Node<'_>) -> Result<bool, Diagnostic> {
-        let (decision, spelled) = (&self.decision, Spelled::new(Some(component)));
+        let (decision, stated) = (&self.decision, Stated::new(Some(component)));
         let mut agrees = true;
         for (field, change) in decision.changes().into_iter().filter(|(_, it)| !it.is_keep()) {
-            agrees &= match (spelled.node(field)?, field) {
+            agrees &= match (stated.node(field)?, field) {
                 (None, _) => change == Change::Clear,
                 (_, Field::State) => {
-                    spelled.state().is_ok_and(|it| decision.state == Change::Set(it))
+                    stated.state().is_ok_and(|it| decision.state == Change::Set(it))
                 }
                 (_, Field::WasTrigger) => {
-                    spelled.was_trigger().is_ok_and(|it| decision.was_trigger == Change::Set(it))
+                    stated.was_trigger().is_ok_and(|it| decision.was_trigger == Change::Set(it))
                 }
                 (_, Field::Material) => {
-                    decision.material.value().is_some_and(|it| spelled.wears(it))
+                    decision.material.value().is_some_and(|it| stated.wears(it))
                 }
                 (Some(list), Field::Shapes) => {
                     let new = decision.shapes.value();

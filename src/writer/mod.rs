@@ -6,6 +6,7 @@
 
 mod colliders;
 mod component;
+mod decision;
 mod in_place;
 mod materials;
 mod member;
@@ -13,7 +14,7 @@ mod numbers;
 mod place;
 mod records;
 mod shapes;
-mod spelled;
+mod stated;
 
 use std::borrow::Borrow;
 

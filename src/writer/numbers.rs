@@ -6,7 +6,7 @@
 use crate::collider::number;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Content, Document, literal};
-use crate::style::order;
+use crate::style::{self, order};
 use crate::value::{Node, NodeId, Slot};
 
 /// A member of a record or a shape.
@@ -139,7 +139,7 @@ impl Numbers<'_> {
                 || (count == 2 && is_even(&column) && column.iter().any(is_apart))
         };
         match decimals(&shortest) < count && (is_padded(old) || is_habit()) {
-            true => padded(shortest, count),
+            true => style::decimals::padded(shortest.into(), count).into_owned(),
             false => shortest,
         }
     }
@@ -159,11 +159,5 @@ fn spelling<'a>(number: Node<'a>) -> Option<&'a str> {
 }
 
 fn decimals(number: &str) -> usize {
-    let digits = number.split_once('.').map_or("", |(_, digits)| digits);
-    if digits.contains(['e', 'E']) { 0 } else { digits.len() }
-}
-
-fn padded(number: String, count: usize) -> String {
-    let point = if number.contains('.') { "" } else { "." };
-    format!("{number}{point}{}", "0".repeat(count - decimals(&number)))
+    style::decimals::count(number).unwrap_or(0)
 }

@@ -1,22 +1,23 @@
-//! A component as the text spells it, for the decision to read.
+//! What an owner's component states.
+//!
+//! Each field is read only when an edit needs it, so a fault in one does not block an edit of another.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::shapes::Window;
-use crate::collider::decision::Stated;
 use crate::collider::{Field, GENERATED_FLAG, Shape, State, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Faults, Node, Word};
 
-pub(super) struct Spelled<'a> {
+pub(super) struct Stated<'a> {
     component: Option<Node<'a>>,
     /// The stretch of its list that differs from the shapes asked for, once they were compared.
     pub(super) window: OnceCell<Window>,
 }
 
-impl<'a> Spelled<'a> {
+impl<'a> Stated<'a> {
     pub(super) fn new(component: Option<Node<'a>>) -> Self {
         Self { component, window: OnceCell::new() }
     }
@@ -38,38 +39,40 @@ impl<'a> Spelled<'a> {
         self.node(field)?
             .map_or(Ok(T::default()), |node| Faults::strictly(|faults| read(faults, node)))
     }
-}
 
-impl Stated for Spelled<'_> {
-    fn has_component(&self) -> bool {
+    pub(super) fn has_component(&self) -> bool {
         self.component.is_some()
     }
 
-    fn members(&self) -> usize {
+    /// How many members the component has beside `$type`.
+    pub(super) fn members(&self) -> usize {
         self.component.map_or(0, |component| component.len() - 1)
     }
 
-    fn is_flagged_generated(&self) -> bool {
+    pub(super) fn is_flagged_generated(&self) -> bool {
         self.component.is_some_and(|component| component.get(GENERATED_FLAG).is_some())
     }
 
-    fn spells(&self, field: Field) -> Result<bool, Diagnostic> {
+    /// Whether the field is written out. Fails if that is in doubt.
+    pub(super) fn spells(&self, field: Field) -> Result<bool, Diagnostic> {
         Ok(self.node(field)?.is_some())
     }
 
-    fn state(&self) -> Result<State, Error> {
+    pub(super) fn state(&self) -> Result<State, Error> {
         self.read(Field::State, read::state)
     }
 
-    fn was_trigger(&self) -> Result<bool, Error> {
+    pub(super) fn was_trigger(&self) -> Result<bool, Error> {
         self.read(Field::WasTrigger, read::was_trigger)
     }
 
-    fn wears(&self, slot: &str) -> bool {
+    /// Whether this is the component's `material`.
+    pub(super) fn wears(&self, slot: &str) -> bool {
         self.node(Field::Material).is_ok_and(|node| node.is_some_and(|node| node.is_str(slot)))
     }
 
-    fn shapes(&self) -> Result<Option<Cow<'_, [Shape]>>, Diagnostic> {
+    /// `None` if they cannot be read.
+    pub(super) fn shapes(&self) -> Result<Option<Cow<'_, [Shape]>>, Diagnostic> {
         let Some(list) = self.node(Field::Shapes)? else {
             return Ok(Some(vec![Shape::DEFAULT].into()));
         };
@@ -79,11 +82,12 @@ impl Stated for Spelled<'_> {
         Ok(list.is_array().then(|| list.items().map(sound).collect()).flatten())
     }
 
-    fn shape(&self, index: usize) -> Option<Shape> {
+    pub(super) fn shape(&self, index: usize) -> Option<Shape> {
         Some(read::sound_shape(self.list()?.item(index)?)?.0)
     }
 
-    fn differing_shapes(&self, new: &[Shape]) -> Option<Range<usize>> {
+    /// `new` without the shapes that it and the stated list start or end with. `None` if the two are equal.
+    pub(super) fn differing_shapes(&self, new: &[Shape]) -> Option<Range<usize>> {
         let Some(list) = self.list() else { return Some(0..new.len()) };
         let window = self.window.get_or_init(|| Window::between(list, new));
         (!window.is_empty()).then(|| window.new.clone())

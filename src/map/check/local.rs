@@ -4,7 +4,6 @@ use foldhash::HashSet;
 
 use super::references::{Suggestions, unknown_target};
 use super::{Checker, Place};
-use crate::collider::decision::lost_material;
 use crate::collider::{COLLIDER, Field, State, Word};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::map::holder::{Role, Spot};
@@ -151,5 +150,5 @@ fn unworn_material(brush: Owner<'_>) -> Option<Diagnostic> {
     let (slot, collider) = (brush.brush_material()?, brush.components_of(COLLIDER).next()?);
     let is_off = collider.get(Field::State.word()).is_some_and(|it| it.is_str(State::Off.word()));
     let is_unworn = !is_off && collider.get(Field::Material.word()).is_none();
-    is_unworn.then(|| brush.blamed(lost_material(&brush, &slot).at(brush.span())))
+    is_unworn.then(|| brush.blamed(brush.lost_material(&slot).at(brush.span())))
 }

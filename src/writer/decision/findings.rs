@@ -1,14 +1,15 @@
 //! Finds what an edit would write that breaks a rule of `check`.
 
-use super::{Decision, Situation, Surroundings};
-use crate::collider::{Change, Shape, rules};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use super::{Decision, Situation};
+use crate::collider::{Change, Shape, TRIGGER, rules};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::map::Owner;
 
 /// Errors and warnings alike. The collider may have had the errors before.
-pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) -> Vec<Diagnostic> {
+pub(super) fn of(decision: &Decision<'_>, situation: Situation<'_, '_>) -> Vec<Diagnostic> {
     let Situation { stated, owner, .. } = situation;
     let slot = decision.material.value();
-    let mut found = Vec::from_iter(slot.and_then(|slot| owner.check_slot(slot).err()));
+    let mut found = Vec::from_iter(slot.and_then(|slot| owner.map.check_slot(slot).err()));
 
     let shapes = match decision.shapes.as_deref() {
         Change::Keep => return found,
@@ -19,7 +20,7 @@ pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) ->
     };
     for shape in &shapes[decision.new_shapes.clone()] {
         rules::errors(shape, |(_, error)| found.push(error));
-        found.extend(shape.material().and_then(|slot| owner.check_slot(slot).err()));
+        found.extend(shape.material().and_then(|slot| owner.map.check_slot(slot).err()));
         found.extend(rules::warning(shape, owner.kind()).map(|(_, warning)| warning));
     }
     found.extend(trigger(owner, shapes));
@@ -32,14 +33,7 @@ pub(super) fn decision(decision: &Decision<'_>, situation: Situation<'_, '_>) ->
 }
 
 /// The error for a `dh.trigger` that these shapes leave without its one box.
-pub(super) fn trigger(owner: &dyn Surroundings, shapes: &[Shape]) -> Option<Diagnostic> {
-    (!rules::is_one_box(shapes, owner.kind()) && owner.has_trigger()).then(rules::trigger_shape)
-}
-
-/// For a brush whose collider has no material.
-pub(crate) fn lost_material(brush: &dyn Surroundings, slot: &str) -> Diagnostic {
-    let name = brush.label().map_or("a brush".to_owned(), |label| quoted(&label));
-    let message = format!("the collision of {name} no longer wears its material {}", quoted(slot));
-    let hint = "to keep it, give the collider that `material`, which has to be a slot of the map";
-    Diagnostic::new(Code::LostMaterial, message).with_hint(hint)
+pub(super) fn trigger(owner: &Owner<'_>, shapes: &[Shape]) -> Option<Diagnostic> {
+    (!rules::is_one_box(shapes, owner.kind()) && owner.components_of(TRIGGER).next().is_some())
+        .then(rules::trigger_shape)
 }

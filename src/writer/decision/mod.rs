@@ -1,50 +1,63 @@
 //! What an edit makes of a collider. [`decide`] says so, and touches no text.
 //!
 //! `request` says each operation in terms of fields, this file takes out what is so already and
-//! settles whether a component is left, and `vet` finds what the rules of `check` may object to.
+//! settles whether a component is left, and `findings` has what the rules of `check` may object to.
 
+mod findings;
 mod request;
-mod situation;
-mod vet;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use request::Request;
-pub(crate) use situation::{Situation, Stated, Surroundings};
-pub(crate) use vet::lost_material;
-
-use super::{Action, Change, Field, Fields, OwnerKind, Shape, State};
+use super::stated::Stated;
+use crate::collider::{Action, Change, Compiled, Field, Fields, OwnerKind, Shape, State};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::map::Owner;
+use request::Request;
+
+/// All that a decision depends on, besides the edit.
+#[derive(Clone, Copy)]
+pub(super) struct Situation<'s, 'a> {
+    pub(super) stated: &'s Stated<'s>,
+    pub(super) owner: &'s Owner<'s>,
+    pub(super) compiled: Option<&'a Compiled>,
+}
+
+impl<'a> Situation<'_, 'a> {
+    /// The compiled collider, if the source stated it.
+    fn authored(self) -> Option<&'a Compiled> {
+        self.compiled.filter(|compiled| !compiled.is_generated)
+    }
+}
 
 /// What has to happen to a component. `Clear` is only for a field that is spelled, and `Set` only
 /// for one that means something else.
 #[derive(Default)]
-pub(crate) struct Decision<'a> {
-    pub(crate) state: Change<State>,
-    pub(crate) was_trigger: Change<bool>,
-    pub(crate) material: Change<Cow<'a, str>>,
-    pub(crate) shapes: Change<Cow<'a, [Shape]>>,
+pub(super) struct Decision<'a> {
+    pub(super) state: Change<State>,
+    pub(super) was_trigger: Change<bool>,
+    pub(super) material: Change<Cow<'a, str>>,
+    pub(super) shapes: Change<Cow<'a, [Shape]>>,
     /// The stretch of the new shapes that differs from the old.
-    pub(crate) new_shapes: Range<usize>,
-    pub(crate) clears_generated: bool,
+    pub(super) new_shapes: Range<usize>,
+    pub(super) clears_generated: bool,
     /// Whether the owner has a component afterwards.
-    pub(crate) has_component: bool,
+    pub(super) has_component: bool,
     /// Whether the edit asks for the component itself, however little it says.
-    pub(crate) insists: bool,
+    pub(super) insists: bool,
     /// Warnings, and the errors that the new fields have, whether or not the old ones had them.
-    pub(crate) findings: Vec<Diagnostic>,
+    pub(super) findings: Vec<Diagnostic>,
 }
 
 /// What `action` makes of a collider, or why it is refused.
-pub(crate) fn decide<'a>(
+pub(super) fn decide<'a>(
     action: &'a Action,
     situation: Situation<'_, 'a>,
 ) -> Result<Decision<'a>, Error> {
     let Situation { stated, owner, .. } = situation;
     let (kind, removes) = (owner.kind(), *action == Action::Remove);
     if removes && kind == OwnerKind::Object {
-        let findings = vet::trigger(owner, &[]).filter(|_| stated.has_component());
+        let findings = findings::trigger(owner, &[]).filter(|_| stated.has_component());
         return Ok(Decision { findings: Vec::from_iter(findings), ..Decision::default() });
     }
 
@@ -58,7 +71,7 @@ pub(crate) fn decide<'a>(
         decision.keep_surface(situation)?;
     }
     let clears_mark = action.fields().is_some_and(|fields| fields.was_trigger == Change::Clear);
-    let bare_differs = kind == OwnerKind::Part || owner.own_material().is_some();
+    let bare_differs = kind == OwnerKind::Part || owner.brush_material().is_some();
     if bare_differs && !removes && !clears_mark {
         decision.mark_as_stated(stated);
     }
@@ -74,19 +87,19 @@ pub(crate) fn decide<'a>(
         || (stated.has_component() && may_be_bare)
         || decision.leaves_members(stated);
 
-    decision.findings.extend(vet::decision(&decision, situation));
+    decision.findings.extend(findings::of(&decision, situation));
     Ok(decision)
 }
 
 /// Whether there is a component, with no field but perhaps the default state.
-pub(crate) fn says_nothing(stated: &dyn Stated) -> bool {
+pub(super) fn says_nothing(stated: &Stated<'_>) -> bool {
     let is_solid =
         || stated.spells(Field::State) == Ok(true) && stated.state().ok() == Some(State::Solid);
     stated.has_component() && (stated.members() == 0 || (stated.members() == 1 && is_solid()))
 }
 
 /// Whether a component is off and spells `"wasTrigger": false`, as [`Decision::mark_as_stated`] leaves it.
-fn is_marked(stated: &dyn Stated) -> bool {
+fn is_marked(stated: &Stated<'_>) -> bool {
     stated.state().is_ok_and(|state| state == State::Off)
         && stated.spells(Field::WasTrigger) == Ok(true)
         && stated.was_trigger().is_ok_and(|was| !was)
@@ -95,9 +108,9 @@ fn is_marked(stated: &dyn Stated) -> bool {
 impl<'a> Decision<'a> {
     /// Makes a component say these fields and no rule interfere, for a collider that has been
     /// decided on before.
-    pub(crate) fn exactly(
+    pub(super) fn exactly(
         fields: &'a Fields,
-        stated: &dyn Stated,
+        stated: &Stated<'_>,
         kind: OwnerKind,
     ) -> Result<Self, Error> {
         let mut decision = Self { has_component: true, ..Self::default() };
@@ -106,7 +119,7 @@ impl<'a> Decision<'a> {
     }
 
     /// Whether each field is kept, cleared or set.
-    pub(crate) fn changes(&self) -> [(Field, Change<()>); 4] {
+    pub(super) fn changes(&self) -> [(Field, Change<()>); 4] {
         [
             (Field::State, self.state.without_value()),
             (Field::WasTrigger, self.was_trigger.without_value()),
@@ -115,7 +128,7 @@ impl<'a> Decision<'a> {
         ]
     }
 
-    pub(crate) fn changes_fields(&self) -> bool {
+    pub(super) fn changes_fields(&self) -> bool {
         self.clears_generated || self.changes().iter().any(|(_, change)| !change.is_keep())
     }
 
@@ -123,7 +136,7 @@ impl<'a> Decision<'a> {
     fn reduce(
         &mut self,
         request: Request<'a>,
-        stated: &dyn Stated,
+        stated: &Stated<'_>,
         kind: OwnerKind,
     ) -> Result<(), Error> {
         let has_state = |state| stated.state().is_ok_and(|own| own == state);
@@ -160,7 +173,7 @@ impl<'a> Decision<'a> {
     fn reduce_shapes(
         &mut self,
         request: Change<Cow<'a, [Shape]>>,
-        stated: &dyn Stated,
+        stated: &Stated<'_>,
         kind: OwnerKind,
     ) -> Result<(), Diagnostic> {
         let is_spelled = !request.is_keep() && stated.spells(Field::Shapes)?;
@@ -197,14 +210,14 @@ impl<'a> Decision<'a> {
         let is_only_off = stated.members() == 1 && stated.state().is_ok_and(|it| it == State::Off);
         let was_implied =
             !stated.has_component() || (is_only_off && situation.authored().is_none());
-        match (generated.and_then(|it| it.collider.material()), owner.own_material()) {
+        match (generated.and_then(|it| it.collider.material()), owner.brush_material()) {
             (Some(slot), _) if !stated.spells(Field::Material)? => {
                 self.material = Change::Set(slot.into());
             }
-            (None, Some(slot)) if was_implied && owner.check_slot(&slot).is_ok() => {
+            (None, Some(slot)) if was_implied && owner.map.check_slot(&slot).is_ok() => {
                 self.material = Change::Set(slot.into_owned().into());
             }
-            (None, Some(slot)) if was_implied => self.findings.push(lost_material(owner, &slot)),
+            (None, Some(slot)) if was_implied => self.findings.push(owner.lost_material(&slot)),
             _ => {}
         }
         Ok(())
@@ -213,7 +226,7 @@ impl<'a> Decision<'a> {
     /// A component that says only `off` goes when it is switched on again, since `disable` makes such
     /// components. Where that would change what collides, one that the author wrote is told from those
     /// by a `"wasTrigger": false`.
-    fn mark_as_stated(&mut self, stated: &dyn Stated) {
+    fn mark_as_stated(&mut self, stated: &Stated<'_>) {
         let is_all = self.was_trigger.is_keep() && self.material.is_keep() && self.shapes.is_keep();
         if self.state == Change::Set(State::Off) && is_all && says_nothing(stated) {
             self.was_trigger = Change::Set(false);
@@ -221,7 +234,7 @@ impl<'a> Decision<'a> {
     }
 
     /// Whether the component will have a member beside `$type`.
-    fn leaves_members(&self, stated: &dyn Stated) -> bool {
+    fn leaves_members(&self, stated: &Stated<'_>) -> bool {
         let count = |wanted| self.changes().iter().filter(|(_, change)| *change == wanted).count();
         let cleared = count(Change::Clear) + usize::from(self.clears_generated);
         count(Change::Set(())) > 0 || stated.members() > cleared
@@ -231,7 +244,7 @@ impl<'a> Decision<'a> {
 /// What is already so is not touched, and a field that changes to its default is taken out.
 fn reduce<T: Copy + PartialEq>(
     request: Change<T>,
-    stated: &dyn Stated,
+    stated: &Stated<'_>,
     field: Field,
     means: impl FnOnce(T) -> bool,
     default: Option<T>,

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Situation, Stated, Surroundings};
+use super::{Situation, Stated};
 use crate::collider::{Action, Change, Fields, OwnerKind, Shape, State, ZERO};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
+use crate::map::Owner;
 
 /// Half the side of the box that Add Component gives.
 const DEFAULT_HALF_EXTENT: f64 = 0.25;
@@ -51,7 +52,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn disable(stated: &dyn Stated) -> Result<Self, Error> {
+    fn disable(stated: &Stated<'_>) -> Result<Self, Error> {
         Ok(match stated.state()? {
             State::Off => Self::default(),
             state => Self {
@@ -62,7 +63,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    fn enable(stated: &dyn Stated) -> Result<Self, Error> {
+    fn enable(stated: &Stated<'_>) -> Result<Self, Error> {
         if stated.state()? != State::Off {
             return Ok(Self::default());
         }
@@ -104,8 +105,8 @@ fn unknown_method() -> Diagnostic {
     .with_hint("a compiled map does not keep it: set it again if it was not the default")
 }
 
-fn needs_shapes(owner: &dyn Surroundings) -> Diagnostic {
-    let name = owner.label().map_or("the object".to_owned(), |label| quoted(&label));
+fn needs_shapes(owner: &Owner<'_>) -> Diagnostic {
+    let name = owner.record.label().map_or("the object".to_owned(), |label| quoted(&label));
     Diagnostic::new(
         Code::NeedsShapes,
         format!("{name} has no collider, and this edit gives it no shapes"),
