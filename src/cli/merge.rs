@@ -12,7 +12,7 @@ use super::editing::style_parser;
 use super::input::{self, is_stdin, name};
 use super::{Common, Stop, Verdict, git, json};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::file::{TextFile, replace_bytes};
+use crate::file::{TextFile, save_bytes};
 use crate::merge::{self, Rules, Side};
 use crate::migrate::FileReport;
 use crate::style::Style;
@@ -111,7 +111,7 @@ impl Merge {
         let result = versions.encode(&text);
         let is_written = self.write && *result != *bytes[1];
         if is_written {
-            replace_bytes(&self.ours, &bytes[1], &result)?;
+            save_bytes(&self.ours, Some(&bytes[1]), &result)?;
         }
         let diff = || FileReport::between(path, &versions.texts()[1], &text).diff();
         let found = diagnostics(&merge, path);

@@ -1,4 +1,4 @@
-//! Sets of points: which are the same, and which are corners.
+//! Clouds of points: joins those that nearly coincide, and finds the corners of their convex hull.
 
 use foldhash::{HashMap, HashSet};
 use glam::{DMat3, DVec3, I64Vec3};
@@ -50,8 +50,8 @@ pub(crate) fn hull(points: &[DVec3], noise: f64) -> Option<(Vec<DVec3>, usize)> 
     let points: Vec<DVec3> = first.filter(|(a, b)| a == b).map(|(at, _)| points[at]).collect();
     // parry takes a thin cloud for a flat one, so it gets a plump copy. The flare puts a point
     // that lies on an edge or a face inside.
-    let (plump, middle) = (plumping(&points, 2.0 * noise)?, middle(&points));
-    let copies = points.iter().map(|&point| plump * (point - middle));
+    let (to_unit, middle) = (unit_scale(&points, 2.0 * noise)?, middle(&points));
+    let copies = points.iter().map(|&point| to_unit * (point - middle));
     let copies: Vec<Vector> =
         copies.map(|point| to_parry(point * (1.0 + FLARE * point.length_squared()))).collect();
     let Ok((corners, triangles)) = try_convex_hull(&copies) else {
@@ -70,7 +70,7 @@ pub(crate) fn hull(points: &[DVec3], noise: f64) -> Option<(Vec<DVec3>, usize)> 
 }
 
 /// What scales a cloud to about 1 along its length, its width and its thickness.
-fn plumping(points: &[DVec3], thinnest: f64) -> Option<DMat3> {
+fn unit_scale(points: &[DVec3], thinnest: f64) -> Option<DMat3> {
     let mut rests: Vec<DVec3> = points.iter().map(|&point| point - points[0]).collect();
     let mut rows = [DVec3::ZERO; 3];
     for row in &mut rows {

@@ -11,17 +11,17 @@ pub(crate) mod frame;
 pub(crate) mod motion;
 pub(crate) mod read;
 pub(crate) mod rules;
+mod serialize;
 mod shape;
-mod spell;
 mod volume;
 mod word;
 
 pub(crate) use action::{Action, Change, Fields};
 pub use compiled::Compiled;
 pub use component::Collider;
+pub(crate) use serialize::optional;
 pub use shape::{Geometry, Shape};
 pub(crate) use shape::{ZERO, number};
-pub(crate) use spell::optional;
 pub(crate) use volume::{Bounds, Volume};
 pub use word::{Field, Method, OwnerKind, ShapeKind, State};
 

@@ -8,15 +8,15 @@ use crate::value::Node;
 const FLATNESS: f64 = 1e-6;
 
 /// A broken rule, and the key of the field that breaks it.
-pub(crate) type Breach = (&'static str, Diagnostic);
+pub(crate) type FieldFault = (&'static str, Diagnostic);
 
 /// Places a breach at its field in the shape's text.
-pub(crate) fn placed((key, found): Breach, shape: Node<'_>) -> Diagnostic {
+pub(crate) fn placed((key, found): FieldFault, shape: Node<'_>) -> Diagnostic {
     found.at(shape.get(key).unwrap_or(shape).span())
 }
 
 /// Reports the errors in a shape's numbers.
-pub(crate) fn errors(shape: &Shape, mut report: impl FnMut(Breach)) {
+pub(crate) fn errors(shape: &Shape, mut report: impl FnMut(FieldFault)) {
     type Rule = fn(&str, &[f64]) -> Option<Diagnostic>;
     let mut hold = |key: &'static str, numbers: &[f64], rule: Rule| {
         if let Some(found) = not_finite(key, numbers).or_else(|| rule(key, numbers)) {
@@ -64,7 +64,7 @@ pub(crate) fn not_positive(key: &str, numbers: &[f64]) -> Option<Diagnostic> {
 }
 
 /// What the engine would accept, and not collide with.
-pub(crate) fn warning(shape: &Shape, owner: OwnerKind) -> Option<Breach> {
+pub(crate) fn warning(shape: &Shape, owner: OwnerKind) -> Option<FieldFault> {
     let degenerate = |message: &str| {
         let hint = "the engine skips it: give it four points that are not in one plane";
         Some(("points", Diagnostic::new(Code::DegenerateHull, message).with_hint(hint)))

@@ -246,6 +246,15 @@ impl Diagnostic {
     pub(crate) fn span_mut(&mut self) -> &mut Option<Range<usize>> {
         &mut self.0.span
     }
+
+    /// What a fault still has in common with itself after its record has moved or been renamed. Of two
+    /// ids that differ in letter case, either may be the one that is quoted.
+    pub(crate) fn sameness(&self) -> String {
+        match self.code() {
+            Code::DuplicateId => self.message().to_lowercase(),
+            _ => self.message().to_owned(),
+        }
+    }
 }
 
 /// Gives each diagnostic that has a span its line and column in `text`.

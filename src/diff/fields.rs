@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::version::Version;
 use super::{Change, FieldDiff};
-use crate::matching::{Arrays, Basis, Origin, RecordPairs, match_members};
+use crate::matching::{Arrays, MatchBy, Origin, RecordPairs, match_members};
 use crate::syntax::Kind;
 use crate::text::line_hunks;
 use crate::value::{Naming, Node, is_vector, members_by_key, same};
@@ -109,14 +109,14 @@ impl<'a> Comparison<'a> {
             Some(Segment::Member(key)) => Some(&**key),
             _ => None,
         };
-        let (keys, basis) =
-            (&self.versions[1].document().identity_keys, Basis::likeliest(old, new));
+        let (keys, match_by) =
+            (&self.versions[1].document().identity_keys, MatchBy::likeliest(old, new));
         let (items, records) = (items.each_ref().map(Vec::as_slice), Some(self.records));
         let arrays = Arrays {
             items,
             key,
             keys,
-            basis,
+            match_by,
             records,
             comments: &|_| vec![],
             is_reusable: &|_| false,

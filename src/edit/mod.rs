@@ -7,8 +7,8 @@ mod json;
 mod operation;
 mod parse;
 mod records;
+mod serialize;
 mod space;
-mod spell;
 
 pub(crate) use address::Scope;
 pub use address::{Address, Target};

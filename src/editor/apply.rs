@@ -120,7 +120,7 @@ impl Editor {
         for key in touched.changed() {
             let edit = last.get(key).copied().max(last_of_many).map(|index| edits[index]);
             if let Some(Operation::Collider(_, action)) = edit.map(|edit| &edit.operation) {
-                let owner = restore::Collider {
+                let owner = restore::EditedOwner {
                     baseline: &self.baseline,
                     key,
                     action,

@@ -137,9 +137,9 @@ pub(super) fn key_of(map: &Map, holder: Holder) -> Option<Address> {
 }
 
 /// The record of a key, and the record again or the part's override if it has one.
-type Found<'a> = (Record<'a>, Option<Node<'a>>);
+type Keyed<'a> = (Record<'a>, Option<Node<'a>>);
 
-pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<Found<'a>> {
+pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<Keyed<'a>> {
     let is_it =
         |name: &str| name == key.record() || name.to_lowercase() == key.record().to_lowercase();
     let record = map.record_of(map.records_called(key.record()).next()?.node.id());
@@ -150,7 +150,7 @@ pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<Found<'a>> {
 
 /// As [`find`] in two maps. A record whose id is shared in only one of them has two keys there, and is
 /// still found in both.
-pub(super) fn find_in_both<'a>(maps: [&'a Map; 2], key: &Address) -> [Option<Found<'a>>; 2] {
+pub(super) fn find_in_both<'a>(maps: [&'a Map; 2], key: &Address) -> [Option<Keyed<'a>>; 2] {
     let found = maps.map(|map| find(map, key));
     let under_other_key = |index: usize| {
         let (other, _) = found[1 - index]?;

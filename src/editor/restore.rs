@@ -1,5 +1,5 @@
-//! Whatever an edit changes back to what the baseline means gets the baseline's bytes again, so that
-//! a drag or a toggle there and back leaves no trace. No comment is ever lost by that.
+//! When an edit gives a value the meaning that it has in the baseline, this gives it the baseline's text
+//! too. So a drag or a toggle there and back leaves no trace. Text that would cost a comment is not restored.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::keys;
 use super::marks::is_rest_same;
-use crate::collider::{self, Action, COLLIDER, Field, OwnerKind, TYPE};
+use crate::collider::{Action, COLLIDER, Collider, Field, OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::Address;
 use crate::jsonc::Items;
@@ -97,7 +97,7 @@ fn fitting(values: [Node<'_>; 2], range: Range<usize>, new: String) -> Option<Te
 }
 
 /// An owner whose collider has just been edited.
-pub(super) struct Collider<'a> {
+pub(super) struct EditedOwner<'a> {
     pub(super) baseline: &'a Map,
     pub(super) key: &'a Address,
     pub(super) action: &'a Action,
@@ -105,7 +105,7 @@ pub(super) struct Collider<'a> {
     pub(super) was_touched: bool,
 }
 
-impl Collider<'_> {
+impl EditedOwner<'_> {
     /// Makes the owner's text the baseline's with only the net difference written, and returns the
     /// splices. Where that cannot be done, the writer's text stays.
     pub(super) fn restore(&self, map: &mut Map, warnings: &mut Vec<Diagnostic>) -> Vec<TextEdit> {
@@ -145,12 +145,11 @@ impl Collider<'_> {
     fn meant(
         &self,
         owner: &Owner<'_>,
-        before: Option<&collider::Collider>,
-        written: Option<&collider::Collider>,
-    ) -> Result<Option<collider::Collider>, Error> {
-        let [saved, now] = [before, written].map(collider::Collider::or_default);
-        let with_saved_shapes =
-            |it: &collider::Collider| it.with_fields_of(saved, &[Field::Shapes]);
+        before: Option<&Collider>,
+        written: Option<&Collider>,
+    ) -> Result<Option<Collider>, Error> {
+        let [saved, now] = [before, written].map(Collider::or_default);
+        let with_saved_shapes = |it: &Collider| it.with_fields_of(saved, &[Field::Shapes]);
         let gives_shapes =
             self.action.fields().is_some_and(|fields| fields.shapes.value().is_some());
         Ok(match self.action {

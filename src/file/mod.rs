@@ -17,7 +17,7 @@ mod system;
 mod text_file;
 
 #[cfg(feature = "cli")]
-pub(crate) use bytes::{replace_bytes, save_bytes};
+pub(crate) use bytes::save_bytes;
 #[cfg(feature = "testing")]
 pub(crate) use encoding::Encoding;
 pub(crate) use fingerprint::Fingerprint;

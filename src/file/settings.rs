@@ -116,8 +116,8 @@ impl Settings {
         let stated = file.document()?.read(read_members);
         let (settings, layout) = stated.map_err(|error| error.in_file(&file.path))?;
         let layout = match layout {
-            Stated::Here(layout) => *layout,
-            Stated::InFile(name) => {
+            LayoutSource::Here(layout) => *layout,
+            LayoutSource::InFile(name) => {
                 let file = read_regular(&path.parent().unwrap_or(path).join(name))?;
                 Layout::parse(file.text.as_str()).map_err(|error| error.in_file(&file.path))?
             }
@@ -135,12 +135,12 @@ fn read_regular(path: &Path) -> Result<TextFile, Error> {
 }
 
 /// Where the layout is.
-enum Stated {
+enum LayoutSource {
     Here(Box<Layout>),
     InFile(String),
 }
 
-fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated)> {
+fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, LayoutSource)> {
     let members = faults.object(root, "a settings file")?.members();
     let [schema, style, layout, codes, models] =
         faults.members(members, ["$schema", "style", "layout", "codes", "models"], || {
@@ -155,9 +155,11 @@ fn read_members(faults: &mut Faults, root: Node<'_>) -> Option<(Settings, Stated
     let models = models.and_then(|it| faults.string(it.value, "`models`")).map(String::from);
     let levels = codes.map_or(Some(HashMap::default()), |it| read_levels(faults, it.value));
     let layout = match layout.map(|member| (member.value, member.value.as_str())) {
-        None => Stated::Here(Box::default()),
-        Some((_, Some(name))) => Stated::InFile(name.into_owned()),
-        Some((node, _)) if node.is_object() => Stated::Here(Layout::read(faults, node)?.into()),
+        None => LayoutSource::Here(Box::default()),
+        Some((_, Some(name))) => LayoutSource::InFile(name.into_owned()),
+        Some((node, _)) if node.is_object() => {
+            LayoutSource::Here(Layout::read(faults, node)?.into())
+        }
         Some((node, _)) => faults.take(Err(wrong_type(node, "`layout`", "an object or a path")))?,
     };
     Some((

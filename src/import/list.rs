@@ -1,4 +1,4 @@
-//! The one shape list that every reader feeds.
+//! Collects the shapes that any importer finds, and notes what became of each collider of the source.
 
 use indexmap::IndexMap;
 

@@ -20,7 +20,6 @@
 //! # Ok::<(), dhmap::Error>(())
 //! ```
 
-mod again;
 mod collision;
 mod form;
 mod id;
@@ -29,6 +28,7 @@ mod input;
 mod label;
 mod list;
 mod mesh;
+mod reimport;
 pub mod structured_3d;
 mod terrain;
 mod unity;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::collision::{Object, Role};
 use super::id::Ids;
-use super::{Collision, again, label};
+use super::{Collision, label, reimport};
 use crate::collider::OwnerKind;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Changes, CommentPlace};
@@ -33,7 +33,7 @@ impl Collision {
             let (kept, stale): (Vec<_>, Vec<_>) =
                 made_by(map, &ids).partition(|(id, _)| keep.contains(id.as_str()));
             let losses =
-                stale.iter().filter_map(|(_, it)| again::lost_additions(map.record_of(*it)));
+                stale.iter().filter_map(|(_, it)| reimport::lost_additions(map.record_of(*it)));
             for loss in Vec::from_iter(losses) {
                 map.refuse(loss.clone())?;
                 map.warn(loss);

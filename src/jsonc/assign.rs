@@ -6,7 +6,7 @@ use super::bookmark::Carried;
 use super::list::Clipboard;
 use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
-use crate::matching::{Arrays, Basis, Origin, are_different_things};
+use crate::matching::{Arrays, MatchBy, Origin, are_different_things};
 use crate::style::order;
 use crate::value::{Node, NodeId, Slot, members_by_key, same};
 
@@ -115,7 +115,7 @@ impl Document {
             items: [&old, &new],
             key: key.as_deref(),
             keys: &self.identity_keys,
-            basis: Basis::likeliest(self.node(list), wanted.value),
+            match_by: MatchBy::likeliest(self.node(list), wanted.value),
             records: None,
             comments: &|_| Vec::new(),
             // Bytes can pass from one thing to another, but comments must not.

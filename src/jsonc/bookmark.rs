@@ -37,10 +37,10 @@ pub struct Bookmark(Pin);
 
 /// Has a lock, so that a reader can bookmark what it finds.
 #[derive(Debug, Default)]
-pub(super) struct Bookmarks(Mutex<Table>);
+pub(super) struct Bookmarks(Mutex<Pinned>);
 
 #[derive(Debug, Clone, Default)]
-struct Table {
+struct Pinned {
     pins: Pins,
     /// The offsets that pins had before they were moved, for the journal, to which a reader cannot write.
     unnoted: Vec<(Pin, Option<usize>)>,
@@ -51,11 +51,11 @@ struct Table {
 pub(super) struct Carried(Vec<(Pin, usize)>);
 
 impl Bookmarks {
-    fn lock(&self) -> MutexGuard<'_, Table> {
+    fn lock(&self) -> MutexGuard<'_, Pinned> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn get_mut(&mut self) -> &mut Table {
+    fn get_mut(&mut self) -> &mut Pinned {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -74,11 +74,11 @@ impl ValueRef<'_> {
     /// Its bookmark, which is the same each time.
     #[doc(hidden)]
     pub fn bookmark(self) -> Bookmark {
-        let (document, mut table) = (self.document, self.document.bookmarks.lock());
+        let (document, mut pinned) = (self.document, self.document.bookmarks.lock());
         let address = document.source.outline.start(self.node.id().value);
-        Bookmark(table.pins.at(address).unwrap_or_else(|| {
+        Bookmark(pinned.pins.at(address).unwrap_or_else(|| {
             let pin = Pin::new();
-            document.move_pin(&mut table, pin, Some(address));
+            document.move_pin(&mut pinned, pin, Some(address));
             pin
         }))
     }
@@ -165,16 +165,16 @@ impl Document {
     }
 
     fn end_bookmarks_in(&self, range: Range<usize>) {
-        let mut table = self.bookmarks.lock();
-        for (pin, _) in table.pins.within(self.buffer(), range) {
-            self.move_pin(&mut table, pin, None);
+        let mut pinned = self.bookmarks.lock();
+        for (pin, _) in pinned.pins.within(self.buffer(), range) {
+            self.move_pin(&mut pinned, pin, None);
         }
     }
 
-    fn move_pin(&self, table: &mut Table, pin: Pin, address: Option<u32>) {
-        let old = table.pins.put(pin, address);
+    fn move_pin(&self, pinned: &mut Pinned, pin: Pin, address: Option<u32>) {
+        let old = pinned.pins.put(pin, address);
         if self.journal.is_open() {
-            table.unnoted.push((pin, old.map(|old| self.buffer().offset_of(old))));
+            pinned.unnoted.push((pin, old.map(|old| self.buffer().offset_of(old))));
         }
     }
 

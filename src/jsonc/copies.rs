@@ -1,4 +1,5 @@
-//! Bounds what one transaction may copy. Thirty copies of a value into itself make a billion.
+//! Limits the bytes that one transaction may copy. Each copy of a value into itself doubles it, so thirty
+//! small edits could otherwise fill the memory.
 
 use crate::diagnostic::{Code, Diagnostic};
 

@@ -64,7 +64,7 @@ impl Node<'_> {
 
 /// What a pointer's last step comes to.
 #[derive(Clone, Copy)]
-enum Spot<'p> {
+enum Destination<'p> {
     /// A value, in a slot or at the root.
     Taken(Option<Slot>),
     /// The end of an array, or a key that an object lacks.
@@ -79,18 +79,18 @@ pub(super) enum Occupant {
 }
 
 impl Document {
-    fn place<'p>(&self, pointer: &'p Pointer) -> Result<Spot<'p>, Diagnostic> {
-        let mut place = Spot::Taken(None);
+    fn place<'p>(&self, pointer: &'p Pointer) -> Result<Destination<'p>, Diagnostic> {
+        let mut place = Destination::Taken(None);
         for step in &pointer.0 {
             let node = self.value_at(self.taken(place, pointer)?)?;
             place = if node.is_object() {
-                let free = || Spot::Free(node.slot(node.len()), Some(step.as_str()));
-                node.find(step)?.map_or_else(free, |(slot, _)| Spot::Taken(Some(slot)))
+                let free = || Destination::Free(node.slot(node.len()), Some(step.as_str()));
+                node.find(step)?.map_or_else(free, |(slot, _)| Destination::Taken(Some(slot)))
             } else {
                 let len = node.len();
                 match index(step, len).filter(|_| node.is_array()) {
-                    Some(index) if index < len => Spot::Taken(Some(node.slot(index))),
-                    Some(index) if index == len => Spot::Free(node.slot(len), None),
+                    Some(index) if index < len => Destination::Taken(Some(node.slot(index))),
+                    Some(index) if index == len => Destination::Free(node.slot(len), None),
                     _ => return Err(not_found(pointer, node, step)),
                 }
             };
@@ -98,10 +98,10 @@ impl Document {
         Ok(place)
     }
 
-    fn taken(&self, place: Spot<'_>, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
+    fn taken(&self, place: Destination<'_>, pointer: &Pointer) -> Result<Option<Slot>, Diagnostic> {
         match place {
-            Spot::Taken(slot) => Ok(slot),
-            Spot::Free(slot, key) => {
+            Destination::Taken(slot) => Ok(slot),
+            Destination::Free(slot, key) => {
                 let step = key.map_or(slot.index.to_string(), str::to_owned);
                 Err(not_found(pointer, self.node(slot.list), &step))
             }
@@ -126,9 +126,11 @@ impl Document {
     }
 
     /// Where `add` writes: as [`place`](Self::place), but an element makes room.
-    fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Spot<'p>, Diagnostic> {
+    fn destination<'p>(&self, pointer: &'p Pointer) -> Result<Destination<'p>, Diagnostic> {
         Ok(match self.place(pointer)? {
-            Spot::Taken(Some(slot)) if self.node(slot.list).is_array() => Spot::Free(slot, None),
+            Destination::Taken(Some(slot)) if self.node(slot.list).is_array() => {
+                Destination::Free(slot, None)
+            }
             place => place,
         })
     }
@@ -151,12 +153,12 @@ impl Document {
             Occupant::Changes => self.place(pointer)?,
         };
         let slot = match place {
-            Spot::Free(slot, key) => {
+            Destination::Free(slot, key) => {
                 let slot = self.habitual(slot, key);
                 self.insert_item(slot, key, wanted.content(wanted.as_given().as_ref()))?;
                 Some(slot)
             }
-            Spot::Taken(slot) => {
+            Destination::Taken(slot) => {
                 self.end_bookmarks_if(slot, |_| occupant == Occupant::Shifts)?;
                 self.assign_wanted(slot, wanted).map(|()| slot)?
             }
@@ -186,11 +188,11 @@ impl Document {
     pub(super) fn copy_to(&mut self, from: &Pointer, to: &Pointer) -> Result<(), Diagnostic> {
         let clipboard = self.copy_value(self.resolve(from)?);
         match self.destination(to)? {
-            Spot::Free(slot, key) => self
+            Destination::Free(slot, key) => self
                 .insert_item(self.habitual(slot, key), key, Content::Clipboard(&clipboard))
                 .map(drop),
-            Spot::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
-            Spot::Taken(slot) => self.replace_value(slot, Content::Clipboard(&clipboard)),
+            Destination::Taken(slot) if same(self.value_at(slot)?, self.resolve(from)?) => Ok(()),
+            Destination::Taken(slot) => self.replace_value(slot, Content::Clipboard(&clipboard)),
         }
     }
 
@@ -210,12 +212,12 @@ impl Document {
             return Err(Diagnostic::new(Code::BadPointer, message).with_hint("copy it instead"));
         };
         match self.place(to) {
-            Ok(Spot::Free(slot, Some(key)))
+            Ok(Destination::Free(slot, Some(key)))
                 if slot.list == source.list && from.0.len() == to.0.len() =>
             {
                 return self.rename_member(source, key);
             }
-            Ok(Spot::Free(end, None))
+            Ok(Destination::Free(end, None))
                 if end == Slot { index: source.index + 1, ..source }
                     && to.0.last().is_some_and(|step| step == "-") =>
             {
@@ -231,18 +233,18 @@ impl Document {
         let content = Content::Clipboard(&clipboard);
         self.unlink(source)?;
         match self.destination(to)? {
-            Spot::Free(slot, key) => {
+            Destination::Free(slot, key) => {
                 self.insert_item(self.habitual(slot, key), key, content).map(drop)
             }
             // The comments that come along need a line, which the old member's may be using.
-            Spot::Taken(Some(old))
+            Destination::Taken(Some(old))
                 if content.has_leading() || !clipboard.behind.text.is_empty() =>
             {
                 let below = Slot { index: old.index + 1, ..old };
                 self.insert_item(below, to.0.last().map(String::as_str), content)?;
                 self.remove_item(old)
             }
-            Spot::Taken(slot) => self.replace_value(slot, content),
+            Destination::Taken(slot) => self.replace_value(slot, content),
         }
     }
 
@@ -253,7 +255,7 @@ impl Document {
         index: usize,
         value: Node<'_>,
     ) -> Result<(), Diagnostic> {
-        let Spot::Free(end, key @ Some(_)) = self.place(pointer)? else {
+        let Destination::Free(end, key @ Some(_)) = self.place(pointer)? else {
             return self.add_at(pointer, value.into(), Occupant::Changes).map(drop);
         };
         let slot = Slot { index: index.min(end.index), ..end };

@@ -22,7 +22,7 @@ pub(crate) struct Guard {
     /// The index of the edit at hand.
     pub(crate) edit: Option<usize>,
     start: usize,
-    /// The edit that last raised each doubt, by [`kind`]. `None` stands for a fault of any kind.
+    /// The edit that last raised each doubt, by [`Diagnostic::sameness`]. `None` stands for a fault of any kind.
     doubts: HashMap<Option<String>, Option<usize>>,
     /// How many more bytes it is cheaper to check edit by edit than all at once.
     budget: usize,
@@ -36,11 +36,12 @@ impl Guard {
 
     /// Notes the faults that an edit has left in some part of the map, less those that it found there.
     pub(crate) fn compare(&mut self, before: &[Diagnostic], after: Vec<Diagnostic>) {
-        self.doubts.extend(added(before, after).iter().map(|it| (Some(kind(it)), self.edit)));
+        self.doubts
+            .extend(new_faults(before, after).iter().map(|it| (Some(it.sameness()), self.edit)));
     }
 
     /// Notes that the edit may have broken anything.
-    pub(crate) fn doubt(&mut self) {
+    pub(crate) fn check_all_at_end(&mut self) {
         self.doubts.insert(None, self.edit);
     }
 
@@ -48,13 +49,13 @@ impl Guard {
     pub(crate) fn affords(&mut self, bytes: usize) -> bool {
         self.budget = self.budget.saturating_sub(bytes);
         if self.budget == 0 {
-            self.doubt();
+            self.check_all_at_end();
         }
         self.budget > 0
     }
 
     /// Ends the batch: refuses it, or warns of what it broke.
-    pub(crate) fn finish(self, map: &mut Map) -> Result<(), Error> {
+    pub(crate) fn refuse_new_faults(self, map: &mut Map) -> Result<(), Error> {
         // A text with no record is no map, whatever its keys are called.
         if self.doubts.is_empty() || map.records().len() == 0 {
             return Ok(());
@@ -65,8 +66,8 @@ impl Guard {
         }
         let old = map.with_text(Document::parse(map.document.text_at(self.start))?);
         let mut errors = Vec::new();
-        for fault in added(&old.faults(), after) {
-            let edit = self.doubts.get(&Some(kind(&fault))).or(self.doubts.get(&None));
+        for fault in new_faults(&old.faults(), after) {
+            let edit = self.doubts.get(&Some(fault.sameness())).or(self.doubts.get(&None));
             let fault = edit.copied().flatten().into_iter().fold(fault, Diagnostic::in_edit);
             match fault.code() {
                 // Only a brush that was there can have lost its surface, and a patch asks for that.
@@ -84,25 +85,16 @@ impl Guard {
     }
 }
 
-/// A fault is the same one though its record has moved or been renamed. Of two ids that differ in
-/// letter case, either may be the one that is quoted.
-fn kind(fault: &Diagnostic) -> String {
-    match fault.code() {
-        Code::DuplicateId => fault.message().to_lowercase(),
-        _ => fault.message().to_owned(),
-    }
-}
-
 /// The faults that are new. Errors are counted. A name that led nowhere before may be used again,
 /// since it can mean something to the engine.
-fn added(before: &[Diagnostic], mut after: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn new_faults(before: &[Diagnostic], mut after: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut unmatched: Vec<Diagnostic> = before.to_vec();
     // Those on the same owner pair up first, so that the right one is left over.
     for by_owner in [true, false] {
         let key = |it: &Diagnostic| {
             let owner =
                 [it.owner(), it.part()].map(|name| name.filter(|_| by_owner).map(String::from));
-            (kind(it), owner)
+            (it.sameness(), owner)
         };
         let mut known = HashMap::<_, Vec<Diagnostic>>::default();
         unmatched.into_iter().for_each(|it| known.entry(key(&it)).or_default().push(it));

@@ -1,4 +1,7 @@
-//! Records and overrides alike, and what a value is to the map around it.
+//! A [`Holder`] is a record or a part's override: an object that can hold components.
+//!
+//! A [`Spot`] walks the text from the root, and knows what each value is to the map: a holder, a list of
+//! overrides, a component or none of these.
 
 use std::borrow::Cow;
 

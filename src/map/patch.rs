@@ -25,9 +25,9 @@ impl Map {
             guard.edit = patch.paths().nth(1).is_none().then_some(0);
             match is_short.then(|| patch.reach(map.document.root())).flatten() {
                 Some(reach) => map.patch_items(reach, patch, &mut guard)?,
-                None => patch.apply(map.document_mut()).map(|()| guard.doubt())?,
+                None => patch.apply(map.document_mut()).map(|()| guard.check_all_at_end())?,
             }
-            guard.finish(map)
+            guard.refuse_new_faults(map)
         })
     }
 
@@ -41,7 +41,9 @@ impl Map {
         let node = self.document.node(holder.node);
         match (patch.reach(node), patch.under(&node.pointer())?) {
             (Some(reach), patch) => self.patch_items(reach, &patch, guard),
-            (None, patch) => patch.apply_in_place(self.document_mut()).map(|()| guard.doubt()),
+            (None, patch) => {
+                patch.apply_in_place(self.document_mut()).map(|()| guard.check_all_at_end())
+            }
         }
     }
 
@@ -78,11 +80,12 @@ impl Map {
                 guard.compare(&before.faults, after.faults);
                 self.note_lost_labels(before.labels.difference(&after.labels), guard);
             }
-            None => guard.doubt(),
+            None => guard.check_all_at_end(),
         }
-        let is_lost = |slot: &String| !self.has_slot(slot) && !self.wearers_of(slot).is_empty();
+        let is_lost =
+            |slot: &String| !self.has_slot(slot) && !self.users_of_material(slot).is_empty();
         if has_slots && matches!(&items, Items::Keyed(slots) if slots.iter().any(is_lost)) {
-            guard.doubt();
+            guard.check_all_at_end();
         }
         Ok(())
     }

@@ -32,7 +32,7 @@ impl Map {
         }
         match (name, &filter.material) {
             (Some(name), _) => self.sorted(self.records_named(name).flat_map(holders).collect()),
-            (None, Some(slot)) => self.wearers_of(slot),
+            (None, Some(slot)) => self.users_of_material(slot),
             (None, None) => self.records().flat_map(Record::holders).collect(),
         }
     }

@@ -1,18 +1,18 @@
-//! The elements of two versions of an array: by identity, and the rest on a [`Basis`].
+//! The elements of two versions of an array: by identity, and the rest as [`MatchBy`] says.
 
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
 use super::alignment::{STEP, align};
-use super::likeness::{ALL, MOST_PAIRS, Traits, best_matches, hash};
+use super::likeness::{ALL, Features, MOST_PAIRS, best_matches, hash};
 use super::{Matches, Origin, RecordPairs, origins};
 use crate::syntax::Kind;
 use crate::value::{IdentityKeys, Naming, Node, fingerprint, is_numbers};
 
 /// What the elements that have no identity are known by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Basis {
+pub(crate) enum MatchBy {
     /// An equal element is the same one, wherever it stands.
     Value,
     /// The list is a table or a grid, whose cells change where they stand.
@@ -21,7 +21,7 @@ pub(crate) enum Basis {
     Alignment,
 }
 
-impl Basis {
+impl MatchBy {
     /// For a merge, which has to know what each side did.
     pub(crate) fn certain(versions: &[&[Node<'_>]]) -> Self {
         let are_names = |items: &&[Node<'_>]| {
@@ -50,7 +50,7 @@ pub(crate) struct Arrays<'a> {
     /// The key that the array stands under.
     pub(crate) key: Option<&'a str>,
     pub(crate) keys: &'a IdentityKeys,
-    pub(crate) basis: Basis,
+    pub(crate) match_by: MatchBy,
     /// Those of the whole file, if the arrays lie in two versions of one.
     pub(crate) records: Option<&'a RecordPairs<'a>>,
     /// The comments of a version (0 or 1), each with the index of its element.
@@ -82,9 +82,9 @@ impl Arrays<'_> {
         let mut matcher =
             Matcher { arrays: self, keys: &keys, partners, found: Matches::default() };
         matcher.by_identity();
-        let origins = match self.basis {
-            Basis::Value => matcher.by_value(),
-            Basis::Index | Basis::Alignment => matcher.by_place(),
+        let origins = match self.match_by {
+            MatchBy::Value => matcher.by_value(),
+            MatchBy::Index | MatchBy::Alignment => matcher.by_place(),
         };
         Matches { origins, ..matcher.found }
     }
@@ -92,7 +92,7 @@ impl Arrays<'_> {
 
 impl<'a> Matcher<'a> {
     fn by_identity(&mut self) {
-        let Arrays { items, records, key, basis, .. } = *self.arrays;
+        let Arrays { items, records, key, match_by, .. } = *self.arrays;
         for (version, records) in [0, 1].into_iter().zip(records.into_iter().cycle()) {
             for (index, item) in Vec::from_iter(self.open_objects(version)) {
                 let Some(partner) = records.partner(version, item) else { continue };
@@ -103,7 +103,8 @@ impl<'a> Matcher<'a> {
             }
         }
         // Where it has to be certain, only a component is known by its type.
-        let by_type = basis == Basis::Value || key.is_some_and(|it| self.keys.holds_components(it));
+        let by_type =
+            match_by == MatchBy::Value || key.is_some_and(|it| self.keys.holds_components(it));
         for naming in Naming::ALL.into_iter().filter(|it| by_type || *it != Naming::Type) {
             let identities = |version| {
                 let objects = self.open_objects(version);
@@ -137,7 +138,8 @@ impl<'a> Matcher<'a> {
             (old, new) => old == new,
         };
         let [old, new] = &self.partners;
-        if self.arrays.basis == Basis::Index && old.iter().zip(new).enumerate().all(is_in_step) {
+        if self.arrays.match_by == MatchBy::Index && old.iter().zip(new).enumerate().all(is_in_step)
+        {
             return (0..old.len()).map(|index| self.at_index(index)).collect();
         }
 
@@ -214,8 +216,10 @@ impl<'a> Matcher<'a> {
         sole_pairs(prints.map(Vec::into_iter))
             .into_iter()
             .for_each(|(from, to)| self.pair(from, to));
-        if self.arrays.basis == Basis::Index && changed[0].len() * changed[1].len() <= MOST_PAIRS {
-            let [old, new] = [0, 1].map(|version| self.traits(version, &changed[version]));
+        if self.arrays.match_by == MatchBy::Index
+            && changed[0].len() * changed[1].len() <= MOST_PAIRS
+        {
+            let [old, new] = [0, 1].map(|version| self.features(version, &changed[version]));
             for (from, to) in best_matches(&Vec::from_iter(&old), &Vec::from_iter(&new)) {
                 self.found
                     .guessed
@@ -230,7 +234,7 @@ impl<'a> Matcher<'a> {
         match self.partners[0][index] {
             Partner::None => Origin::New,
             Partner::Open if items.iter().all(|it| it.kind() == Kind::Object) => {
-                let [old, new] = items.map(|item| Traits::of(item, self.keys));
+                let [old, new] = items.map(|item| Features::of(item, self.keys));
                 if old.is_another_than(&new) {
                     return Origin::New;
                 }
@@ -247,7 +251,7 @@ impl<'a> Matcher<'a> {
         if indexes.iter().any(|indexes| indexes.is_empty()) {
             return Vec::new();
         }
-        let [old, new] = [0, 1].map(|version| self.traits(version, indexes[version]));
+        let [old, new] = [0, 1].map(|version| self.features(version, indexes[version]));
         let [old_prints, new_prints] = [0, 1].map(|version| {
             Vec::from_iter(indexes[version].iter().map(|at| fingerprint(self.item(version, *at))))
         });
@@ -303,8 +307,8 @@ impl<'a> Matcher<'a> {
         self.arrays.items[version][index]
     }
 
-    fn traits(&self, version: usize, indexes: &[usize]) -> Vec<Traits> {
-        indexes.iter().map(|index| Traits::of(self.item(version, *index), self.keys)).collect()
+    fn features(&self, version: usize, indexes: &[usize]) -> Vec<Features> {
+        indexes.iter().map(|index| Features::of(self.item(version, *index), self.keys)).collect()
     }
 
     fn open_objects(&self, version: usize) -> impl Iterator<Item = (usize, Node<'a>)> {

@@ -14,7 +14,7 @@ const MOST_LEAVES: usize = 64;
 pub(super) const MOST_PAIRS: usize = 4096;
 
 /// What is compared of a value, as hashes.
-pub(super) struct Traits {
+pub(super) struct Features {
     /// For each [`Naming`].
     identities: [Option<u64>; 4],
     /// Its scalars and vectors, each with the keys that lead to it. They are sorted.
@@ -22,7 +22,7 @@ pub(super) struct Traits {
     pub(super) is_object: bool,
 }
 
-impl Traits {
+impl Features {
     pub(super) fn of(node: Node<'_>, keys: &IdentityKeys) -> Self {
         let mut leaves = Vec::new();
         if node.is_container() {
@@ -50,7 +50,7 @@ impl Traits {
     /// What the most telling member that both have is, if they differ in it. One that is known by
     /// its id and one that is known by its name differ as two names do.
     fn disagreement(&self, other: &Self) -> Option<Naming> {
-        let is_named = |traits: &Self| traits.identities[..3].iter().any(Option::is_some);
+        let is_named = |features: &Self| features.identities[..3].iter().any(Option::is_some);
         let mut said = Naming::ALL.into_iter().filter_map(|it| Some((it, self.agrees(other, it)?)));
         match said.next() {
             Some((naming, false)) => Some(naming),
@@ -87,15 +87,15 @@ impl Traits {
 
 /// Whether two objects say that neither is a version of the other.
 pub(crate) fn are_different_things(old: Node<'_>, new: Node<'_>, keys: &IdentityKeys) -> bool {
-    Traits::of(old, keys).is_another_than(&Traits::of(new, keys))
+    Features::of(old, keys).is_another_than(&Features::of(new, keys))
 }
 
 /// The pairs that have at least half in common, and more than either has with any other.
-pub(super) fn best_matches(old: &[&Traits], new: &[&Traits]) -> Vec<(usize, usize)> {
+pub(super) fn best_matches(old: &[&Features], new: &[&Features]) -> Vec<(usize, usize)> {
     if old.len().saturating_mul(new.len()) > MOST_PAIRS {
         return Vec::new();
     }
-    let weigh = |old: &Traits, new: &Traits| match old.is_object && !old.is_another_than(new) {
+    let weigh = |old: &Features, new: &Features| match old.is_object && !old.is_another_than(new) {
         true => old.likeness(new),
         false => 0,
     };

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::likeness::{ALL, MOST_PAIRS, Traits};
+use super::likeness::{ALL, Features, MOST_PAIRS};
 use super::{Matches, Origin};
 use crate::value::{IdentityKeys, Members, fingerprint};
 
@@ -53,8 +53,10 @@ fn by_likeness(objects: [&Members<'_>; 2], [gone, fresh]: [Vec<usize>; 2], found
         return found.guessed.extend(gone);
     }
     let keys = IdentityKeys::default();
-    let traits = |version: usize, index: usize| Traits::of(objects[version][index].value, &keys);
-    let (old, new) = (gone.iter().map(|at| traits(0, *at)), fresh.iter().map(|at| traits(1, *at)));
+    let features =
+        |version: usize, index: usize| Features::of(objects[version][index].value, &keys);
+    let (old, new) =
+        (gone.iter().map(|at| features(0, *at)), fresh.iter().map(|at| features(1, *at)));
     let (new, mut alike) = (Vec::from_iter(new), Vec::new());
     for (from, old) in gone.iter().zip(old) {
         let others = fresh.iter().zip(&new).filter(|(_, new)| 2 * old.likeness(new) > ALL);

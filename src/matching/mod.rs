@@ -20,7 +20,7 @@ mod members;
 mod origins;
 mod records;
 
-pub(crate) use elements::{Arrays, Basis};
+pub(crate) use elements::{Arrays, MatchBy};
 pub(crate) use likeness::are_different_things;
 pub(crate) use members::match_members;
 pub(crate) use origins::{Origin, origins};

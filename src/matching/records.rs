@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::likeness::{ALL, Traits, hash};
+use super::likeness::{ALL, Features, hash};
 use crate::value::{IdentityKeys, Naming, Node};
 
 /// An element outside any list of components that has an id or a name.
@@ -121,7 +121,7 @@ impl<'a> RecordPairs<'a> {
 impl Record<'_> {
     fn may_be(&self, other: &Self, keys: &IdentityKeys) -> bool {
         let is_mostly_the_same =
-            || 2 * Traits::of(self.node, keys).likeness(&Traits::of(other.node, keys)) > ALL;
+            || 2 * Features::of(self.node, keys).likeness(&Features::of(other.node, keys)) > ALL;
         self.identities[0].zip(other.identities[0]).is_none_or(|(own, other)| own == other)
             && (self.place == other.place || self.is_file_wide || is_mostly_the_same())
     }

@@ -9,11 +9,11 @@ use super::Outcomes;
 use super::assemble::{CommentSite, assemble};
 use super::conflict::Conflict;
 use super::decide::Decider;
-use super::errors::{REACHES, Trail, new_findings};
+use super::errors::{CONTAINERS_TIED, TracedError, new_findings};
 use super::moves::Moves;
 use super::plan::{Plan, Winners};
 use super::ties::{Cause, Ties};
-use super::versions::{Obstacle, Side, Versions};
+use super::versions::{Side, Versions, WhyByLines};
 use crate::diagnostic::Diagnostic;
 use crate::map::Map;
 use crate::matching::{RecordPairs, Records};
@@ -38,19 +38,21 @@ pub(super) struct Merged {
 impl ByMeaning {
     /// Merges. Each move that cannot be followed, and each error that only an outcome has, ties some
     /// values together, and the plan is made again.
-    pub(super) fn merge(maps: Versions<Map>, has_base: bool) -> Result<(Self, Merged), Obstacle> {
+    pub(super) fn merge(maps: Versions<Map>, has_base: bool) -> Result<(Self, Merged), WhyByLines> {
         let documents = maps.each().map(Map::document);
         let records = documents.map(|it| Records::of(it.root(), &it.identity_keys));
         let pairs = Side::BOTH.map(|side| RecordPairs::of(&records.base, &records[side]));
         let mut roots = documents.map(|it| Some(it.root()));
         roots.base = roots.base.filter(|_| has_base);
 
-        let known = LazyCell::new(|| maps.each().map(Map::check));
+        let known = LazyCell::new(|| maps.each().map(Map::check_records));
         let (mut moves, mut of_moves) = (Moves::of(pairs.each_ref()), Ties::default());
-        let (mut trails, mut reach) = (Vec::<Trail>::new(), 0);
+        let (mut traced, mut reach) = (Vec::<TracedError>::new(), 0);
         loop {
             let mut ties = of_moves.clone();
-            trails.iter().for_each(|trail| trail.tie(&mut ties, REACHES[reach]));
+            traced
+                .iter()
+                .for_each(|error_trace| error_trace.tie(&mut ties, CONTAINERS_TIED[reach]));
             let (plan, mut conflicts) =
                 Decider::new(&maps, pairs.each_ref(), &ties, &mut moves).decide(roots)?;
             let failed = moves.take_failed();
@@ -78,26 +80,27 @@ impl ByMeaning {
                 if !found.is_empty() {
                     let (errors, new): (Vec<_>, Vec<_>) =
                         new_findings(found, &known).into_iter().partition(Diagnostic::is_error);
-                    let trail = |error| Trail::of(error, &map, &assembled.pieces, &maps);
-                    fresh.extend(errors.into_iter().map(trail));
+                    let error_trace =
+                        |error| TracedError::of(error, &map, &assembled.pieces, &maps);
+                    fresh.extend(errors.into_iter().map(error_trace));
                     if side == Side::Ours {
                         warnings = new.into_iter().map(of_both_sides).collect();
                     }
                 }
-                Ok::<_, Obstacle>((assembled.text, map))
+                Ok::<_, WhyByLines>((assembled.text, map))
             };
             let (ours, map) = outcome(Side::Ours, &mut conflicts)?;
             let theirs = match conflicts.is_empty() {
                 true => ours.clone(),
                 false => outcome(Side::Theirs, &mut conflicts)?.0,
             };
-            if fresh.is_empty() || reach + 1 == REACHES.len() {
+            if fresh.is_empty() || reach + 1 == CONTAINERS_TIED.len() {
                 drop(known);
                 let merged = Merged { conflicts, outcomes: [ours, theirs], map, warnings };
                 return Ok((Self { maps, plan, comments }, merged));
             }
-            match trails.is_empty() {
-                true => trails = fresh,
+            match traced.is_empty() {
+                true => traced = fresh,
                 false => reach += 1,
             }
         }

@@ -12,7 +12,7 @@ use super::plan::{Arrival, CommentChoice, Decision, ListPlan, PLACES, Plan};
 use super::rows::{Row, Rows};
 use super::table::changed_cells;
 use super::ties::{Cause, Conflicts, Ties};
-use super::versions::{Nodes, Obstacle, Side, Versions};
+use super::versions::{Nodes, Side, Versions, WhyByLines};
 use crate::collider::{COLLIDER, Field, TYPE};
 use crate::map::Map;
 use crate::matching::RecordPairs;
@@ -45,7 +45,7 @@ impl<'a, 'd> Decider<'a, 'd> {
         Self { maps, records, ties, moves, conflicts, comments, depth }
     }
 
-    pub(super) fn decide(mut self, roots: Nodes<'a>) -> Result<(Plan, Vec<Conflict>), Obstacle> {
+    pub(super) fn decide(mut self, roots: Nodes<'a>) -> Result<(Plan, Vec<Conflict>), WhyByLines> {
         let root = self.value(roots, None)?;
         let (conflicts, reported_as) = self.conflicts.finish();
         let has_base = roots.base.is_some();
@@ -53,7 +53,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// A value that both sides have, under `key` if it is a member's.
-    fn value(&mut self, nodes: Nodes<'a>, key: Option<&str>) -> Result<Decision, Obstacle> {
+    fn value(&mut self, nodes: Nodes<'a>, key: Option<&str>) -> Result<Decision, WhyByLines> {
         let is_tied = self.ties.within(nodes).next().is_some();
         if !is_tied && let Some(side) = nodes.map(|node| node.map(Node::text)).changer() {
             return self.take(side, nodes);
@@ -80,7 +80,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// A value that is merged by itself, inside one that is taken whole.
-    fn insert(&mut self, nodes: Nodes<'a>) -> Result<Arrival, Obstacle> {
+    fn insert(&mut self, nodes: Nodes<'a>) -> Result<Arrival, WhyByLines> {
         self.depth += 2;
         let decision = self.value(nodes, None)?;
         self.depth -= 2;
@@ -88,7 +88,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// A value that is never mixed.
-    fn whole(&mut self, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
+    fn whole(&mut self, nodes: Nodes<'a>) -> Result<Decision, WhyByLines> {
         let meanings = nodes.map(Meaning);
         let is_unchanged = Side::BOTH.into_iter().all(|side| meanings[side] == meanings.base);
         if is_unchanged && nodes.base.is_some_and(Node::is_container) {
@@ -119,7 +119,7 @@ impl<'a, 'd> Decider<'a, 'd> {
         }
     }
 
-    fn list(&mut self, lists: Nodes<'a>, key: Option<&str>) -> Result<Decision, Obstacle> {
+    fn list(&mut self, lists: Nodes<'a>, key: Option<&str>) -> Result<Decision, WhyByLines> {
         let items = lists.map(|list| Vec::from_iter(list.into_iter().flat_map(Node::items)));
         let (comments, keys) =
             (ListComments::of(self.maps, lists), &self.maps.ours.document().identity_keys);
@@ -193,7 +193,7 @@ impl<'a, 'd> Decider<'a, 'd> {
         side: Side,
         nodes: Nodes<'a>,
         is_changed_outside: impl Fn() -> bool,
-    ) -> Result<Decision, Obstacle> {
+    ) -> Result<Decision, WhyByLines> {
         if self.ties.within(nodes).next().is_some() {
             return Ok(self.tied(nodes));
         }
@@ -231,7 +231,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// A side's value, with the other side's changes to the records that were moved into it.
-    fn take(&mut self, side: Side, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
+    fn take(&mut self, side: Side, nodes: Nodes<'a>) -> Result<Decision, WhyByLines> {
         let (mut arrivals, mut end) = (Vec::new(), 0);
         for index in self.moves.inside(Some(side), nodes[side]) {
             let span = self.moves.record(index)[side].map_or(0..0, Node::span);
@@ -250,7 +250,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// The decision on a row that a record has moved into or out of.
-    fn moved(&mut self, nodes: Nodes<'a>) -> Result<Option<Decision>, Obstacle> {
+    fn moved(&mut self, nodes: Nodes<'a>) -> Result<Option<Decision>, WhyByLines> {
         let side = if nodes.ours.is_some() { Side::Ours } else { Side::Theirs };
         let mut decision = None;
         for index in self.moves.at(nodes) {
@@ -272,7 +272,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// Merges a record that `side` has moved, unless that cannot be done.
-    fn arrival(&mut self, index: usize, side: Side) -> Result<Option<Arrival>, Obstacle> {
+    fn arrival(&mut self, index: usize, side: Side) -> Result<Option<Arrival>, WhyByLines> {
         let record = self.moves.record(index);
         if record[side.other()].is_none() || self.depth > MAX_DEPTH || !self.moves.place(index) {
             self.moves.fail(index);
@@ -303,7 +303,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// Two new records with one id that disagree are two things, and a mix of them is neither.
-    fn issued_twice(&mut self, nodes: Nodes<'a>) -> Result<Decision, Obstacle> {
+    fn issued_twice(&mut self, nodes: Nodes<'a>) -> Result<Decision, WhyByLines> {
         let first = self.conflicts.len();
         let decision = self.value(nodes, None)?;
         if self.conflicts.len() == first || self.ties.within(nodes).next().is_some() {

@@ -11,7 +11,7 @@ use crate::value::Node;
 
 /// How many containers around an error to tie, in turn, until neither outcome has it.
 /// The last is the whole text, and each side's has no error that it does not have.
-pub(super) const REACHES: [usize; 6] = [0, 1, 2, 3, 4, usize::MAX];
+pub(super) const CONTAINERS_TIED: [usize; 6] = [0, 1, 2, 3, 4, usize::MAX];
 
 pub(super) fn errors(map: &Map) -> Vec<Diagnostic> {
     map.check_records().into_iter().filter(Diagnostic::is_error).collect()
@@ -23,31 +23,28 @@ pub(super) fn new_findings(
     merged: Vec<Diagnostic>,
     known: &Versions<Vec<Diagnostic>>,
 ) -> Vec<Diagnostic> {
-    fn kind(found: &Diagnostic) -> (Code, &str) {
-        (found.code(), found.message())
-    }
     let mut counts = HashMap::<_, [usize; 4]>::default();
     for (version, errors) in
         [&known.base, &known.ours, &known.theirs, &merged].into_iter().enumerate()
     {
-        errors.iter().for_each(|found| counts.entry(kind(found)).or_default()[version] += 1);
+        errors.iter().for_each(|found| counts.entry(found.sameness()).or_default()[version] += 1);
     }
     let had: HashSet<_> = known
         .ours
         .iter()
         .chain(&known.theirs)
-        .map(|it| (kind(it), it.owner(), it.part()))
+        .map(|it| (it.sameness(), it.owner(), it.part()))
         .collect();
     let is_new = |found: &&Diagnostic| {
-        let [base, ours, theirs, merged] = counts[&kind(found)];
+        let [base, ours, theirs, merged] = counts[&found.sameness()];
         merged > ours.max(theirs).max((ours + theirs).saturating_sub(base))
-            && !had.contains(&(kind(found), found.owner(), found.part()))
+            && !had.contains(&(found.sameness(), found.owner(), found.part()))
     };
     merged.iter().filter(is_new).cloned().collect()
 }
 
 /// An error, and what it can be traced to.
-pub(super) struct Trail {
+pub(super) struct TracedError {
     error: Diagnostic,
     /// The offset in one side of each value that holds it, from the root inwards.
     holders: Vec<(Side, usize)>,
@@ -57,7 +54,7 @@ pub(super) struct Trail {
     remote: Vec<(Side, usize)>,
 }
 
-impl Trail {
+impl TracedError {
     /// Follows an error of the `merged` map back to the versions that its `pieces` came from.
     pub(super) fn of(
         error: Diagnostic,

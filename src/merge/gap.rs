@@ -23,7 +23,7 @@ pub(super) enum Near {
 }
 
 /// Is told of comments that both sides have changed, and says who wins.
-pub(super) type Settle<'a> = &'a mut dyn FnMut(Near, Texts<'_>) -> Side;
+pub(super) type SettleComment<'a> = &'a mut dyn FnMut(Near, Texts<'_>) -> Side;
 
 /// A gap in parts, which different sides can change.
 struct Parts<'a> {
@@ -89,12 +89,12 @@ pub(super) fn whole_lines(gap: &str) -> Vec<String> {
 }
 
 /// The side whose text to take. A change of a comment wins over a change of space.
-fn choose(texts: Texts<'_>, near: Near, settle: Settle<'_>) -> Side {
+fn choose(texts: Texts<'_>, near: Near, settle: SettleComment<'_>) -> Side {
     let by_comments = || texts.map(|text| comments(text.unwrap_or_default())).changer();
     texts.changer().or_else(by_comments).unwrap_or_else(|| settle(near, texts))
 }
 
-pub(super) fn merge<'a>(texts: Texts<'a>, settle: Settle<'_>) -> Cow<'a, str> {
+pub(super) fn merge<'a>(texts: Texts<'a>, settle: SettleComment<'_>) -> Cow<'a, str> {
     if let Some(side) = texts.changer() {
         return texts[side].unwrap_or_default().into();
     }

@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use super::compare::ListComments;
 use super::gap;
 use super::rows::{Addition, Rows};
-use super::versions::{Nodes, Obstacle, Side, Versions};
-use crate::matching::{Arrays, Basis, Matches, Origin, RecordPairs, match_members};
+use super::versions::{Nodes, Side, Versions, WhyByLines};
+use crate::matching::{Arrays, MatchBy, Matches, Origin, RecordPairs, match_members};
 use crate::value::{
     Identity, IdentityKeys, Members, Naming, Node, fingerprint, members_by_key, same,
 };
@@ -39,7 +39,7 @@ pub(super) struct Lists<'a, 'l> {
 
 impl Lists<'_, '_> {
     /// Fails on a repeated key.
-    pub(super) fn members(&self) -> Result<LinedUp, Obstacle> {
+    pub(super) fn members(&self) -> Result<LinedUp, WhyByLines> {
         let members = self.lists.zip(super::NAMES.into()).map(|(object, name)| {
             object.map_or(Ok(Members::default()), members_by_key).map_err(|found| (name, found))
         });
@@ -77,7 +77,7 @@ impl Lists<'_, '_> {
         records: [&RecordPairs<'_>; 2],
     ) -> LinedUp {
         let items = self.items.each().map(Vec::as_slice);
-        let basis = Basis::certain(&items.all());
+        let match_by = MatchBy::certain(&items.all());
         let mut matches =
             [(Side::Ours, records[0]), (Side::Theirs, records[1])].map(|(side, records)| {
                 let comments = |version| self.comments.by_item([None, Some(side)][version]);
@@ -86,15 +86,15 @@ impl Lists<'_, '_> {
                     items,
                     key,
                     keys,
-                    basis,
+                    match_by,
                     records,
                     comments: &comments,
                     is_reusable: &|_| false,
                 }
                 .matches()
             });
-        if basis != Basis::Index {
-            self.part_false_pairs(&mut matches, basis);
+        if match_by != MatchBy::Index {
+            self.part_false_pairs(&mut matches, match_by);
         }
         let mut rows = Rows::new(items.base.len(), matches.each_ref().map(old_indexes));
 
@@ -115,14 +115,16 @@ impl Lists<'_, '_> {
     /// An item that took a deleted one's place looks like a change of it. It is an addition if the
     /// other side has added that very item. A name is known by its text alone, so it is one too
     /// unless the other side has left the old name alone, or has put yet another in its place.
-    fn part_false_pairs(&self, matches: &mut [Matches; 2], basis: Basis) {
+    fn part_false_pairs(&self, matches: &mut [Matches; 2], match_by: MatchBy) {
         let parted = [(0, Side::Ours), (1, Side::Theirs)].map(|(own, side)| {
             let others = self.items[side.other()].iter().zip(&matches[1 - own].origins).enumerate();
             let (mut added, mut fates) = (HashSet::default(), HashMap::default());
             for (index, (item, origin)) in others {
                 match origin.old() {
                     None => _ = added.insert(fingerprint(*item)),
-                    Some(old) if basis == Basis::Value => _ = fates.insert(old, (index, *origin)),
+                    Some(old) if match_by == MatchBy::Value => {
+                        _ = fates.insert(old, (index, *origin))
+                    }
                     Some(_) => {}
                 }
             }
@@ -133,7 +135,7 @@ impl Lists<'_, '_> {
                     Some(&(at, Origin::Paired(_))) => !same(item, self.items[side.other()][at]),
                     _ => false,
                 };
-                (basis == Basis::Value && !stands())
+                (match_by == MatchBy::Value && !stands())
                     || (!added.is_empty() && added.contains(&fingerprint(item)))
             };
             let guessed = HashSet::from_iter(&matches[own].guessed);
@@ -142,15 +144,15 @@ impl Lists<'_, '_> {
                 .iter()
                 .enumerate()
                 .filter_map(|(to, it)| Some((to, it.old()?)));
-            let changed = pairs.filter(|(to, from)| match basis {
-                Basis::Value => guessed.contains(from),
+            let changed = pairs.filter(|(to, from)| match match_by {
+                MatchBy::Value => guessed.contains(from),
                 _ => !added.is_empty() && !same(self.items.base[*from], self.items[side][*to]),
             });
             Vec::from_iter(changed.filter(|(to, from)| is_false(*to, *from)).map(|(to, _)| to))
         });
         for (matches, parted) in matches.iter_mut().zip(parted) {
             parted.into_iter().for_each(|to| matches.origins[to] = Origin::New);
-            matches.guessed.retain(|_| basis != Basis::Value);
+            matches.guessed.retain(|_| match_by != MatchBy::Value);
         }
     }
 

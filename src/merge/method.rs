@@ -8,7 +8,7 @@ use super::compare::fits;
 use super::conflict::{Conflict, ConflictKind};
 use super::errors::{errors, new_findings};
 use super::plan::Winners;
-use super::versions::{Obstacle, Side, Versions};
+use super::versions::{Side, Versions, WhyByLines};
 use super::{NAMES, Outcomes, Rules};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::jsonc::Document;
@@ -50,7 +50,7 @@ impl Finding {
         })
     }
 
-    fn by_meaning(texts: Texts<'_>, rules: &Rules) -> Result<Self, Obstacle> {
+    fn by_meaning(texts: Texts<'_>, rules: &Rules) -> Result<Self, WhyByLines> {
         let has_base = !texts.base.trim().is_empty();
         let mut sources = texts.clone();
         if !has_base {

@@ -28,8 +28,8 @@ mod compare;
 mod conflict;
 mod decide;
 mod errors;
-mod form;
 mod gap;
+mod line_endings;
 mod line_up;
 mod markers;
 mod method;
@@ -46,7 +46,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use self::conflict::{Conflict, ConflictKind};
-use self::form::Form;
+use self::line_endings::Form;
 use self::markers::Markers;
 use self::method::Finding;
 pub use self::versions::Side;

@@ -1,5 +1,6 @@
-//! A grid or a table of numbers can have millions of cells, of which a side changes a few. Those are
-//! found from the text, without reading the others.
+//! Merges a grid of numbers without reading every cell.
+//!
+//! A grid can have millions of cells, of which a side changes a few. Those are found by comparing the bytes.
 
 use super::versions::Nodes;
 use crate::text::splice::common_start;

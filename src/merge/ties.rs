@@ -1,4 +1,5 @@
-//! Values that have to come from one side together, and the conflicts that hold them.
+//! Groups of values that must all come from one side, because a mix would fail `check`, or would lose or
+//! double a moved record. The conflicts in a group become one.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! One thing as each of the three versions has it.
+//! The base, ours and theirs of one thing, and the two sides.
 
 use std::ops::{Index, IndexMut};
 
@@ -9,7 +9,7 @@ use crate::value::{Node, words};
 pub(super) type Nodes<'a> = Versions<Option<Node<'a>>>;
 
 /// Why there is no merge by meaning: the version at fault, and the fault.
-pub(super) type Obstacle = (&'static str, Diagnostic);
+pub(super) type WhyByLines = (&'static str, Diagnostic);
 
 words! {
     /// Whose change wins a conflict.

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::{Event, FileReport, Status, Summary};
 use crate::file;
-use crate::jsonc::Changes;
 
 /// Reports a new file that holds `text` as any other run would, and with `write` makes it.
 pub(crate) fn create(
@@ -13,13 +12,7 @@ pub(crate) fn create(
     write: bool,
     observer: &mut dyn FnMut(Event<'_>),
 ) -> Summary {
-    let changes = Changes::between("", text);
-    let hunks = changes.unified_diff("");
-    observer(Event::Edited(&FileReport {
-        changes,
-        hunks,
-        ..FileReport::new(path, Status::Changed)
-    }));
+    observer(Event::Edited(&FileReport::between(path, "", text)));
 
     if write {
         observer(Event::Saving(1));

@@ -20,8 +20,6 @@
 //! are put back. Files run in parallel and are reported in order, and memory follows the largest
 //! few of them.
 
-#[cfg(feature = "cli")]
-mod between;
 mod commit;
 #[cfg(all(feature = "cli", feature = "import"))]
 mod create;

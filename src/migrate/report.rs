@@ -51,6 +51,14 @@ pub struct FileReport {
 }
 
 impl FileReport {
+    /// That of a file which goes from the text `old` to `new`, by no script.
+    #[cfg(feature = "cli")]
+    pub(crate) fn between(path: &Path, old: &str, new: &str) -> Self {
+        let changes = Changes::between(old, new);
+        let hunks = changes.unified_diff(old);
+        Self { changes, hunks, ..Self::new(path, Status::Changed) }
+    }
+
     pub(super) fn new(path: &Path, status: Status) -> Self {
         Self {
             path: path.to_owned(),

@@ -25,7 +25,7 @@ pub(crate) struct Brackets {
 
 /// What a list has to be, whatever the file's habits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Demand {
+pub(super) enum LineRule {
     Nothing,
     OneLine,
     OneItemALine,
@@ -41,10 +41,10 @@ impl Brackets {
     }
 
     /// An array of objects has one a line. Anything else is on one, and an object has padding.
-    pub(super) fn plain(list: Node<'_>, demand: Demand) -> Self {
-        let is_expanded = match demand {
-            Demand::Nothing => list.elements().any(Node::is_object),
-            demand => demand == Demand::OneItemALine,
+    pub(super) fn plain(list: Node<'_>, line_rule: LineRule) -> Self {
+        let is_expanded = match line_rule {
+            LineRule::Nothing => list.elements().any(Node::is_object),
+            line_rule => line_rule == LineRule::OneItemALine,
         };
         match list.item(0) {
             Some(_) if is_expanded => Self::expanded(),
@@ -62,15 +62,15 @@ impl Brackets {
         precedents: &Precedents<'_, '_>,
         like: &[Precedent<'_>],
         list: Profile,
-        demand: Demand,
+        line_rule: LineRule,
     ) -> Option<Self> {
         let read_ends = |it: &Precedent<'_>| {
             let (open, close) =
                 (spacing::before_item(it.value, 0)?, spacing::before_item(it.value, usize::MAX)?);
-            let is_allowed = match demand {
-                Demand::Nothing => true,
-                Demand::OneLine => !open.breaks() && !close.breaks(),
-                Demand::OneItemALine => list.len > 0 && open.breaks() && close.breaks(),
+            let is_allowed = match line_rule {
+                LineRule::Nothing => true,
+                LineRule::OneLine => !open.breaks() && !close.breaks(),
+                LineRule::OneItemALine => list.len > 0 && open.breaks() && close.breaks(),
             };
             // Space on one side alone pads a column, and is no habit of the brackets.
             let open = if open.breaks() || close.breaks() { open } else { close.clone() };
@@ -95,7 +95,7 @@ impl Brackets {
         });
         let Some(usual) = usual else {
             // A file with no space at all stays so, also in a kind of list that it lacks.
-            let is_tight = demand != Demand::OneItemALine && colons::is_minified(precedents);
+            let is_tight = line_rule != LineRule::OneItemALine && colons::is_minified(precedents);
             return is_tight.then(|| Self::new(Spacing::Tight, Spacing::Tight, Spacing::Tight));
         };
         let alike = || {
@@ -111,8 +111,8 @@ impl Brackets {
         });
         let mut brackets = Self::new(open.clone(), open, close);
         let alike = || alike().map(|(it, _)| it);
-        if list.len > 1 && demand != Demand::OneItemALine {
-            brackets.part_items(precedents, &alike, demand);
+        if list.len > 1 && line_rule != LineRule::OneItemALine {
+            brackets.part_items(precedents, &alike, line_rule);
         }
         if usual.1 && list.len > 0 {
             let commas = alike().map(|it| spacing::has_trailing_comma(it.value));
@@ -128,11 +128,11 @@ impl Brackets {
         &mut self,
         precedents: &Precedents<'_, '_>,
         alike: &dyn Fn() -> I,
-        demand: Demand,
+        line_rule: LineRule,
     ) {
         let second =
             |it: &Precedent<'_>| it.value.item(1).and_then(|_| spacing::before_item(it.value, 1));
-        let allowed = |between: &Spacing| demand != Demand::OneLine || !between.breaks();
+        let allowed = |between: &Spacing| line_rule != LineRule::OneLine || !between.breaks();
         let between = habit(alike().filter_map(second).filter(allowed));
         let on_one_line = || colons::after_comma(precedents).unwrap_or(Spacing::Space);
         match between {

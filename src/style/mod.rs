@@ -26,7 +26,7 @@ pub(crate) use pen::Pen;
 #[cfg(feature = "cli")]
 pub(crate) use pen::render;
 pub(crate) use place::Place;
-pub(crate) use rows::Joint;
+pub(crate) use rows::Separation;
 pub(crate) use spacing::Spacing;
 
 use crate::value::words;

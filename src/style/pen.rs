@@ -5,13 +5,13 @@ use std::cell::{LazyCell, OnceCell};
 
 use foldhash::HashMap;
 
-use super::brackets::{Brackets, Demand};
+use super::brackets::{Brackets, LineRule};
 use super::colons::{self, Colon};
 use super::escapes::{self, Escapes, quote, respell};
 use super::place::{Place, Segment};
 use super::precedents::{Precedent, Precedents, Profile};
 use super::width::{self, WIDEST};
-use super::{Joint, Line, Spacing, Style, decimals, rows, spacing};
+use super::{Line, Separation, Spacing, Style, decimals, rows, spacing};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Kind;
 use crate::value::{Node, shortest};
@@ -44,7 +44,7 @@ struct Draft<'v> {
 }
 
 /// All that a list's layout depends on. Its key path has `None` for each index.
-type Question = (Vec<Option<String>>, Profile, Demand);
+type Question = (Vec<Option<String>>, Profile, LineRule);
 
 impl<'p, 'a> Pen<'p, 'a> {
     pub(crate) fn new(style: Style, place: &'p Place<'a>, table: Option<&'p str>) -> Self {
@@ -78,10 +78,10 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     /// How the place's list sets a new item off from the one before.
-    pub(crate) fn joint(&self, item: Kind) -> Option<Joint> {
+    pub(crate) fn joint(&self, item: Kind) -> Option<Separation> {
         let (habits, list) = self.habits().zip(self.precedents.place.list())?;
         let joint = rows::joint(list, habits.place.slot?.index, !item.is_scalar(), habits)?;
-        (joint != Joint::SameLine || self.table.is_none()).then_some(joint)
+        (joint != Separation::SameLine || self.table.is_none()).then_some(joint)
     }
 
     /// What would stand before the second item of the place's list, which has only one.
@@ -99,8 +99,9 @@ impl<'p, 'a> Pen<'p, 'a> {
         let (habits, list) = self.habits().zip(self.precedents.place.list())?;
         let (mut path, profile) = (self.path(), Profile::of(list).with(key, item));
         path.pop();
-        let demand = if self.is_table(&path) { Demand::OneItemALine } else { Demand::Nothing };
-        self.native(habits, &habits.of_list(&path, profile), profile, demand)
+        let line_rule =
+            if self.is_table(&path) { LineRule::OneItemALine } else { LineRule::Nothing };
+        self.native(habits, &habits.of_list(&path, profile), profile, line_rule)
     }
 
     /// The value at the place. `line` is the one on which it starts.
@@ -146,7 +147,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         let mut draft = Draft { out: String::new(), path, known: HashMap::default() };
         let line = LazyCell::new(line);
         let start =
-            self.write(&mut draft, key, node, self.first_demand(node), &|| (*line).clone())?;
+            self.write(&mut draft, key, node, self.first_line_rule(node), &|| (*line).clone())?;
         Ok((draft.out, start))
     }
 
@@ -155,9 +156,9 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     /// What the text around the place asks of a new list.
-    fn first_demand(&self, node: Node<'_>) -> Demand {
+    fn first_line_rule(&self, node: Node<'_>) -> LineRule {
         let Some(list) = self.precedents.place.list().filter(|_| node.is_container()) else {
-            return Demand::Nothing;
+            return LineRule::Nothing;
         };
         let in_table = || {
             let levels = self.precedents.place.levels();
@@ -169,9 +170,9 @@ impl<'p, 'a> Pen<'p, 'a> {
             || (is_flat() && list.len() > 0 && is_short() && width::is_on_one_line(list))
             || self.follows_one_line_holder(node)
         {
-            Demand::OneLine
+            LineRule::OneLine
         } else {
-            Demand::Nothing
+            LineRule::Nothing
         }
     }
 
@@ -200,9 +201,10 @@ impl<'p, 'a> Pen<'p, 'a> {
 
     /// Whether a list would make a line much longer than those of its kind. Shapes keep their one line,
     /// and so do the numbers of a record that has only one, and a file that has only one.
-    fn is_too_long(&self, path: &[Segment<'_>], list: Node<'_>, demand: Demand) -> bool {
+    fn is_too_long(&self, path: &[Segment<'_>], list: Node<'_>, line_rule: LineRule) -> bool {
         let Some(habits) = self.habits() else { return false };
-        if (self.table.is_some() && demand == Demand::OneLine) || width::of(list, WIDEST) <= WIDEST
+        if (self.table.is_some() && line_rule == LineRule::OneLine)
+            || width::of(list, WIDEST) <= WIDEST
         {
             return false;
         }
@@ -221,32 +223,33 @@ impl<'p, 'a> Pen<'p, 'a> {
         &self,
         draft: &mut Draft<'_>,
         list: Node<'_>,
-        demand: Demand,
+        line_rule: LineRule,
     ) -> (Brackets, Option<Colon>) {
         let profile = Profile::of(list);
-        let demand = if self.is_table(&draft.path) && list.is_array() {
-            Demand::OneItemALine
+        let line_rule = if self.is_table(&draft.path) && list.is_array() {
+            LineRule::OneItemALine
         } else {
-            demand
+            line_rule
         };
-        let is_first = draft.out.is_empty() && demand == Demand::Nothing;
+        let is_first = draft.out.is_empty() && line_rule == LineRule::Nothing;
         let follows_expanded = is_first && self.follows_expanded_object(list);
-        let plain =
-            || if follows_expanded { Brackets::expanded() } else { Brackets::plain(list, demand) };
+        let plain = || {
+            if follows_expanded { Brackets::expanded() } else { Brackets::plain(list, line_rule) }
+        };
         let Some(habits) = self.habits() else { return (plain(), Some(colons::PLAIN)) };
         let find = |path: &[Segment<'_>]| {
             let mut like = habits.of_list(path, profile);
             let colon = list.is_object().then(|| colons::inside(&like)).flatten();
             // Only objects from the same place can speak against the one directly before it.
             like.retain(|it| !follows_expanded || it.has_same_path());
-            let brackets = self.native(habits, &like, profile, demand);
+            let brackets = self.native(habits, &like, profile, line_rule);
             (brackets.unwrap_or_else(|| plain().with_commas(habits)), colon)
         };
         if draft.out.len() < 256 {
             return find(&draft.path);
         }
         let keys = draft.path.iter().map(|step| step.key().map(str::to_owned)).collect();
-        draft.known.entry((keys, profile, demand)).or_insert_with(|| find(&draft.path)).clone()
+        draft.known.entry((keys, profile, line_rule)).or_insert_with(|| find(&draft.path)).clone()
     }
 
     /// The writer gives a component a line of its own, and it takes three lists to say otherwise.
@@ -255,7 +258,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         habits: &Precedents<'_, '_>,
         like: &[Precedent<'_>],
         list: Profile,
-        demand: Demand,
+        line_rule: LineRule,
     ) -> Option<Brackets> {
         let is_of_components = self.table.is_some() && !list.is_object && list.holds_objects();
         let agreeing = || {
@@ -269,7 +272,7 @@ impl<'p, 'a> Pen<'p, 'a> {
                 || agreeing().nth(2).is_some()
                 || colons::is_minified(habits)
         };
-        Brackets::native(habits, like, list, demand).filter(stands)
+        Brackets::native(habits, like, list, line_rule).filter(stands)
     }
 
     /// Whether a new object follows an element that has each member on a line of its own.
@@ -285,17 +288,17 @@ impl<'p, 'a> Pen<'p, 'a> {
         draft: &mut Draft<'v>,
         key: Option<(&str, &Colon)>,
         node: Node<'v>,
-        mut demand: Demand,
+        mut line_rule: LineRule,
         line: &dyn Fn() -> Line,
     ) -> Result<usize, Diagnostic> {
-        let mut layout = node.is_container().then(|| self.layout(draft, node, demand));
+        let mut layout = node.is_container().then(|| self.layout(draft, node, line_rule));
         if let Some((brackets, _)) = &mut layout
             && !brackets.between.breaks()
             && brackets.row.is_none()
-            && self.is_too_long(&draft.path, node, demand)
+            && self.is_too_long(&draft.path, node, line_rule)
         {
             let row = width::row_len(node).map(|len| (len, Spacing::Space));
-            (*brackets, demand) = (Brackets { row, ..Brackets::expanded() }, Demand::Nothing);
+            (*brackets, line_rule) = (Brackets { row, ..Brackets::expanded() }, LineRule::Nothing);
         }
         let mut below_key = None;
         if let Some((key, colon)) = key {
@@ -307,7 +310,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         let start = draft.out.len();
         match (layout, node.kind()) {
             (Some(layout), _) => {
-                self.write_list(draft, node, layout, demand, &|| {
+                self.write_list(draft, node, layout, line_rule, &|| {
                     below_key.clone().unwrap_or_else(line)
                 })?;
             }
@@ -328,11 +331,11 @@ impl<'p, 'a> Pen<'p, 'a> {
         draft: &mut Draft<'v>,
         list: Node<'v>,
         (brackets, colon): (Brackets, Option<Colon>),
-        demand: Demand,
+        line_rule: LineRule,
         line: &dyn Fn() -> Line,
     ) -> Result<(), Diagnostic> {
         let is_one_line =
-            demand == Demand::OneLine || (list.is_array() && self.is_table(&draft.path));
+            line_rule == LineRule::OneLine || (list.is_array() && self.is_table(&draft.path));
         let (mut members, mut own_line) = (list.members(), None);
         draft.out.push(if list.is_object() { '{' } else { '[' });
         for (index, item) in list.items().enumerate() {
@@ -348,7 +351,8 @@ impl<'p, 'a> Pen<'p, 'a> {
             }
             let is_flat =
                 || own_line.is_none() && list.is_object() && item.is_array() && !has_objects(item);
-            let demand = if is_one_line || is_flat() { Demand::OneLine } else { Demand::Nothing };
+            let line_rule =
+                if is_one_line || is_flat() { LineRule::OneLine } else { LineRule::Nothing };
             let member = members.next();
             let key = member.map(|member| self.string(respell(member.key_spelling())));
             draft
@@ -360,7 +364,7 @@ impl<'p, 'a> Pen<'p, 'a> {
                 .as_ref()
                 .map(|_| colon.clone().or_else(|| own(self.habits()?)).unwrap_or(colons::PLAIN));
             let key = key.as_deref().zip(colon.as_ref());
-            self.write(draft, key, item, demand, &|| own_line.clone().unwrap_or_else(line))?;
+            self.write(draft, key, item, line_rule, &|| own_line.clone().unwrap_or_else(line))?;
             draft.path.pop();
         }
         draft.out.push_str(if brackets.has_trailing_comma { "," } else { "" });

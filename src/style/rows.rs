@@ -1,4 +1,5 @@
-//! The habits between the items of a list that is there: rows, shared braces and blank lines.
+//! Chooses whether a new item of a list goes on the same line as the one before, on the next line, or
+//! below a blank line. It follows the items that the list has.
 
 use super::precedents::{Precedents, habit, nearest};
 use super::spacing::{self, Spacing};
@@ -10,7 +11,7 @@ const MOST_ASKED: usize = 6;
 
 /// How a new item is set off from the one before it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Joint {
+pub(crate) enum Separation {
     SameLine,
     NextLine,
     /// With the space that the list's blank lines have on them.
@@ -23,11 +24,11 @@ pub(super) fn joint(
     index: usize,
     is_list: bool,
     precedents: &Precedents<'_, '_>,
-) -> Option<Joint> {
+) -> Option<Separation> {
     let len = list.len();
     if len == 1 {
         let second = second_item(list, precedents)?;
-        return Some(if second.breaks() { Joint::NextLine } else { Joint::SameLine });
+        return Some(if second.breaks() { Separation::NextLine } else { Separation::SameLine });
     }
     let gaps = || nearest(index, 0, len).filter(|gap| *gap > 0).take(MOST_ASKED);
     let breaks = || gaps().map(|gap| spacing::starts_line(list, gap));
@@ -38,10 +39,10 @@ pub(super) fn joint(
         let blanks: Vec<Option<String>> =
             like.filter_map(|gap| spacing::blank_line(list, gap)).collect();
         return match habit(blanks.iter().map(Option::is_some)) {
-            Some(true) => {
-                Some(Joint::AfterBlank(habit(blanks.into_iter().flatten()).unwrap_or_default()))
-            }
-            _ => (len > 2 || list.is_array()).then_some(Joint::NextLine),
+            Some(true) => Some(Separation::AfterBlank(
+                habit(blanks.into_iter().flatten()).unwrap_or_default(),
+            )),
+            _ => (len > 2 || list.is_array()).then_some(Separation::NextLine),
         };
     }
     if list.is_array()
@@ -50,10 +51,10 @@ pub(super) fn joint(
     {
         let starts_row = |item: &usize| *item == 0 || spacing::starts_line(list, *item);
         let is_full = (index.saturating_sub(row - 1)..index).rfind(starts_row).is_none();
-        return Some(if is_full { Joint::NextLine } else { Joint::SameLine });
+        return Some(if is_full { Separation::NextLine } else { Separation::SameLine });
     }
     // An object that has several members on a line groups them by what they mean.
-    habit(breaks()).filter(|breaks| !breaks && list.is_array()).map(|_| Joint::SameLine)
+    habit(breaks()).filter(|breaks| !breaks && list.is_array()).map(|_| Separation::SameLine)
 }
 
 /// An only item shows nothing, so the lists that open and close in the same way are asked.

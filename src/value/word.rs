@@ -1,4 +1,4 @@
-//! Closed vocabularies.
+//! Enums that a file writes as fixed strings, and the `words!` macro that declares them.
 
 /// An enum whose variants are spelled as words in a file.
 pub(crate) trait Word: Copy + 'static {

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::component::Plan;
-use super::decision::{Decision, Situation, decide, says_nothing};
+use super::decision::{Decision, Situation, decide, is_bare_component};
 use super::in_place::InPlace;
 use super::place::ColliderPlace;
 use super::stated::Stated;
@@ -13,18 +13,20 @@ use crate::map::{Holder, Map, Owner};
 use crate::value::NodeId;
 
 /// A record, and the path of a part of it.
-type Found = (NodeId, Option<String>);
+type OwnerId = (NodeId, Option<String>);
 
 impl Writer<'_> {
-    pub(super) fn act(&mut self, scope: &Scope, action: &Action, edit: &Edit) -> Result<(), Error> {
-        let is_passed_over = |owner: &Owner<'_>| {
-            matches!(action, Action::Set(_) | Action::Disable | Action::Enable)
-                && owner.kind == OwnerKind::Object
-                && owner.components_of(COLLIDER).next().is_none()
-        };
+    pub(super) fn edit_colliders(
+        &mut self,
+        scope: &Scope,
+        action: &Action,
+        edit: &Edit,
+    ) -> Result<(), Error> {
         let owners = match scope {
             Scope::Owner(address) => vec![self.find(address)?],
-            Scope::Where(filter) => self.select(filter, |owner| !is_passed_over(owner), |_| true),
+            Scope::Where(filter) => {
+                self.select(filter, |owner| !where_passes_over(owner, action), |_| true)
+            }
         };
         self.for_each(&owners, |writer, place| {
             let (owner, stated) = (place.owner(writer.map), Stated::new(place.node(writer.map)));
@@ -34,7 +36,7 @@ impl Writer<'_> {
             let mut decision = decide(action, situation)?;
             if let Some((_, component)) = place.component().filter(|_| *action != Action::Remove) {
                 decision.has_component |= writer.stated_bare.contains(&component);
-                if decision.changes_fields() && says_nothing(&stated) {
+                if decision.changes_fields() && is_bare_component(&stated) {
                     writer.stated_bare.insert(component);
                 }
             }
@@ -89,7 +91,9 @@ impl Writer<'_> {
             (Scope::Where(filter), _) if **filter != Filter::new() => {
                 self.select(filter, |_| true, has_work)
             }
-            (_, InPlace::Rename(slots)) => self.owners(self.map.wearers_of(&slots.from), has_work),
+            (_, InPlace::Rename(slots)) => {
+                self.owners(self.map.users_of_material(&slots.from), has_work)
+            }
             (_, InPlace::Tidy(_)) => self.owners(self.map.candidates(&Filter::new()), has_work),
         };
         let may_break = matches!(edit, InPlace::Rename(slots) if !self.map.has_slot(&slots.to));
@@ -98,7 +102,7 @@ impl Writer<'_> {
         })
     }
 
-    fn find(&self, address: &Address) -> Result<Found, Error> {
+    fn find(&self, address: &Address) -> Result<OwnerId, Error> {
         Ok((self.map.find_record(address.record())?.node.id(), address.part().map(String::from)))
     }
 
@@ -108,7 +112,7 @@ impl Writer<'_> {
         filter: &Filter,
         counts: impl Fn(&Owner<'_>) -> bool,
         has_work: impl Fn(&Owner<'_>) -> bool,
-    ) -> Vec<Found> {
+    ) -> Vec<OwnerId> {
         let mut has_match = false;
         let selected = self.owners(self.map.candidates(filter), |owner| {
             let is_match = owner.matches(filter) && counts(owner);
@@ -121,7 +125,7 @@ impl Writer<'_> {
         selected
     }
 
-    fn owners(&self, holders: Vec<Holder>, wanted: impl FnMut(&Owner<'_>) -> bool) -> Vec<Found> {
+    fn owners(&self, holders: Vec<Holder>, wanted: impl FnMut(&Owner<'_>) -> bool) -> Vec<OwnerId> {
         let owners = holders.into_iter().filter_map(|holder| self.map.owner_of(holder));
         owners.filter(wanted).map(|it| (it.record.node.id(), it.part.map(String::from))).collect()
     }
@@ -129,7 +133,7 @@ impl Writer<'_> {
     /// A refusal is blamed on the owner at hand.
     fn for_each(
         &mut self,
-        owners: &[Found],
+        owners: &[OwnerId],
         mut write: impl FnMut(&mut Self, &ColliderPlace<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         owners.iter().try_for_each(|(record, part)| {
@@ -145,4 +149,11 @@ impl Writer<'_> {
             })
         })
     }
+}
+
+/// Whether a `where` leaves an owner out: only `add` gives a plain object its first collider.
+fn where_passes_over(owner: &Owner<'_>, action: &Action) -> bool {
+    matches!(action, Action::Set(_) | Action::Disable | Action::Enable)
+        && owner.kind == OwnerKind::Object
+        && owner.components_of(COLLIDER).next().is_none()
 }

@@ -43,7 +43,7 @@ impl<'a> Plan<'a> {
             }
         }
         let is_as_planned = match place.again(map)?.node(map) {
-            Some(component) => has_component && self.is_said_by(component)?,
+            Some(component) => has_component && self.reads_back_from(component)?,
             None => !has_component,
         };
         if is_as_planned {
@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether each field that the decision changes now says what it should.
-    fn is_said_by(&self, component: Node<'_>) -> Result<bool, Diagnostic> {
+    fn reads_back_from(&self, component: Node<'_>) -> Result<bool, Diagnostic> {
         let (decision, stated) = (&self.decision, Stated::new(Some(component)));
         let mut agrees = true;
         for (field, change) in decision.changes().into_iter().filter(|(_, it)| !it.is_keep()) {
@@ -134,7 +134,7 @@ mod tests {
     fn a_text_that_differs_from_the_plan_in_any_field_does_not_read_back() {
         let (map, place) = brush();
         let component = place.node(&map).unwrap();
-        let agrees = |decision| Plan { decision, window: None }.is_said_by(component).unwrap();
+        let agrees = |decision| Plan { decision, window: None }.reads_back_from(component).unwrap();
         let nothing = Decision::default;
         assert!(agrees(Decision {
             state: Change::Set(State::Off),

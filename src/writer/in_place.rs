@@ -12,7 +12,7 @@ use crate::map::{Map, Owner};
 use crate::value::{Faults, Member, Node, NodeId, Word};
 
 /// A member of a component or a shape.
-type Target = (NodeId, &'static str);
+type MemberOf = (NodeId, &'static str);
 
 #[derive(Clone, Copy)]
 pub(super) enum InPlace<'a> {
@@ -25,8 +25,8 @@ impl<'a> InPlace<'a> {
     /// Whether it would change anything of this owner. One that it would not is never refused,
     /// however ambiguous its text.
     pub(super) fn has_work(self, owner: &Owner<'_>) -> bool {
-        let has_targets = |component| !targets(component, owner.kind, self).is_empty();
-        owner.components_of(COLLIDER).any(has_targets) || self.own_material(owner).is_some()
+        let has_members = |component| !members_to_change(component, owner.kind, self).is_empty();
+        owner.components_of(COLLIDER).any(has_members) || self.own_material(owner).is_some()
     }
 
     /// The new material of a brush that wears the old one itself.
@@ -45,7 +45,7 @@ impl<'a> InPlace<'a> {
         }
         let Some((holder, id)) = place.component() else { return Ok(()) };
         let component = map.document().node(id);
-        let found = targets(component, place.kind, self);
+        let found = members_to_change(component, place.kind, self);
         if found.is_empty() {
             return Ok(());
         }
@@ -71,16 +71,16 @@ impl<'a> InPlace<'a> {
 /// Fails unless each target is as `change` says, and the component means what it did `before`.
 fn read_back(
     component: Node<'_>,
-    targets: &[Target],
+    members_to_change: &[MemberOf],
     change: Change<&str>,
     before: Option<Collider>,
 ) -> Result<(), Diagnostic> {
     let document = component.source;
-    let says = |(object, key): &Target| match (document.node(*object).get(key), change) {
+    let says = |(object, key): &MemberOf| match (document.node(*object).get(key), change) {
         (Some(node), Change::Set(slot)) => node.is_str(slot),
         (node, _) => node.is_none() && change == Change::Clear,
     };
-    if targets.iter().all(says) && (before.is_none() || before == meaning(component)) {
+    if members_to_change.iter().all(says) && (before.is_none() || before == meaning(component)) {
         return Ok(());
     }
     Err(Diagnostic::read_back("a member differs from the one asked for"))
@@ -97,7 +97,7 @@ fn is_implied(owner: &Owner<'_>, edit: &Edit) -> Result<bool, Error> {
     Ok(is_plain_brush && owner.compiled_for(edit)?.is_none_or(|compiled| compiled.is_generated))
 }
 
-fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Target> {
+fn members_to_change(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<MemberOf> {
     let mut found = Vec::new();
     // Any letter case is looked for, so that an ambiguous key is refused and not passed over.
     let mut look = |object: Node<'_>, key: &'static str, is_wanted: &dyn Fn(Node<'_>) -> bool| {
@@ -120,9 +120,9 @@ fn targets(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<Targe
     look(component, GENERATED_FLAG, &|_| true);
     look(component, Field::State.word(), &|state| state.is_str(State::Solid.word()));
     // Alone beside `off`, a false `wasTrigger` says that the author wrote the component.
-    let is_mark = kind != OwnerKind::Object && component.len() == 3;
+    let keeps_bare_component = kind != OwnerKind::Object && component.len() == 3;
     look(component, Field::WasTrigger.word(), &|was| {
-        was.as_bool().is_some_and(|was| is_on || !(was || is_mark))
+        was.as_bool().is_some_and(|was| is_on || !(was || keeps_bare_component))
     });
     if kind != OwnerKind::Object && list.is_some_and(is_default_list) {
         look(component, Field::Shapes.word(), &|_| true);
@@ -153,9 +153,9 @@ mod tests {
         let [icy, bare] = [r#", "material": "ice""#, ""]
             .map(|rest| Document::parse(format!(r#"{{ "$type": "dh.collider"{rest} }}"#)).unwrap());
         let passes = |after: &Document, change, before: Option<&Document>| {
-            let (targets, before) =
+            let (members_to_change, before) =
                 ([(after.root().id(), "material")], before.and_then(|old| meaning(old.root())));
-            read_back(after.root(), &targets, change, before).is_ok()
+            read_back(after.root(), &members_to_change, change, before).is_ok()
         };
         assert!(passes(&icy, Change::Set("ice"), None));
         assert!(!passes(&icy, Change::Set("wood"), None));

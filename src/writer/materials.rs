@@ -43,7 +43,7 @@ impl Writer<'_> {
         MaterialRename { from, to }: &MaterialRename,
     ) -> Result<(), Diagnostic> {
         let is_slot = self.map.slots().is_some_and(|slots| slots.contains(from));
-        let mut wearers = self.map.wearers_of(from).into_iter();
+        let mut wearers = self.map.users_of_material(from).into_iter();
         if is_slot || wearers.any(|it| self.map.slots_worn(it).any(|slot| slot == *from)) {
             return Ok(());
         }

@@ -1,4 +1,4 @@
-//! One member of a record, a component or a shape.
+//! Sets, adds or removes one member of a record, a component or a shape.
 
 use serde::Serialize;
 

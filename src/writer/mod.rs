@@ -85,7 +85,7 @@ impl<'m> Writer<'m> {
 
     /// Refuses the batch if it has broken the map.
     pub(crate) fn finish(self) -> Result<(), Error> {
-        self.guard.finish(self.map)
+        self.guard.refuse_new_faults(self.map)
     }
 
     fn write(&mut self, edit: &Edit) -> Result<(), Error> {
@@ -99,7 +99,7 @@ impl<'m> Writer<'m> {
             self.map.find_listed(filter)?;
         }
         match &edit.operation {
-            Operation::Collider(scope, action) => self.act(scope, action, edit),
+            Operation::Collider(scope, action) => self.edit_colliders(scope, action, edit),
             Operation::Tidy(scope) => self.in_place(scope, InPlace::Tidy(edit)),
             Operation::RenameMaterial(scope, slots) => self.rename_material(scope, slots),
             Operation::Record(operation) => self.records(operation),

@@ -3,8 +3,8 @@
 //! A mesh that encloses a solid is cut into convex pieces (`solid`). Any other is only a surface,
 //! and gets a slab behind each of its flat parts (`sheet`).
 
+mod cut_plane;
 mod face;
-mod knife;
 mod sheet;
 mod solid;
 
@@ -112,7 +112,7 @@ fn cover(points: Vec<DVec3>, triangles: &[[usize; 3]], wrap: bool) -> Result<Cov
     let first = cloud::weld(&points, noise);
     let triangles: Vec<[usize; 3]> = triangles.iter().map(|it| it.map(|at| first[at])).collect();
     match Solid::enclosed_by(&points, &triangles, noise) {
-        Some(solid) => solid.cut(knife::faces(&points, &triangles, noise)),
+        Some(solid) => solid.cut(cut_plane::faces(&points, &triangles, noise)),
         None => Some(sheet::outlines(&points, &triangles, noise)),
     }
     .filter(|cover| cover.pieces.len() <= MOST_HULLS)

@@ -15,7 +15,7 @@ use parry3d_f64::shape::Triangle;
 
 use super::cloud::{self, middle, to_parry};
 use super::face::{Face, Plane};
-use super::{Cover, Fit, MOST_HULLS, face, knife, sides};
+use super::{Cover, Fit, MOST_HULLS, cut_plane, face, sides};
 
 /// An error of so many times the noise is none: a face's plane wavers with its corners.
 const EXACT: f64 = 7.5;
@@ -119,7 +119,7 @@ impl Solid {
     }
 
     fn halves(&self, piece: &Piece) -> Vec<Piece> {
-        let sides = knife::choose(&piece.faces, &piece.points, self.noise).or(piece.worst);
+        let sides = cut_plane::choose(&piece.faces, &piece.points, self.noise).or(piece.worst);
         let sides = sides.into_iter().flat_map(|plane| [plane, plane.reversed()]);
         let halves = sides.filter_map(|side| {
             let faces = piece.faces.iter().filter_map(|face| face.behind(side, self.noise));

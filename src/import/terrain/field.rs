@@ -23,7 +23,7 @@ pub(super) struct Field {
 
 /// A rectangle of quads.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Patch {
+pub(super) struct Rectangle {
     pub(super) x: usize,
     pub(super) z: usize,
     pub(super) size: [usize; 2],
@@ -57,12 +57,12 @@ impl Field {
     }
 
     /// Each tile's number along X and Z, and its quads. The last ones may be narrow.
-    pub(super) fn tiles(&self) -> impl Iterator<Item = (usize, usize, Patch)> {
+    pub(super) fn tiles(&self) -> impl Iterator<Item = (usize, usize, Rectangle)> {
         let ([width, depth], tile) = (self.size.map(|samples| samples - 1), self.tile);
         (0..depth).step_by(tile).flat_map(move |z| {
             (0..width).step_by(tile).map(move |x| {
                 let size = [tile.min(width - x), tile.min(depth - z)];
-                (x / tile, z / tile, Patch { x, z, size })
+                (x / tile, z / tile, Rectangle { x, z, size })
             })
         })
     }

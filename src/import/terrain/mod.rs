@@ -1,8 +1,8 @@
 //! Height fields. The engine has none, so ground becomes hulls, in one object for each tile.
 
+mod cover;
 mod field;
 mod heightmap;
-mod merge;
 mod vixen;
 
 use glam::DVec3;
@@ -65,7 +65,7 @@ impl Terrain {
         let tolerance = (self.tolerance - 2.0 * STEP).max(0.0);
         for (x, z, tile) in field.tiles() {
             let (mut forms, mut error) = (Vec::new(), 0.0_f64);
-            for piece in merge::Pieces::new(field, tile, tolerance, &slot) {
+            for piece in cover::Pieces::new(field, tile, tolerance, &slot) {
                 list.make_room(forms.len() + 1)?;
                 forms.push((self.hull(field, &piece.corners), piece.slot));
                 error = error.max(piece.error);

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::file::File;
 use super::instance::Instance;
 use super::meshes::Meshes;
-use super::model::Opaque;
-use super::object::Gap;
+use super::model::UnreadSource;
+use super::object::WhyMissing;
 use super::project::{self, Asset, Project};
 use super::scene::Scene;
 use super::yaml::{self, Fault};
@@ -31,7 +31,7 @@ struct Part {
 enum Source {
     /// An index into the parts.
     Prefab(usize),
-    Opaque(Opaque),
+    UnreadSource(UnreadSource),
 }
 
 pub(super) struct Loader<'a> {
@@ -67,7 +67,7 @@ impl<'a> Loader<'a> {
             for instance in &instances {
                 let source = match &loader.sources[&instance.guid] {
                     Source::Prefab(index) => &scenes[*index],
-                    Source::Opaque(opaque) => &opaque.stand_in(instance),
+                    Source::UnreadSource(opaque) => &opaque.stand_in(instance),
                 };
                 scene.add(instance, source, &guid).map_err(|it| it.located(&text, &path))?;
             }
@@ -97,7 +97,7 @@ impl<'a> Loader<'a> {
             let copied = 2 * instance.stripped.len()
                 + match self.sources[&instance.guid] {
                     Source::Prefab(index) => self.parts[index].size,
-                    Source::Opaque(_) => 2,
+                    Source::UnreadSource(_) => 2,
                 };
             size += copied;
             self.budget = self.budget.checked_sub(copied).ok_or_else(|| {
@@ -117,16 +117,17 @@ impl<'a> Loader<'a> {
     ) -> Result<(Source, Option<Diagnostic>), Error> {
         let is_there = |asset: &Asset| !asset.is(&["prefab"]) || asset.path.is_file();
         let Some(asset) = self.project.asset(&instance.guid).filter(is_there) else {
-            let opaque = Opaque { gap: Gap::NotFound, name: instance.guid.clone(), root: None };
-            return Ok((Source::Opaque(opaque), Some(self.not_found(instance))));
+            let opaque =
+                UnreadSource { gap: WhyMissing::NotFound, name: instance.guid.clone(), root: None };
+            return Ok((Source::UnreadSource(opaque), Some(self.not_found(instance))));
         };
         let name = asset.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let opaque = |gap| Source::Opaque(Opaque { gap, name, root: asset.model_root });
+        let opaque = |gap| Source::UnreadSource(UnreadSource { gap, name, root: asset.model_root });
         if !asset.is(&["prefab"]) {
             let message =
                 format!("the colliders generated for {} are not read", file_name(&asset.path));
             let warning = Diagnostic::new(Code::UnreadPrefab, message);
-            return Ok((opaque(Gap::Model), asset.generates_colliders.then_some(warning)));
+            return Ok((opaque(WhyMissing::Model), asset.generates_colliders.then_some(warning)));
         }
         let text = project::read(&asset.path)?;
         if let Err(Fault { found, .. }) = yaml::check_start(&text) {
@@ -134,7 +135,7 @@ impl<'a> Loader<'a> {
             let message = format!("the colliders of {prefab} are left out: {}", found.message());
             let warning = Diagnostic::new(Code::UnreadPrefab, message);
             let warning = found.hint().into_iter().fold(warning, Diagnostic::with_hint);
-            return Ok((opaque(Gap::NotText), Some(warning)));
+            return Ok((opaque(WhyMissing::NotText), Some(warning)));
         }
         self.check_nesting(&asset.path).map_err(refuse)?;
         self.open.push(asset.path.clone());

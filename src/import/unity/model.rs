@@ -1,11 +1,11 @@
-//! What stands in for the source of an instance where that cannot be read, above all for a model.
+//! Stands in for a prefab or a model that an instance comes from, and that cannot be read.
 //!
-//! Its root is still known: an instance always overrides the root's position and rotation.
+//! The instance can still be placed, since it always overrides the position and rotation of its root.
 
 use std::collections::BTreeMap;
 
 use super::instance::Instance;
-use super::object::{Gap, Link, Transform};
+use super::object::{Link, Transform, WhyMissing};
 use super::scene::Scene;
 
 /// The ids of the root of every model that Unity 2019 or later imported.
@@ -15,22 +15,22 @@ const ROOT_GAME_OBJECT: i64 = 919_132_149_155_446_097;
 const OLD_STRIDE: i64 = 100_000;
 
 /// A source that is not read.
-pub(super) struct Opaque {
-    pub(super) gap: Gap,
+pub(super) struct UnreadSource {
+    pub(super) gap: WhyMissing,
     /// That of its file, or else its guid.
     pub(super) name: String,
     /// The id of the root's transform, where the `.meta` file gives it.
     pub(super) root: Option<i64>,
 }
 
-impl Opaque {
+impl UnreadSource {
     /// A scene of the root alone.
     pub(super) fn stand_in(&self, instance: &Instance) -> Scene {
         let transform = self.root_transform(instance);
         let paired = transform.and_then(game_object_of);
         // Where the file is not there, only the newer id shows that it is a model. A prefab's root
         // may have a body that moves it.
-        let is_model = self.gap == Gap::Model || transform == Some(ROOT_TRANSFORM);
+        let is_model = self.gap == WhyMissing::Model || transform == Some(ROOT_TRANSFORM);
         let (gap, is_placed) = (self.gap, is_model && transform.is_some());
         let place = if is_placed { Transform::assumed() } else { Transform::lost(gap) };
 

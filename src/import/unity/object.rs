@@ -47,7 +47,7 @@ pub(super) enum Link {
 
 /// Why an object that is referred to is not there.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub(super) enum Gap {
+pub(super) enum WhyMissing {
     Model,
     NotFound,
     NotText,
@@ -62,7 +62,7 @@ pub(super) struct Transform {
     pub(super) scale: DVec3,
     pub(super) anchors: Option<Box<Anchors>>,
     /// Why it places nothing, if it does not.
-    pub(super) gap: Option<Gap>,
+    pub(super) gap: Option<WhyMissing>,
     /// Which numbers of the position, the rotation and the scale are in a model file.
     assumed: [[bool; 4]; 3],
 }
@@ -249,7 +249,7 @@ impl Transform {
         assumed: [[false; 4]; 3],
     };
 
-    pub(super) fn lost(gap: Gap) -> Self {
+    pub(super) fn lost(gap: WhyMissing) -> Self {
         Self { gap: Some(gap), ..Self::IDENTITY }
     }
 

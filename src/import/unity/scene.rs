@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::instance::Instance;
-use super::object::{Data, Gap, Link, Object, Transform};
+use super::object::{Data, Link, Object, Transform, WhyMissing};
 use super::yaml::Fault;
 
 /// What stands in a path for GameObjects whose names are not known.
@@ -16,7 +16,7 @@ pub(super) struct Scene {
     /// What each file id stands for. Links go by index, so ids that clash cannot cross them.
     pub(super) ids: HashMap<i64, Link>,
     /// The likely reason why an id is not among `ids`.
-    pub(super) gap: Gap,
+    pub(super) gap: WhyMissing,
 }
 
 impl Scene {
@@ -75,7 +75,7 @@ impl Scene {
             });
             self.ids.insert(stripped.id, link);
         }
-        if source.gap != Gap::Dangling {
+        if source.gap != WhyMissing::Dangling {
             self.gap = source.gap;
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DMat3, DVec3};
 
 use super::meshes::Meshes;
-use super::object::{Class, Collider, Gap};
+use super::object::{Class, Collider, WhyMissing};
 use super::project::Project;
 use super::world::{Mover, Place};
 use crate::import::form::{Form, NO_SIZE};
@@ -62,10 +62,14 @@ fn reason_to_skip(collider: &Collider, place: &Place) -> Option<&'static str> {
         }
         (Class::Character | Class::Wheel, ..) => "it is not level geometry",
         (Class::TwoDimensional, ..) => "it belongs to 2D physics",
-        (_, Some(Gap::Model), _) => "its place is in a model file, which is not read",
-        (_, Some(Gap::NotFound), _) => "its place is in a prefab or model that was not found",
-        (_, Some(Gap::NotText), _) => "its place is in a prefab that is not text",
-        (_, Some(Gap::Dangling), _) => "its GameObject or a transform above it is not in the file",
+        (_, Some(WhyMissing::Model), _) => "its place is in a model file, which is not read",
+        (_, Some(WhyMissing::NotFound), _) => {
+            "its place is in a prefab or model that was not found"
+        }
+        (_, Some(WhyMissing::NotText), _) => "its place is in a prefab that is not text",
+        (_, Some(WhyMissing::Dangling), _) => {
+            "its GameObject or a transform above it is not in the file"
+        }
         (.., Some(Mover::Rigidbody)) => "a Rigidbody that is not kinematic moves it",
         (.., Some(Mover::Articulation)) => "an ArticulationBody moves it",
         (.., Some(Mover::Character)) => "a CharacterController moves it",

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, DVec4};
 
-use super::object::{Anchors, Body, Class, Data, Gap, Link, Transform};
+use super::object::{Anchors, Body, Class, Data, Link, Transform, WhyMissing};
 use super::scene::{Scene, UNNAMED};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::import::input::shortened;
@@ -20,7 +20,7 @@ pub(super) struct Place {
     /// The world rotation with the mirrors of negative scales, and no stretch or skew.
     pub(super) axes: DMat3,
     /// Why `matrix` means nothing, if it does not.
-    pub(super) gap: Option<Gap>,
+    pub(super) gap: Option<WhyMissing>,
     pub(super) is_active: bool,
     pub(super) is_removed: bool,
     pub(super) is_editor_only: bool,
@@ -58,7 +58,7 @@ impl Place {
         rectangle: (DVec2::ZERO, DVec2::ZERO),
     };
 
-    const LOST: Self = Self { gap: Some(Gap::Dangling), ..Self::ROOT };
+    const LOST: Self = Self { gap: Some(WhyMissing::Dangling), ..Self::ROOT };
 
     fn held_by(self, body: Body) -> Self {
         let mover = match self.mover {

@@ -1,4 +1,4 @@
-//! Brings the comments of a value that was given as text to the items that it was written as.
+//! Copies the comments of a value that was given as JSONC onto the items that were written from it.
 
 use super::attach::{Attached, CommentPlace, Reach};
 use super::clipboard::{Clipboard, TrackedText};

@@ -39,15 +39,15 @@ pub(super) fn len(node: Node<'_>, list: &List, index: usize, reach: Reach) -> us
     let higher = gap.tokens[..above.start].split_inclusive(Token::is_newline).skip(1).last();
     let follows_blank = higher.is_some_and(is_blank);
     let opens = follows_blank || (index == 0 && higher.is_none());
-    let mut below = (index + 1..node.len()).take(LONGEST_GROUP).map(|next| parting(node, next));
+    let mut below = (index + 1..node.len()).take(LONGEST_GROUP).map(|next| group_break(node, next));
     let goes_on = below.clone().next() == Some(None);
-    let end = below.find_map(|parting| parting);
-    let is_grouped = (follows_blank && index > 0) || end == Some(Parting::Blank);
+    let end = below.find_map(|group_break| group_break);
+    let is_grouped = (follows_blank && index > 0) || end == Some(GroupBreak::Blank);
     let runs_on = lines.get(1).is_some_and(|next| prose(next).starts_with(char::is_lowercase));
     let is_title = is_title(prose(lines[0])) && !runs_on;
     let is_sentence = lines.last().is_some_and(|last| prose(last).ends_with(['.', '!', '?']));
     match reach {
-        Reach::Deleted if is_title && (goes_on || (opens && end != Some(Parting::Comment))) => {
+        Reach::Deleted if is_title && (goes_on || (opens && end != Some(GroupBreak::Comment))) => {
             len_of(1)
         }
         Reach::Deleted if opens && goes_on && (is_grouped || !is_sentence) => above.len(),
@@ -57,17 +57,17 @@ pub(super) fn len(node: Node<'_>, list: &List, index: usize, reach: Reach) -> us
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Parting {
+enum GroupBreak {
     Blank,
     Comment,
 }
 
 /// What sets the item `index` apart from the one before it.
-fn parting(list: Node<'_>, index: usize) -> Option<Parting> {
+fn group_break(list: Node<'_>, index: usize) -> Option<GroupBreak> {
     let gap = list.read_gap(index);
     match gap.below_first_line()?.iter().find(|token| !token.is_space())?.kind {
-        Kind::Newline => Some(Parting::Blank),
-        kind => kind.is_comment().then_some(Parting::Comment),
+        Kind::Newline => Some(GroupBreak::Blank),
+        kind => kind.is_comment().then_some(GroupBreak::Comment),
     }
 }
 

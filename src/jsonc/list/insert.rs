@@ -7,7 +7,7 @@ use super::{Content, List, heading};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::width::{self, WIDEST};
-use crate::style::{Joint, Line, Pen, Place, Spacing, indent};
+use crate::style::{Line, Pen, Place, Separation, Spacing, indent};
 use crate::syntax::{Gap, Kind};
 use crate::value::{Node, Slot};
 
@@ -131,7 +131,7 @@ impl Opening<'_> {
                     self.ahead_of_comma_first()
                 }
                 _ if !self.comments.is_empty() => self.breaking_the_line(),
-                Some(Joint::NextLine) if !gap.has_comment() => self.beside_bracket(),
+                Some(Separation::NextLine) if !gap.has_comment() => self.beside_bracket(),
                 _ if self.overflows(key, content) => {
                     let at = gap.range.start;
                     let line = self.line_at(at).indented(self.indent());
@@ -150,12 +150,15 @@ impl Opening<'_> {
             _ => None,
         };
         match (&joint, line) {
-            (Some(Joint::SameLine), None) if may_join && !self.overflows(key, content) => {
+            (Some(Separation::SameLine), None) if may_join && !self.overflows(key, content) => {
                 self.ending_the_line(first_break)
             }
             (_, line) => {
-                let blank =
-                    if let Some(Joint::AfterBlank(space)) = &joint { Some(&**space) } else { None };
+                let blank = if let Some(Separation::AfterBlank(space)) = &joint {
+                    Some(&**space)
+                } else {
+                    None
+                };
                 let newline = line.map_or(first_break, |line| line - 1);
                 self.below(newline, line.is_some(), blank)
             }

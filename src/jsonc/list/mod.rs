@@ -4,13 +4,13 @@
 //! then reads the list again in its place.
 
 mod adopt;
+mod all_comments;
 mod attach;
 mod clipboard;
 mod comment;
 mod heading;
 mod insert;
 mod lines;
-mod owners;
 mod rearrange;
 mod remove;
 mod replay;

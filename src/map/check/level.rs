@@ -1,6 +1,7 @@
-//! What the engine may accept, and the level's author has hardly meant.
+//! Warnings about likely mistakes that the engine may accept, such as a brush with no size, a zero scale,
+//! or two solids in one place.
 //!
-//! All of these are warnings. So no edit is refused for one, and no edit pays for the search.
+//! No edit is refused for a warning, so no edit pays for this search.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -17,7 +18,7 @@ use crate::map::{Map, Record};
 use crate::value::{Node, NodeId};
 
 impl Map {
-    pub(super) fn doubtful_things(&self) -> Vec<Diagnostic> {
+    pub(super) fn likely_mistakes(&self) -> Vec<Diagnostic> {
         let (root, layout) = (self.document.root(), self.layout());
         let mut found = Vec::from_iter(bad_mode(root));
         let entries = if root.is_array() { Some(root) } else { root.get(&layout.objects_key) };

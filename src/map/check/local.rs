@@ -1,4 +1,4 @@
-//! The faults that an edit must not add, in the whole map or in only what the edit touches.
+//! The checks that the guard runs before and after an edit, on the whole map or on the items that change.
 
 use foldhash::HashSet;
 
@@ -13,7 +13,7 @@ use crate::value::NodeId;
 
 /// How far a check goes from where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Depth {
     /// A holder's keys, size and material, which is all that a change of its position can break.
     Members,
     /// Its components and connections too.
@@ -41,7 +41,7 @@ impl Map {
     /// Those of one holder, without the records and overrides inside it.
     pub(crate) fn faults_of(&self, holder: Holder) -> Vec<Diagnostic> {
         let mut checker = Checker::local(self);
-        checker.holder(holder, Reach::Holder);
+        checker.holder(holder, Depth::Holder);
         checker.harmful()
     }
 
@@ -69,9 +69,9 @@ impl Map {
         }
 
         let mut checker = Checker::local(self);
-        let reach = if is_deep { Reach::Holder } else { Reach::Members };
+        let reach = if is_deep { Depth::Holder } else { Depth::Members };
         holders.iter().for_each(|holder| checker.holder(*holder, reach));
-        checker.reach = Reach::Everything;
+        checker.reach = Depth::Everything;
         // A holder's own id or path is in question only if the items are its members.
         let is_label = |index: &usize| {
             let keys = [&*layout.id_key, &layout.name_key, layout.part_key_in(list.node)];
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
         Self { for_slots: Suggestions::none(), for_targets: Suggestions::none(), ..Self::new(map) }
     }
 
-    fn holder(&mut self, holder: Holder, reach: Reach) {
+    fn holder(&mut self, holder: Holder, reach: Depth) {
         self.reach = reach;
         match holder.is_record() {
             true => self.record(self.map.record_of(holder.node)),

@@ -9,7 +9,7 @@ mod references;
 
 use foldhash::HashSet;
 
-use self::local::Reach;
+use self::local::Depth;
 use self::references::Suggestions;
 use super::index::duplicate_id;
 use super::owner::{components_of, duplicate_collider, duplicate_override, type_span};
@@ -41,7 +41,7 @@ impl Map {
     /// ```
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
-        self.findings_with(self.doubtful_things())
+        self.findings_with(self.likely_mistakes())
     }
 
     /// As [`check`](Self::check) at half the cost, less its warnings about the level as a whole.
@@ -81,7 +81,7 @@ struct Checker<'a> {
     for_targets: Suggestions,
     /// Whether some override has no part key.
     has_unaddressed: bool,
-    reach: Reach,
+    reach: Depth,
 }
 
 impl<'a> Checker<'a> {
@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
             for_slots: Suggestions::default(),
             for_targets: Suggestions::default(),
             has_unaddressed: false,
-            reach: Reach::Everything,
+            reach: Depth::Everything,
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
     }
 
     fn visit(&mut self, node: Node<'a>, place: Place<'a>) {
-        if self.reach != Reach::Everything {
+        if self.reach != Depth::Everything {
             return;
         }
         if node.is_array() {
@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
             vector.into_iter().for_each(|vector| self.transform(vector, key));
         }
         slot.into_iter().for_each(|slot| self.slot(slot, Code::UnknownBrushMaterial));
-        if self.reach != Reach::Members {
+        if self.reach != Depth::Members {
             connections.into_iter().for_each(|list| self.targets(list));
         }
         if let Some(size) = size {
@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
         }
         let children = children
             .filter(|list| record.is_instance() && self.is_list(*list, &layout.children_key));
-        if let Some(children) = children.filter(|_| self.reach == Reach::Everything) {
+        if let Some(children) = children.filter(|_| self.reach == Depth::Everything) {
             for (path, entry) in self.map.repeated_overrides(record) {
                 let found = duplicate_override(entry, layout);
                 self.faults.push(found.of_owner(record.label().as_deref(), Some(&path)));
@@ -275,7 +275,7 @@ impl<'a> Checker<'a> {
         let known = [key, &layout.components_key, &layout.connections_key, TYPE];
         let [path, components, connections, _] = self.keys(entry, known, known.len());
         self.has_unaddressed |= path.is_none();
-        if self.reach != Reach::Members {
+        if self.reach != Depth::Members {
             connections.into_iter().for_each(|list| self.targets(list));
         }
         let has_collider =
@@ -303,7 +303,7 @@ impl<'a> Checker<'a> {
         components: Option<Node<'a>>,
         connections: Option<Node<'a>>,
     ) {
-        if self.reach == Reach::Members {
+        if self.reach == Depth::Members {
             return;
         }
         // With no component, only a brush is known to have its one box.

@@ -40,12 +40,12 @@ pub(super) struct Index {
 }
 
 /// How a slot or a target is filed. A target may be an id, so letter case does not count.
-fn mention(text: Cow<'_, str>) -> Identity<'_> {
+fn in_any_case(text: Cow<'_, str>) -> Identity<'_> {
     Naming::Id.identity(text)
 }
 
 fn records_mentioned(spot: Spot<'_>) -> impl Iterator<Item = Identity<'_>> {
-    spot.targets().filter_map(|(_, target)| target.as_str().map(mention))
+    spot.targets().filter_map(|(_, target)| target.as_str().map(in_any_case))
 }
 
 impl Map {
@@ -79,11 +79,7 @@ impl Map {
         })
     }
 
-    fn records_known_as<'a>(
-        &'a self,
-        naming: Naming,
-        text: &'a str,
-    ) -> impl Iterator<Item = Record<'a>> {
+    fn records_by<'a>(&'a self, naming: Naming, text: &'a str) -> impl Iterator<Item = Record<'a>> {
         let wanted = naming.identity(text);
         let candidates = self.table(naming).get(&wanted).map(|node| self.record_of(node));
         candidates.filter(move |record| record.identity(naming).as_ref() == Some(&wanted))
@@ -91,12 +87,12 @@ impl Map {
 
     /// The records with this id, in any letter case, and in no particular order.
     pub(crate) fn records_with_id<'a>(&'a self, id: &'a str) -> impl Iterator<Item = Record<'a>> {
-        self.records_known_as(Naming::Id, id)
+        self.records_by(Naming::Id, id)
     }
 
     /// In no particular order.
     pub(crate) fn records_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Record<'a>> {
-        self.records_known_as(Naming::Name, name)
+        self.records_by(Naming::Name, name)
     }
 
     /// The records that a connection's target can mean: those with this id, and then those with this
@@ -216,20 +212,21 @@ impl Map {
     }
 
     /// The holders that may wear a material slot: on a collider, on a shape, or as a brush's own.
-    pub(crate) fn wearers_of(&self, slot: &str) -> Vec<Holder> {
+    pub(crate) fn users_of_material(&self, slot: &str) -> Vec<Holder> {
         let table = self.index.wearers.get_or_init(|| {
-            let worn = |holder| self.slots_worn(holder).map(move |slot| (mention(slot), holder));
+            let worn =
+                |holder| self.slots_worn(holder).map(move |slot| (in_any_case(slot), holder));
             Table::of(0, self.records().flat_map(Record::holders).flat_map(worn))
         });
-        self.sorted(table.get(&mention(slot.into())).collect())
+        self.sorted(table.get(&in_any_case(slot.into())).collect())
     }
 
     /// The targets that spell this id or name in some letter case, each with its place.
     pub(crate) fn connections_to(&self, label: &str) -> Vec<(Slot, Node<'_>)> {
-        let wanted = mention(label.into());
+        let wanted = in_any_case(label.into());
         let objects = self.connections().get(&wanted).map(|id| self.document.node(id));
         let mut found = Vec::from_iter(objects.flat_map(|it| targets_of(it, &self.layout)));
-        found.retain(|(_, target)| target.as_str().map(mention).as_ref() == Some(&wanted));
+        found.retain(|(_, target)| target.as_str().map(in_any_case).as_ref() == Some(&wanted));
         found.sort_by_cached_key(|(_, target)| target.start());
         found
     }

@@ -1,4 +1,4 @@
-//! Things by the hash of a string in them.
+//! Finds nodes by the hash of an id, a name or a path.
 
 use std::hash::{BuildHasher, Hash};
 

@@ -3,7 +3,7 @@
 
 use std::hash::Hash;
 
-use super::{Index, Table, mention, records_mentioned};
+use super::{Index, Table, in_any_case, records_mentioned};
 use crate::collider::TYPE;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::jsonc::{Changes, Document, Items};
@@ -244,7 +244,7 @@ impl Index {
     }
 
     fn follow_slots_worn(&mut self, map: &Map, holder: Holder, way: Way) {
-        way.follow(self.wearers.get_mut(), holder, || map.slots_worn(holder).map(mention));
+        way.follow(self.wearers.get_mut(), holder, || map.slots_worn(holder).map(in_any_case));
     }
 }
 

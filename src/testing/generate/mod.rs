@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use super::Case;
 use super::language::Language;
-use super::model::{self, Forecast};
+use super::model::{self, Expected};
 use super::reading::Reading;
 
 /// A map as a person might have written it: inline, hanging, expanded and comma-first lists,
@@ -97,7 +97,7 @@ fn script(
     let mut lines = Vec::new();
     let edits_records = language == Language::Edits && dice.one_in(4);
     for _ in 0..dice.pick(&[1, 1, 2, 3, 4, 8]) {
-        let (step, forecast): (_, fn(&Value, &Value) -> Forecast) = match language {
+        let (step, forecast): (_, fn(&Value, &Value) -> Expected) = match language {
             Language::Edits if edits_records && !dice.one_in(4) => {
                 (records::edit(&root, dice), model::forecast)
             }

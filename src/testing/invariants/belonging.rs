@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::lists::{Pair, gaps_around, unique};
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::{Forecast, patch, records};
+use crate::testing::model::{Expected, patch, records};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside, lines};
 use crate::testing::{Invariant, Violation};
 
@@ -19,7 +19,7 @@ impl<'a> Step<'a> {
     pub(super) fn comments_belong(
         &self,
         language: Language,
-        forecast: &Forecast,
+        forecast: &Expected,
     ) -> Result<usize, Violation> {
         let top = match language {
             Language::Patch => self.named_list(forecast),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::{Forecast, elements, items, pointer, same, shapes};
+use crate::testing::model::{Expected, elements, items, pointer, same, shapes};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside};
 use crate::testing::{Invariant, Violation};
 
@@ -19,7 +19,7 @@ pub(super) struct Pair<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn lists(&self, language: Language, forecast: &Forecast) -> Result<(), Violation> {
+    pub(super) fn lists(&self, language: Language, forecast: &Expected) -> Result<(), Violation> {
         let pairs = match language {
             Language::Edits => self.changed_values(forecast),
             Language::Patch => Vec::from_iter(self.named_list(forecast)),
@@ -42,14 +42,14 @@ impl<'a> Step<'a> {
     }
 
     /// The list that an operation edits, if there is only one, and no other text takes its place.
-    pub(super) fn named_list(&self, forecast: &Forecast) -> Option<Pair<'a>> {
+    pub(super) fn named_list(&self, forecast: &Expected) -> Option<Pair<'a>> {
         let is_overwritten = self.edit.get("from").is_some() && !forecast.replaced.is_empty();
         let path = forecast.edited.first().filter(|_| !is_overwritten)?;
         self.pair_at(path).filter(|_| forecast.edited.iter().all(|other| other == path))
     }
 
     /// Every value whose text differs, as far down as it is certain which old one it was.
-    fn changed_values(&self, forecast: &Forecast) -> Vec<Pair<'a>> {
+    fn changed_values(&self, forecast: &Expected) -> Vec<Pair<'a>> {
         let root = self.after.value.as_ref().filter(|_| forecast.result.is_ok());
         let written = forecast.written.iter().filter_map(|path| root?.pointer(&pointer(path)));
         let written = Vec::from_iter(written);

@@ -1,4 +1,5 @@
-//! In a printer's text, one of several like items that is taken out comes back as it was.
+//! In JSON that a program has formatted, removing one of several like items and adding it again must give
+//! the original bytes.
 
 use serde_json::{Value, json};
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Outcome, report};
 use crate::syntax::Kind;
 use crate::testing::language::Language;
-use crate::testing::model::{self, Forecast, Path, Stop, elements, items, pointer, same, shapes};
+use crate::testing::model::{self, Expected, Path, Stop, elements, items, pointer, same, shapes};
 use crate::testing::reading::Reading;
 use crate::testing::{Invariant, Summary, Violation};
 use crate::{Changes, Style};
@@ -73,7 +73,7 @@ impl Step<'_> {
         }
         if language == Language::Patch {
             step.moved_text()?;
-        } else if let Some(forecast @ Forecast { result: Ok(_), .. }) = &forecast {
+        } else if let Some(forecast @ Expected { result: Ok(_), .. }) = &forecast {
             step.one_shape_a_line(&forecast.written)?;
         }
         Ok(Some(after))
@@ -104,7 +104,7 @@ impl Step<'_> {
             })
     }
 
-    fn meaning(&self, language: Language, forecast: &Forecast) -> Result<(), Violation> {
+    fn meaning(&self, language: Language, forecast: &Expected) -> Result<(), Violation> {
         let Ok(expected) = &forecast.result else { return Ok(()) };
         let mut found = self.after.value.clone();
         // Which defaults a written shape spells depends on the text that it came from.
@@ -121,7 +121,7 @@ impl Step<'_> {
         self.demand(Invariant::Meaning, agrees, || format!("the model has {expected}"))
     }
 
-    fn locality(&self, forecast: &Forecast) -> Result<(), Violation> {
+    fn locality(&self, forecast: &Expected) -> Result<(), Violation> {
         for edit in self.changes.text_edits() {
             let is_padding = |c| self.may_pad() && matches!(c, ' ' | '\t');
             let text = &self.before.text;

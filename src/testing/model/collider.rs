@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::owners::{Kind, Owner, records, targets};
 use super::patch::remove;
 use super::shapes::{self, default_list, list_meaning};
-use super::{Forecast, Path, Stop, below, elements, items, pointer, readable};
+use super::{Expected, Path, Stop, below, elements, items, pointer, readable};
 
 type Members = Map<String, Value>;
 
@@ -13,7 +13,7 @@ type Members = Map<String, Value>;
 const KNOWN_KEYS: &str = "$type id name path target children components state wasTrigger material shapes \
     generated type center halfExtents rotation radius halfHeight points node method auto";
 
-pub(in crate::testing) fn forecast(root: &Value, edit: &Value) -> Forecast {
+pub(in crate::testing) fn forecast(root: &Value, edit: &Value) -> Expected {
     let (mut edited, mut replaced, mut written) = (Vec::new(), Vec::new(), Vec::new());
     let result = targets(root, edit).and_then(|owners| {
         for owner in &owners {
@@ -34,7 +34,7 @@ pub(in crate::testing) fn forecast(root: &Value, edit: &Value) -> Forecast {
     if edited.is_empty() && result == Err(Stop::Open) {
         (edited, replaced) = (vec![Path::new()], vec![Path::new()]);
     }
-    Forecast { result: result.and_then(readable), edited, replaced, written, takes_a_name: false }
+    Expected { result: result.and_then(readable), edited, replaced, written, takes_a_name: false }
 }
 
 fn edit_owner(

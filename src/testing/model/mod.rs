@@ -24,7 +24,7 @@ pub(super) enum Stop {
 }
 
 /// What the model expects of one edit.
-pub(super) struct Forecast {
+pub(super) struct Expected {
     pub(super) result: Result<Value, Stop>,
     /// The values of the old text in which bytes may change.
     pub(super) edited: Vec<Path>,
@@ -37,7 +37,7 @@ pub(super) struct Forecast {
 }
 
 /// What the model expects of one edit of an edits file.
-pub(super) fn forecast(root: &Value, edit: &Value) -> Forecast {
+pub(super) fn forecast(root: &Value, edit: &Value) -> Expected {
     if records::takes(edit) {
         records::forecast(root, edit)
     } else {

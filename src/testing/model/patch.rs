@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Forecast, Path, Stop, items, pointer, readable, same};
+use super::{Expected, Path, Stop, items, pointer, readable, same};
 
 const MISSING: Stop = Stop::Refused("nothing is there");
 
-pub(in crate::testing) fn forecast(root: &Value, operation: &Value) -> Forecast {
+pub(in crate::testing) fn forecast(root: &Value, operation: &Value) -> Expected {
     let [mut path, from] = ["path", "from"].map(|key| steps(&operation[key]));
     let name = operation["op"].as_str().unwrap_or_default();
     let result = apply(root.clone(), name, &path, &from, &operation["value"]).and_then(readable);
@@ -25,7 +25,7 @@ pub(in crate::testing) fn forecast(root: &Value, operation: &Value) -> Forecast 
         _ if overwrites => (vec![path.clone()], vec![path]),
         _ => (vec![parent(&path)], vec![]),
     };
-    Forecast { result, edited, replaced, written: Vec::new(), takes_a_name: false }
+    Expected { result, edited, replaced, written: Vec::new(), takes_a_name: false }
 }
 
 pub(in crate::testing) fn steps(pointer: &Value) -> Path {

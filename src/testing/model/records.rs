@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::owners::{Record, find_record, matching, records};
 use super::patch::{self, remove, steps};
-use super::{Forecast, Path, Stop, below, collider, elements, items, pointer, readable};
+use super::{Expected, Path, Stop, below, collider, elements, items, pointer, readable};
 
 /// The keys that these edits read. Beside one in another letter case, the outcome is open.
 const KNOWN_KEYS: [&str; 8] =
@@ -21,13 +21,13 @@ pub(in crate::testing) fn may_copy(edit: &Value) -> bool {
     edit["op"] == "duplicate" || operations.any(|operation| operation["op"] == "copy")
 }
 
-pub(super) fn forecast(root: &Value, edit: &Value) -> Forecast {
+pub(super) fn forecast(root: &Value, edit: &Value) -> Expected {
     let mut draft = Draft { root: root.clone(), edit, edited: Vec::new(), takes_a_name: false };
     let result = if has_miscased_key(root) { Err(Stop::Open) } else { draft.carry_out() };
     let edited = if result == Err(Stop::Open) { vec![Path::new()] } else { draft.edited };
     let may_drop = (edit["op"] != "move" && edit["op"] != "create") || result == Err(Stop::Open);
     let replaced = if may_drop { edited.clone() } else { Vec::new() };
-    Forecast {
+    Expected {
         result: result.map(|()| draft.root).and_then(readable),
         edited,
         replaced,

@@ -64,16 +64,17 @@ pub(super) fn decide<'a>(
     let request = Request::new(action, situation)?;
     let gives_shapes = request.shapes.value().is_some();
     let mut decision = Decision::default();
-    decision.reduce(request, stated, kind)?;
+    decision.take_changes(request, stated, kind)?;
     decision.clears_generated = removes && stated.is_flagged_generated();
     let mentions_material = action.fields().is_some_and(|fields| !fields.material.is_keep());
     if !mentions_material && !removes {
-        decision.keep_surface(situation)?;
+        decision.keep_material(situation)?;
     }
-    let clears_mark = action.fields().is_some_and(|fields| fields.was_trigger == Change::Clear);
+    let clears_was_trigger =
+        action.fields().is_some_and(|fields| fields.was_trigger == Change::Clear);
     let bare_differs = kind == OwnerKind::Part || owner.brush_material().is_some();
-    if bare_differs && !removes && !clears_mark {
-        decision.mark_as_stated(stated);
+    if bare_differs && !removes && !clears_was_trigger {
+        decision.keep_bare_component(stated);
     }
 
     // A part with no component gets what `autoCollision` builds, which is not the default shape.
@@ -81,8 +82,10 @@ pub(super) fn decide<'a>(
     decision.insists = kind == OwnerKind::Part
         && (matches!(action, Action::Add(_)) || gives_shapes || (removes && is_authored));
     let is_left_alone = !decision.changes_fields() && !removes;
-    let loses_mark = !removes && decision.was_trigger == Change::Clear && is_marked(stated);
-    let may_be_bare = is_authored || is_left_alone || loses_mark || kind == OwnerKind::Object;
+    let becomes_bare_again =
+        !removes && decision.was_trigger == Change::Clear && is_kept_bare_component(stated);
+    let may_be_bare =
+        is_authored || is_left_alone || becomes_bare_again || kind == OwnerKind::Object;
     decision.has_component = decision.insists
         || (stated.has_component() && may_be_bare)
         || decision.leaves_members(stated);
@@ -92,14 +95,14 @@ pub(super) fn decide<'a>(
 }
 
 /// Whether there is a component, with no field but perhaps the default state.
-pub(super) fn says_nothing(stated: &Stated<'_>) -> bool {
+pub(super) fn is_bare_component(stated: &Stated<'_>) -> bool {
     let is_solid =
         || stated.spells(Field::State) == Ok(true) && stated.state().ok() == Some(State::Solid);
     stated.has_component() && (stated.members() == 0 || (stated.members() == 1 && is_solid()))
 }
 
 /// Whether a component is off and spells `"wasTrigger": false`, as [`Decision::mark_as_stated`] leaves it.
-fn is_marked(stated: &Stated<'_>) -> bool {
+fn is_kept_bare_component(stated: &Stated<'_>) -> bool {
     stated.state().is_ok_and(|state| state == State::Off)
         && stated.spells(Field::WasTrigger) == Ok(true)
         && stated.was_trigger().is_ok_and(|was| !was)
@@ -114,7 +117,7 @@ impl<'a> Decision<'a> {
         kind: OwnerKind,
     ) -> Result<Self, Error> {
         let mut decision = Self { has_component: true, ..Self::default() };
-        decision.reduce(Request::of(fields), stated, kind)?;
+        decision.take_changes(Request::of(fields), stated, kind)?;
         Ok(decision)
     }
 
@@ -133,14 +136,15 @@ impl<'a> Decision<'a> {
     }
 
     /// Takes what is left of a request once what is stated is taken into account.
-    fn reduce(
+    fn take_changes(
         &mut self,
         request: Request<'a>,
         stated: &Stated<'_>,
         kind: OwnerKind,
     ) -> Result<(), Error> {
         let has_state = |state| stated.state().is_ok_and(|own| own == state);
-        self.state = reduce(request.state, stated, Field::State, has_state, Some(State::Solid))?;
+        self.state =
+            unless_already_so(request.state, stated, Field::State, has_state, Some(State::Solid))?;
 
         // `wasTrigger` stands only beside `off`.
         let ends_off = || match request.state {
@@ -160,17 +164,18 @@ impl<'a> Decision<'a> {
             change => change,
         };
         let was = |value| stated.was_trigger().is_ok_and(|own| own == value);
-        self.was_trigger = reduce(was_trigger, stated, Field::WasTrigger, was, Some(false))?;
+        self.was_trigger =
+            unless_already_so(was_trigger, stated, Field::WasTrigger, was, Some(false))?;
 
         let wears = |slot| stated.wears(slot);
-        self.material =
-            reduce(request.material, stated, Field::Material, wears, None)?.map(Cow::Borrowed);
-        self.reduce_shapes(request.shapes, stated, kind)?;
+        self.material = unless_already_so(request.material, stated, Field::Material, wears, None)?
+            .map(Cow::Borrowed);
+        self.shapes_unless_already_so(request.shapes, stated, kind)?;
         self.findings.extend(request.warning);
         Ok(())
     }
 
-    fn reduce_shapes(
+    fn shapes_unless_already_so(
         &mut self,
         request: Change<Cow<'a, [Shape]>>,
         stated: &Stated<'_>,
@@ -197,7 +202,7 @@ impl<'a> Decision<'a> {
 
     /// A component with no `material` wears the world's. So the first that does more than switch its
     /// owner off is given the material that the owner wore: a generated collider's, or a brush's own.
-    fn keep_surface(&mut self, situation: Situation<'_, 'a>) -> Result<(), Diagnostic> {
+    fn keep_material(&mut self, situation: Situation<'_, 'a>) -> Result<(), Diagnostic> {
         let Situation { stated, owner, compiled, .. } = situation;
         let gets_shapes = self.shapes.value().is_some();
         let gets_more = gets_shapes
@@ -226,9 +231,9 @@ impl<'a> Decision<'a> {
     /// A component that says only `off` goes when it is switched on again, since `disable` makes such
     /// components. Where that would change what collides, one that the author wrote is told from those
     /// by a `"wasTrigger": false`.
-    fn mark_as_stated(&mut self, stated: &Stated<'_>) {
+    fn keep_bare_component(&mut self, stated: &Stated<'_>) {
         let is_all = self.was_trigger.is_keep() && self.material.is_keep() && self.shapes.is_keep();
-        if self.state == Change::Set(State::Off) && is_all && says_nothing(stated) {
+        if self.state == Change::Set(State::Off) && is_all && is_bare_component(stated) {
             self.was_trigger = Change::Set(false);
         }
     }
@@ -242,7 +247,7 @@ impl<'a> Decision<'a> {
 }
 
 /// What is already so is not touched, and a field that changes to its default is taken out.
-fn reduce<T: Copy + PartialEq>(
+fn unless_already_so<T: Copy + PartialEq>(
     request: Change<T>,
     stated: &Stated<'_>,
     field: Field,

@@ -62,7 +62,7 @@ impl Writer<'_> {
             Some(_) => return Ok(()),
             None => {
                 // A first `materials` makes every other slot unknown.
-                self.guard.doubt();
+                self.guard.check_all_at_end();
                 self.add_empty(root.id(), key, &json!({}))?
             }
         };

@@ -39,7 +39,7 @@ impl Window {
         self.old.is_empty() && self.new.is_empty()
     }
 
-    /// Takes in every shape that is not yet on one line, or that has the compiler's mark.
+    /// Takes in every shape that is not yet on one line, or that has the compiler's flag.
     pub(super) fn widen(&mut self, list: Node<'_>) {
         let (mut start, mut end) = (self.old.start, self.old.end);
         for (index, _) in list.items().enumerate().filter(|(_, item)| !is_plain_line(*item)) {
@@ -58,7 +58,7 @@ fn spans_lines(node: Node<'_>) -> bool {
     node.source.buffer.spans_lines(node.span())
 }
 
-/// Whether a shape is on one line, and has no compiler's mark.
+/// Whether a shape is on one line, and has no flag of the compiler's.
 fn is_plain_line(shape: Node<'_>) -> bool {
     !spans_lines(shape) && shape.get(AUTO_FLAG).is_none()
 }

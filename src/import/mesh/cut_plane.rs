@@ -1,4 +1,5 @@
-//! Finds a better cut through a piece than that along its worst face, where there is one.
+//! Chooses a plane that splits a concave piece better than the plane of its deepest face does, if there
+//! is one.
 
 use glam::DVec3;
 

@@ -4,7 +4,7 @@
 //! corners stays within the tolerance. Only the tile's own samples are read, so a change to the
 //! ground never reaches past the tiles that hold it.
 
-use super::field::{Field, Patch};
+use super::field::{Field, Rectangle};
 
 /// What arithmetic alone can add to the error of a plane.
 const NOISE: f64 = 1e-9;
@@ -21,7 +21,7 @@ pub(super) struct Piece<'a> {
 /// The pieces of a tile, row by row.
 pub(super) struct Pieces<'f, 'a> {
     field: &'f Field,
-    tile: Patch,
+    tile: Rectangle,
     tolerance: f64,
     /// The material slot of a quad. Quads of different slots are not merged.
     slot: &'f dyn Fn(usize, usize) -> Option<&'a str>,
@@ -33,7 +33,7 @@ pub(super) struct Pieces<'f, 'a> {
 impl<'f, 'a> Pieces<'f, 'a> {
     pub(super) fn new(
         field: &'f Field,
-        tile: Patch,
+        tile: Rectangle,
         tolerance: f64,
         slot: &'f dyn Fn(usize, usize) -> Option<&'a str>,
     ) -> Self {
@@ -62,8 +62,8 @@ impl<'f, 'a> Pieces<'f, 'a> {
     }
 
     /// Grows along X and Z in turn. Steps double and halve, so level ground takes few tries.
-    fn grow(&self, x: usize, z: usize) -> Option<(Patch, f64)> {
-        let mut patch = Patch { x, z, size: [1, 1] };
+    fn grow(&self, x: usize, z: usize) -> Option<(Rectangle, f64)> {
+        let mut patch = Rectangle { x, z, size: [1, 1] };
         let mut error = self.fit(patch)?;
         let room = [self.tile.x + self.tile.size[0] - x, self.tile.z + self.tile.size[1] - z];
         let mut steps = [1, 1];
@@ -85,7 +85,7 @@ impl<'f, 'a> Pieces<'f, 'a> {
     }
 
     /// The error of one hull for all of `patch`, if such a hull will do.
-    fn fit(&self, patch: Patch) -> Option<f64> {
+    fn fit(&self, patch: Rectangle) -> Option<f64> {
         let slot = (self.slot)(patch.x, patch.z);
         let is_free = |(x, z)| !self.covered[self.index(x, z)] && (self.slot)(x, z) == slot;
         if !places(patch, 0).all(is_free) || places(patch, 1).any(|(x, z)| self.field.is_hole(x, z))
@@ -118,8 +118,8 @@ impl<'a> Iterator for Pieces<'_, 'a> {
 }
 
 /// The quads of `patch`, or with a `border` of 1 its samples.
-fn places(patch: Patch, border: usize) -> impl Iterator<Item = (usize, usize)> {
-    let Patch { x, z, size: [width, depth] } = patch;
+fn places(patch: Rectangle, border: usize) -> impl Iterator<Item = (usize, usize)> {
+    let Rectangle { x, z, size: [width, depth] } = patch;
     (z..z + depth + border).flat_map(move |z| (x..x + width + border).map(move |x| (x, z)))
 }
 
@@ -128,8 +128,8 @@ fn places(patch: Patch, border: usize) -> impl Iterator<Item = (usize, usize)> {
 /// The hull's top is two planes that meet in a ridge along the higher diagonal. Both surfaces are
 /// flat between their edges, so the peak is at a sample, or where the ridge crosses an edge of the
 /// source. That makes the bound hold everywhere, and not only at the samples.
-fn errors(field: &Field, patch: Patch) -> impl Iterator<Item = f64> {
-    let Patch { x, z, size: [width, depth] } = patch;
+fn errors(field: &Field, patch: Rectangle) -> impl Iterator<Item = f64> {
+    let Rectangle { x, z, size: [width, depth] } = patch;
     let [near, along_x, along_z, far] = [(0, 0), (width, 0), (0, depth), (width, depth)]
         .map(|(right, back)| field.height(x + right, z + back));
     let twist = near + far - along_x - along_z;
