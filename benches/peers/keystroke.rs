@@ -46,7 +46,7 @@ fn row(form: Form) -> Vec<String> {
     std::iter::once(form.to_string()).chain(times).chain(rest).collect()
 }
 
-/// Types a letter into a material in the middle of the map, and takes it out again. So the text stays
+/// Types a letter into the last material of the map's first half, and takes it out again. So the text stays
 /// valid and is checked in full, and every other version has a finding more.
 struct Typist {
     server: Child,
@@ -63,9 +63,9 @@ impl Typist {
         let mut server = command.spawn().expect("dhmap runs");
         let output = BufReader::new(server.stdout.take().expect("it is piped"));
         let key = "\"material\": \"";
-        let mut lines = text.lines().enumerate().skip(text.lines().count() / 2);
-        let place = lines.find_map(|(line, text)| Some((line, text.find(key)? + key.len())));
-        let (line, column) = place.expect("the sample has materials");
+        let lines = text.lines().enumerate().take(text.lines().count() / 2);
+        let place = lines.filter_map(|(line, text)| Some((line, text.find(key)? + key.len())));
+        let (line, column) = place.last().expect("the sample has materials");
 
         let mut this = Self { server, output, line, column, version: 0 };
         let file = json!({ "uri": URI, "languageId": "dhmap", "version": 0, "text": text });

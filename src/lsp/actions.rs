@@ -32,7 +32,8 @@ pub(super) struct Action<'a> {
     pub(super) changes: Changes,
 }
 
-pub(super) fn actions(draft: &Draft, selection: Range<usize>) -> Vec<Action<'_>> {
+/// An editor asks on its own at each move of the cursor. Then the whole map is not worked through.
+pub(super) fn actions(draft: &Draft, selection: Range<usize>, is_wanted: bool) -> Vec<Action<'_>> {
     let mut offered = Vec::new();
     let mut offer = |title: &str, kind, finding, changes: Option<Changes>| {
         let Some(changes) = changes.filter(|it| !it.is_empty()) else { return };
@@ -55,7 +56,8 @@ pub(super) fn actions(draft: &Draft, selection: Range<usize>) -> Vec<Action<'_>>
         offer("Enable the collider", OF_OWNER, None, apply(Edit::enable(&owner)));
         offer("Remove the collider's default values", OF_OWNER, None, apply(Edit::tidy(&owner)));
     }
-    offer("Remove all default values", OF_MAP, None, apply(Edit::tidy(Filter::new())));
+    let tidied = is_wanted.then(|| apply(Edit::tidy(Filter::new())));
+    offer("Remove all default values", OF_MAP, None, tidied.flatten());
     offered
 }
 

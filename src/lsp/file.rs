@@ -6,7 +6,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use lsp_types::{self as lsp, CompletionItemKind, DiagnosticSeverity, SymbolKind};
+use lsp_types as lsp;
+use lsp_types::{CodeActionTriggerKind, CompletionItemKind, DiagnosticSeverity, SymbolKind};
 use serde_json::{Value, json};
 
 use super::actions::{KINDS, actions};
@@ -168,8 +169,10 @@ impl File {
     }
 
     pub(super) fn actions(&mut self, draft: &Draft, at: lsp::CodeActionParams) -> Value {
-        let mut offered = actions(draft, self.buffer.bytes(at.range));
-        if let Some(only) = at.context.only {
+        let lsp::CodeActionContext { only, trigger_kind, .. } = at.context;
+        let is_wanted = only.is_some() || trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
+        let mut offered = actions(draft, self.buffer.bytes(at.range), is_wanted);
+        if let Some(only) = only {
             offered.retain(|it| only.iter().any(|kind| it.kind.starts_with(kind.as_str())));
         }
         let offered = offered.iter().map(|action| {

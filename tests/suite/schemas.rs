@@ -42,7 +42,7 @@ fn members() -> Value {
 /// Every value that is one slip away: something replaced, left out or added, at any depth.
 fn slips(value: &Value) -> Vec<Value> {
     let mut found = vec![json!(null), json!(true), json!(0), json!(-0.5), json!([]), json!({})];
-    found.extend([json!(""), json!(" "), json!(1e10)]);
+    found.extend([json!(""), json!(" "), json!(1e10), json!(-1e39), json!(1e39)]);
     let words = WORDS.split(' ').rev().take(if value.is_string() { usize::MAX } else { 1 });
     found.extend(words.map(Value::from));
     let mut change = |change: &dyn Fn(&mut Value)| {

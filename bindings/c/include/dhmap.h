@@ -223,6 +223,9 @@ struct DhmapReply dhmap_map_apply(struct DhmapMap *map, struct DhmapStr edits);
 // Applies a JSON Patch, all or nothing. Answers with the changes.
 struct DhmapReply dhmap_map_patch(struct DhmapMap *map, struct DhmapStr patch);
 
+// Lines up the columns of the map's tables again, as `dhmap align` does. Answers with the changes.
+struct DhmapReply dhmap_map_align(struct DhmapMap *map);
+
 // Answers with what the comment of the value at a JSON Pointer says, as a JSON string, or with
 // `null` if it has none. `place` is `leading`, for the lines above the value, or `trailing`, for
 // the end of its line.

@@ -163,6 +163,12 @@ pub extern "C" fn dhmap_map_patch(map: Option<&DhmapMap>, patch: DhmapStr) -> Dh
     })
 }
 
+/// Lines up the columns of the map's tables again, as `dhmap align` does. Answers with the changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dhmap_map_align(map: Option<&DhmapMap>) -> DhmapReply {
+    run(|| lock(map)?.edit(|map| map.document_mut().align()))
+}
+
 /// Answers with what the comment of the value at a JSON Pointer says, as a JSON string, or with
 /// `null` if it has none. `place` is `leading`, for the lines above the value, or `trailing`, for
 /// the end of its line.

@@ -37,6 +37,7 @@ static void a_null_handle_is_an_error(DhmapMap *map, DhmapEditor *editor) {
   IS_NULL("compiled", dhmap_map_set_compiled(map, NULL));
   IS_NULL("map", dhmap_map_apply(NULL, nothing));
   IS_NULL("map", dhmap_map_patch(NULL, nothing));
+  IS_NULL("map", dhmap_map_align(NULL));
   IS_NULL("map", dhmap_map_comment(NULL, S(""), S("leading")));
   IS_NULL("map", dhmap_map_set_comment(NULL, S(""), S("leading"), gate));
   IS_NULL("map", dhmap_map_remove_comment(NULL, S(""), S("leading")));
@@ -169,6 +170,14 @@ static void comments_are_read_written_and_removed(void) {
   dhmap_map_free(map);
 }
 
+static void a_table_is_aligned(void) {
+  DhmapMap *map;
+  EXPECT(dhmap_map_parse(S("[\n[1,   2],\n[3456, 7]\n]"), NONE, NONE, &map), OK, "");
+  EXPECT(dhmap_map_align(map), OK, "\"utf16Edits\":[{");
+  EXPECT(dhmap_map_text(map), OK, "[\n[1,    2],\n[3456, 7]\n]");
+  dhmap_map_free(map);
+}
+
 static void a_diff_goes_from_the_first_map_to_the_second(void) {
   DhmapMap *old_map, *new_map;
   EXPECT(dhmap_map_parse(S(GATE), NONE, NONE, &old_map), OK, "");
@@ -212,6 +221,7 @@ int main(void) {
   one_map_can_be_both_arguments(map);
   edits_count_in_bytes_and_in_utf16(map);
   comments_are_read_written_and_removed();
+  a_table_is_aligned();
   a_diff_goes_from_the_first_map_to_the_second();
   an_empty_base_is_not_a_null_one();
 

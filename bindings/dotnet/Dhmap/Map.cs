@@ -76,6 +76,9 @@ namespace Dhmap
         /// <summary>Applies the text of a JSON Patch, all or nothing.</summary>
         public Changes Patch(string patch) => new Changes(Call.Json(call => dhmap_map_patch(Handle, call.Lend(patch, nameof(patch)))));
 
+        /// <summary>Lines up the columns of the map's tables again, as <c>dhmap align</c> does.</summary>
+        public Changes Align() => new Changes(Call.Json(call => dhmap_map_align(Handle)));
+
         /// <summary>What the comment of the value at a JSON Pointer says, without its <c>//</c>, or null if it has none.</summary>
         public string Comment(string pointer, CommentPlace place) =>
             Call.Json(call => dhmap_map_comment(Handle, call.Lend(pointer, nameof(pointer)), call.Place(place))).AsString();

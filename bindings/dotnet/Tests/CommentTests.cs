@@ -21,6 +21,15 @@ static class CommentTests
         }
     }
 
+    public static void AlignLinesUpComments()
+    {
+        using (var map = Map.Parse("[\n1,     // a\n2345678 // b\n]"))
+        {
+            Assert.That(!map.Align().IsEmpty && map.Align().IsEmpty, "only the first call changes it");
+            Assert.Equal("[\n1,      // a\n2345678 // b\n]", map.Text);
+        }
+    }
+
     public static void ACommentNeedsAValueAndAText()
     {
         using (var map = Parse("{ 'fog': 1 }"))

@@ -145,6 +145,10 @@ impl Source {
         })
     }
 
+    fn align(&self, py: Python<'_>) -> PyResult<String> {
+        self.held.work(py, |held| json(&held.map()?.document_mut().align().or_raise()?))
+    }
+
     /// A document that is no map has no `check` to pass, so `force` is `None` for it.
     fn patch(
         &self,

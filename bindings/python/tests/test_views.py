@@ -298,3 +298,11 @@ def test_views_agree_with_the_objects_of_a_plain_list(seed):
         for plain, view in seen:
             assert view.pointer == f"/{model.index(plain)}" if plain in model else view.is_gone
         assert json.loads(document.text) == model
+
+
+def test_align_lines_up_a_table_and_its_views_stay():
+    doc = dhmap.Document("[\n[1,   2],\n[3456, 7]\n]")
+    row = doc.at("/0")
+    assert doc.align().text_edits
+    row[1] = 9
+    assert doc.text == "[\n[1,    9],\n[3456, 7]\n]"

@@ -5,7 +5,6 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,37 +22,35 @@ const sound = `\ufeff${harbor.replace('"name": "pier", ', '"name": "pi🌊r",').
 /** @param {string} name */
 const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
-/** @param {string} program */
-function writeSettings(program) {
-  const quiet = {
-    "workbench.startupEditor": "none",
-    "workbench.secondarySideBar.defaultVisibility": "hidden",
-    "telemetry.telemetryLevel": "off",
-    "chat.disableAIFeatures": true,
-    "extensions.autoCheckUpdates": false,
-    "files.autoSave": "off",
-    "editor.minimap.enabled": false,
-  };
-  writeFileSync(join(data, "User/settings.json"), JSON.stringify({ ...quiet, "dhmap.path": program }));
-}
+const settings = {
+  "dhmap.path": onPath("dhmap"),
+  "telemetry.telemetryLevel": "off",
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "extensions.autoCheckUpdates": false,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+};
 
-mkdirSync(project);
+mkdirSync(join(project, ".vscode"), { recursive: true });
 mkdirSync(join(data, "User"), { recursive: true });
 writeFileSync(map, sound.replace('"material": "wood" }', '"material": "wod" }'));
-writeSettings(onPath("dhmap"));
+writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
 const own = ["--config", join(folder, "config.yaml"), "--user-data-dir", data, "--extensions-dir", join(folder, "extensions")];
 // With no gallery, the editor asks nobody about extensions.
 const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
 execFileSync("code-server", [...own, "--install-extension", "dhmap.vsix"], { stdio: "inherit", env });
 
 const options = "--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-workspace-trust";
-const server = spawn("code-server", [...own, ...options.split(" ")], { stdio: ["ignore", "pipe", "inherit"], env });
+// In a process group of its own, since `code-server` may be a script that passes no signal on.
+const server = spawn("code-server", [...own, ...options.split(" ")], { stdio: ["ignore", "pipe", "inherit"], env, detached: true });
 const browser = await chromium.launch({ executablePath: onPath("chromium") });
 const page = await browser.newPage({ viewport: { width: 1700, height: 950 } });
 page.setDefaultTimeout(40_000);
 
 /** @param {string} name */
-const screenshot = (name) => page.screenshot({ path: join(folder, `${name}.png`) });
+const screenshot = (name) => page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
 
 /**
  * Types into the box at the top, and takes the first entry once it has this text.
@@ -134,13 +131,17 @@ try {
   await page.getByRole("treeitem", { name: ".dhmap.jsonc", exact: true }).first().dblclick();
   await page.locator(".markers-panel", { hasText: "Property partkey is not allowed" }).waitFor();
 
-  writeSettings(join(folder, "absent"));
+  // A program that is not there is told, and the server starts again once the setting is right.
+  const ownSettings = join(project, ".vscode/settings.json");
+  writeFileSync(ownSettings, JSON.stringify({ "dhmap.path": join(folder, "absent") }));
   await page.locator(".notification-toast", { hasText: "dhmap could not be started" }).waitFor();
+  writeFileSync(ownSettings, "{}");
+  writeFileSync(join(project, ".dhmap.jsonc"), "{}");
+  await page.locator(".markers-panel", { hasText: "model-not-found" }).waitFor();
   console.log("All is well.");
 } finally {
   await screenshot("4-end");
   console.log(`The screenshots are in ${folder}`);
   await browser.close();
-  server.kill();
-  await once(server, "exit");
+  if (server.pid) process.kill(-server.pid);
 }

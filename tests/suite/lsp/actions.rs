@@ -113,6 +113,9 @@ fn a_collider_is_switched_and_tidied_by_the_writers_own_splices() {
     let only = client
         .try_ask("codeAction", json!({ "context": { "diagnostics": [], "only": ["source"] } }));
     assert_eq!(each(&only.unwrap(), "title"), ["Remove all default values"]);
+    let unasked = json!({ "context": { "diagnostics": [], "triggerKind": 2 } });
+    let offered = client.try_ask("codeAction", unasked).unwrap();
+    assert_eq!(each(&offered, "kind"), ["refactor.rewrite"; 2]);
 }
 
 #[test]

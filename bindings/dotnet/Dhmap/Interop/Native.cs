@@ -61,6 +61,9 @@ namespace Dhmap.Interop
         internal static extern Reply dhmap_map_patch(MapHandle map, Str patch);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Reply dhmap_map_align(MapHandle map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Reply dhmap_map_comment(MapHandle map, Str pointer, Str place);
 
         [DllImport(Library, CallingConvention = Cdecl)]

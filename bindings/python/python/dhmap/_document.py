@@ -128,6 +128,10 @@ class Document:
         """
         return self._changes(self._source.patch(to_text(operations), keep_comments, None))
 
+    def align(self) -> Changes:
+        """Line up the columns of its tables again, as `dhmap align` does."""
+        return self._changes(self._source.align())
+
     def _changes(self, form: str) -> Changes:
         changes = load(Changes, form)
         self._views.dropped_comments.extend(changes.dropped_comments)
