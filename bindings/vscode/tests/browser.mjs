@@ -23,7 +23,6 @@ const sound = `\ufeff${harbor.replace('"name": "pier", ', '"name": "pi🌊r",').
 const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
 const settings = {
-  "dhmap.path": onPath("dhmap"),
   "telemetry.telemetryLevel": "off",
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -37,6 +36,9 @@ mkdirSync(join(project, ".vscode"), { recursive: true });
 mkdirSync(join(data, "User"), { recursive: true });
 writeFileSync(map, sound.replace('"material": "wood" }', '"material": "wod" }'));
 writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
+// The editor runs on a server, so a program's path is a setting of that machine.
+mkdirSync(join(data, "Machine"));
+writeFileSync(join(data, "Machine/settings.json"), JSON.stringify({ "dhmap.path": onPath("dhmap") }));
 const own = ["--config", join(folder, "config.yaml"), "--user-data-dir", data, "--extensions-dir", join(folder, "extensions")];
 // With no gallery, the editor asks nobody about extensions.
 const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
