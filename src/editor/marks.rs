@@ -66,7 +66,8 @@ impl Marks {
             let found = maps.map(|map| keys::find(map, key));
             let is_in_both = found.iter().all(Option::is_some);
             self.rewritten.extend((is_in_both && *touch == Touch::Whole).then(|| key.clone()));
-            if !is_in_both || touched.one_sided.contains(key) {
+            // A splice from the middle of one record to the middle of the next hands it that one's parts.
+            if !is_in_both || *touch == Touch::Whole || touched.one_sided.contains(key) {
                 found.into_iter().flatten().for_each(|it| self.add_with_parts(it.0));
             }
         }

@@ -56,7 +56,7 @@ pub struct Conflict {
 
 /// Where a value is, in a person's words.
 #[derive(Default)]
-struct Place {
+struct Location {
     record: Option<String>,
     id: Option<String>,
     part: Option<String>,
@@ -123,7 +123,7 @@ impl Conflict {
     }
 
     pub(super) fn of(kind: ConflictKind, maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
-        let place = Place::of_any(maps, nodes);
+        let place = Location::of_any(maps, nodes);
         let what = place.describe();
         let message = match (kind, nodes.base, nodes.ours) {
             (ConflictKind::Order, ..) => format!("both sides reordered {what}"),
@@ -137,7 +137,7 @@ impl Conflict {
 
     /// Members that are one value. It goes by the first one's key.
     pub(super) fn of_members(maps: &Versions<Map>, objects: Nodes<'_>, keys: [&str; 2]) -> Self {
-        let mut place = Place::of_any(maps, objects);
+        let mut place = Location::of_any(maps, objects);
         for pointer in [&mut place.pointer, &mut place.field] {
             pointer.extend(["/", keys[0]]);
         }
@@ -150,7 +150,7 @@ impl Conflict {
     }
 
     pub(super) fn of_move(maps: &Versions<Map>, records: Nodes<'_>) -> Self {
-        let place = Place::of_any(maps, records);
+        let place = Location::of_any(maps, records);
         let what = place.describe();
         let message = match (records.ours, records.theirs) {
             (None, _) => format!("we deleted {what}, and they moved it to another list"),
@@ -177,10 +177,10 @@ impl Conflict {
         let (place, values) = match doubt == Doubt::Keys || rows.len() == 1 {
             true => {
                 let nodes = items.map(|items| items.first().copied());
-                (Place::of_any(maps, nodes), nodes.map(|node| node.map(value)))
+                (Location::of_any(maps, nodes), nodes.map(|node| node.map(value)))
             }
             false => (
-                Place::of_any(maps, lists),
+                Location::of_any(maps, lists),
                 items.map(|items| Some(items.into_iter().map(value).collect())),
             ),
         };
@@ -220,7 +220,8 @@ impl Conflict {
         near: Option<(Side, NodeId)>,
         comments: Versions<Option<String>>,
     ) -> Self {
-        let place = near.map(|(side, id)| Place::of(&maps[side], maps[side].document().node(id)));
+        let place =
+            near.map(|(side, id)| Location::of(&maps[side], maps[side].document().node(id)));
         let place = place.unwrap_or_default();
         let message = format!("both sides changed a comment at {}", place.describe());
         Self::new(ConflictKind::Comment, place, message, comments.map(|it| it.map(Value::from)))
@@ -228,10 +229,10 @@ impl Conflict {
 
     /// `nodes` are the first of the values that bring the error about.
     pub(super) fn of_error(error: &Diagnostic, maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
-        let mut place = Place::of_any(maps, nodes);
+        let mut place = Location::of_any(maps, nodes);
         if place.record.as_deref() != error.owner() && error.owner().is_some() {
             let [record, part] = [error.owner(), error.part()].map(|name| name.map(str::to_owned));
-            place = Place { record, part, pointer: place.pointer, ..Place::default() };
+            place = Location { record, part, pointer: place.pointer, ..Location::default() };
         }
         let message = format!(
             "together the sides give {} an error that neither has: {} ({})",
@@ -245,12 +246,12 @@ impl Conflict {
     pub(super) fn of_lines(line: usize, texts: &Versions<String>) -> Self {
         let message = format!("both sides changed the lines from line {line} on");
         let values = texts.each().map(|text| Some(text.as_str().into()));
-        Self::new(ConflictKind::Lines, Place::default(), message, values)
+        Self::new(ConflictKind::Lines, Location::default(), message, values)
     }
 
     fn new(
         kind: ConflictKind,
-        place: Place,
+        place: Location,
         message: String,
         values: Versions<Option<Value>>,
     ) -> Self {
@@ -266,7 +267,7 @@ fn value(node: Node<'_>) -> Value {
     to_value(node).unwrap_or_else(|_| node.text().into())
 }
 
-impl Place {
+impl Location {
     fn of_any(maps: &Versions<Map>, nodes: Nodes<'_>) -> Self {
         let found =
             Side::BOTH.into_iter().find_map(|side| Some(Self::of(&maps[side], nodes[side]?)));

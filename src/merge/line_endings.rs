@@ -7,15 +7,15 @@ use memchr::memchr_iter;
 use super::versions::{Side, Versions};
 use crate::text::{BYTE_ORDER_MARK, with_newline};
 
-/// The form of the merged text: ours, unless only they have changed it.
+/// Those of the merged text: ours, unless only they have changed them.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct LineEndings {
     pub(super) newline: &'static str,
     byte_order_mark: &'static str,
 }
 
-impl Form {
-    /// Finds the form, and gives the versions its line endings and no mark.
+impl LineEndings {
+    /// Finds them, and gives all versions those line endings and no mark.
     pub(super) fn impose(texts: &mut Versions<Arc<String>>) -> Self {
         let endings = texts.each().map(|text| commonest_newline(text));
         let side = endings.changer().unwrap_or(Side::Ours);

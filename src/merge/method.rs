@@ -16,7 +16,7 @@ use crate::map::Map;
 
 /// What a merge has come to.
 #[derive(Debug, Clone)]
-pub(super) struct Finding {
+pub(super) struct Resolution {
     pub(super) outcomes: Outcomes,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -37,7 +37,7 @@ const LARGE: usize = 1 << 20;
 
 type Texts<'a> = &'a Versions<Arc<String>>;
 
-impl Finding {
+impl Resolution {
     pub(super) fn of(texts: Texts<'_>, rules: &Rules) -> Self {
         Self::by_meaning(texts, rules).unwrap_or_else(|(version, found)| {
             let cause = Error::from(found).located(match version {
@@ -116,21 +116,22 @@ impl Finding {
 
     /// Of two sides that parse, it makes no text that does not, and no clean one with a new error.
     pub(super) fn by_lines(texts: Texts<'_>, rules: &Rules, why: &str) -> Self {
-        let mut finding = Self::of_lines(ByLines::merge(strs(texts)));
+        let mut resolution = Self::of_lines(ByLines::merge(strs(texts)));
         let known = texts.each().map(|text| open(text, rules).ok());
         if known.ours.is_some() && known.theirs.is_some() {
             let is_sound = |text: &Arc<String>| {
                 open(text, rules).is_ok_and(|map| {
                     let known =
                         || known.each().map(|map| map.as_ref().map(errors).unwrap_or_default());
-                    !finding.conflicts.is_empty() || new_findings(errors(&map), &known()).is_empty()
+                    !resolution.conflicts.is_empty()
+                        || new_findings(errors(&map), &known()).is_empty()
                 })
             };
-            if !finding.outcomes.iter().all(is_sound) {
-                finding = Self::of_lines(ByLines::disputing(strs(texts)));
+            if !resolution.outcomes.iter().all(is_sound) {
+                resolution = Self::of_lines(ByLines::disputing(strs(texts)));
             }
         }
-        Self { warnings: vec![line_merge(why)], ..finding }
+        Self { warnings: vec![line_merge(why)], ..resolution }
     }
 
     /// The text if each conflict is won as `winners` say. `fallback` wins what is not listed.

@@ -46,9 +46,9 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use self::conflict::{Conflict, ConflictKind};
-use self::line_endings::Form;
+use self::line_endings::LineEndings;
 use self::markers::Markers;
-use self::method::Finding;
+use self::method::Resolution;
 pub use self::versions::Side;
 use self::versions::Versions;
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -74,9 +74,9 @@ pub(crate) struct Rules {
 /// [warning](Self::warnings).
 #[derive(Clone)]
 pub struct Merge {
-    finding: Finding,
+    resolution: Resolution,
     base: Arc<String>,
-    form: Form,
+    endings: LineEndings,
     markers: Markers,
 }
 
@@ -139,7 +139,7 @@ impl Merge {
         }
         Ok(self
             .markers
-            .around([&self.base, &ours, &self.outcome(Side::Theirs)?], self.form.newline))
+            .around([&self.base, &ours, &self.outcome(Side::Theirs)?], self.endings.newline))
     }
 
     /// Whether every conflict, if there is any, has been settled.
@@ -149,7 +149,7 @@ impl Merge {
 
     /// Every conflict. One that is settled keeps its index.
     pub fn conflicts(&self) -> &[Conflict] {
-        &self.finding.conflicts
+        &self.resolution.conflicts
     }
 
     /// Lets one side win the conflict with this index. It can be settled anew.
@@ -161,7 +161,7 @@ impl Merge {
     pub fn settle(&mut self, index: usize, side: Side) -> Result<(), Error> {
         let missing =
             || Diagnostic::new(Code::NotFound, format!("the merge has no conflict {index}"));
-        self.finding.conflicts.get_mut(index).ok_or_else(missing)?.settled = Some(side);
+        self.resolution.conflicts.get_mut(index).ok_or_else(missing)?.settled = Some(side);
         Ok(())
     }
 
@@ -171,7 +171,7 @@ impl Merge {
     }
 
     pub(crate) fn settle_where(&mut self, is_meant: impl Fn(&Conflict) -> bool, side: Side) {
-        for conflict in self.finding.conflicts.iter_mut().filter(|it| is_meant(it)) {
+        for conflict in self.resolution.conflicts.iter_mut().filter(|it| is_meant(it)) {
             conflict.settled.get_or_insert(side);
         }
     }
@@ -179,33 +179,33 @@ impl Merge {
     /// The text in which one side wins all conflicts that are open.
     pub(crate) fn outcome(&self, open: Side) -> Result<String, Error> {
         let winner = |index: usize| self.conflicts()[index].settled.unwrap_or(open);
-        Ok(self.form.finish(&self.finding.text(&winner, open)?))
+        Ok(self.endings.finish(&self.resolution.text(&winner, open)?))
     }
 
     /// A [`Code::LineMerge`] that says why, if the texts were merged by lines. Or else the warnings
     /// of [`Map::check`](crate::Map::check) that the result has and neither side does.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.finding.warnings
+        &self.resolution.warnings
     }
 
     /// Merges the base, ours and theirs.
     pub(crate) fn by(rules: &Rules, texts: [Arc<String>; 3]) -> Self {
-        Self::in_one_form(texts, |texts| Finding::of(texts, rules))
+        Self::in_one_form(texts, |texts| Resolution::of(texts, rules))
     }
 
     /// Merges only their lines, and warns `why`.
     #[cfg(feature = "cli")]
     pub(crate) fn by_lines(rules: &Rules, texts: [Arc<String>; 3], why: &str) -> Self {
-        Self::in_one_form(texts, |texts| Finding::by_lines(texts, rules, why))
+        Self::in_one_form(texts, |texts| Resolution::by_lines(texts, rules, why))
     }
 
     fn in_one_form(
         texts: [Arc<String>; 3],
-        merge: impl FnOnce(&Versions<Arc<String>>) -> Finding,
+        merge: impl FnOnce(&Versions<Arc<String>>) -> Resolution,
     ) -> Self {
         let mut texts = texts.into();
-        let form = Form::impose(&mut texts);
-        Self { finding: merge(&texts), base: texts.base, form, markers: Markers::default() }
+        let endings = LineEndings::impose(&mut texts);
+        Self { resolution: merge(&texts), base: texts.base, endings, markers: Markers::default() }
     }
 }
 

@@ -302,3 +302,17 @@ fn a_record_that_gets_its_id_back_has_the_marks_of_its_parts() {
     editor.apply([Edit::patch("n", with_id("w"))]).unwrap();
     assert_eq!(Vec::from_iter(editor.marks().map(|it| it.address().to_string())), ["w: q"]);
 }
+
+#[test]
+fn an_undo_after_a_pull_marks_a_part_whose_text_it_takes_from_a_copy() {
+    let text = r#"[{ "$type": "world", "id": "w", "children": [
+  { "path": "p", "components": [{ "$type": "dh.collider", "state": "trigger" }] },
+  { "path": "q", "components": [{ "$type": "dh.collider", "state": "off" }] },
+] }]"#;
+    let mut editor = Editor::new(map(text));
+    editor.apply([Edit::duplicate("w").with_id("n"), Edit::delete(("w", "q"))]).unwrap();
+    save(&mut editor);
+    editor.reload(editor.text() + "// pulled").unwrap();
+    editor.undo().unwrap();
+    assert_eq!(editor.mark(("w", "q")).unwrap().after().unwrap().state(), State::Off);
+}
