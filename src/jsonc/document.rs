@@ -68,6 +68,8 @@ pub struct Document {
     /// In the aligned style, the splices whose lines have yet to regain their columns.
     pub(super) unaligned: Vec<TextEdit>,
     pub(super) bookmarks: Bookmarks,
+    /// How often the text has been parsed anew, which voids every `NodeId`.
+    pub(crate) reloads: usize,
     style: Style,
     /// What tells the items of a list apart, when a replacing value reorders them.
     pub(crate) identity_keys: IdentityKeys,
@@ -95,6 +97,7 @@ impl Document {
             lines,
             comment_runs,
             unaligned: Vec::new(),
+            reloads: 0,
             bookmarks,
             style,
             identity_keys,
@@ -375,6 +378,7 @@ impl Document {
         self.source = Source::parse(Arc::new(text))
             .map_err(|_| Diagnostic::read_back("the text does not parse"))?;
         (self.lines, self.comment_runs, self.unaligned) = Default::default();
+        self.reloads += 1;
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ use crate::value::{Node, members_by_key};
 #[derive(Clone, Copy)]
 pub struct ValueRef<'a> {
     pub(super) document: &'a Document,
-    pub(super) node: Node<'a>,
+    pub(crate) node: Node<'a>,
 }
 
 impl Document {

@@ -85,7 +85,8 @@ impl Guard {
     }
 }
 
-/// The faults that are new. Errors are counted. A name that led nowhere before may be used again,
+/// The faults that are new. Errors are counted, and a warning in the same words stands for none.
+/// A name that led nowhere before may be used again,
 /// since it can mean something to the engine.
 fn new_faults(before: &[Diagnostic], mut after: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut unmatched: Vec<Diagnostic> = before.to_vec();
@@ -96,10 +97,11 @@ fn new_faults(before: &[Diagnostic], mut after: Vec<Diagnostic>) -> Vec<Diagnost
                 [it.owner(), it.part()].map(|name| name.filter(|_| by_owner).map(String::from));
             (it.sameness(), owner)
         };
+        unmatched.sort_by_key(Diagnostic::is_error);
         let mut known = HashMap::<_, Vec<Diagnostic>>::default();
         unmatched.into_iter().for_each(|it| known.entry(key(&it)).or_default().push(it));
         after.retain(|it| match known.get_mut(&key(it)) {
-            Some(same) => it.is_error() && same.pop().is_none(),
+            Some(same) => it.is_error() && same.pop_if(|old| old.is_error()).is_none(),
             None => true,
         });
         unmatched = known.into_values().flatten().collect();

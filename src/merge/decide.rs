@@ -1,7 +1,5 @@
 //! The rules of the merge: decides on each value by its meaning. No text is written here.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
 use super::compare::{ListComments, Meaning, comments_on, has_own_comment};
@@ -16,7 +14,7 @@ use super::versions::{Nodes, Side, Versions, WhyByLines};
 use crate::collider::{COLLIDER, Field, TYPE};
 use crate::map::Map;
 use crate::matching::RecordPairs;
-use crate::syntax::MAX_DEPTH;
+use crate::syntax::{Kind, MAX_DEPTH, tokens};
 use crate::value::{Naming, Node, Word, is_numbers, is_vector, same};
 
 /// `wasTrigger` lives only beside `off`, so the two are won or lost together.
@@ -201,32 +199,38 @@ impl<'a, 'd> Decider<'a, 'd> {
             return self.take(side, nodes);
         };
         let is_unchanged = (same(base, kept) && !has_own_comment(kept, &[Some(base)]))
-            || self.text_left_behind(None, base, side)
-                == self.text_left_behind(Some(side), kept, side);
+            || self.tokens_left_behind(None, base, side)
+                == self.tokens_left_behind(Some(side), kept, side);
         Ok(match is_unchanged && !is_changed_outside() {
             true => Decision::Take(side.other()),
             false => self.dispute(ConflictKind::Deletion, nodes),
         })
     }
 
-    /// The text of a value that only `keeper` still has, with a number for each record that the other
+    /// The tokens of a value that only `keeper` still has, with a number for each record that the other
     /// side has taken out of it. What became of those is merged where they went.
-    fn text_left_behind(
+    fn tokens_left_behind(
         &self,
         version: Option<Side>,
         value: Node<'a>,
         keeper: Side,
-    ) -> Vec<(Cow<'a, str>, Option<usize>)> {
+    ) -> Vec<(Vec<String>, Option<usize>)> {
+        let words = |range| {
+            let text = value.source.buffer.slice(range);
+            let words =
+                tokens(&text).filter(|(kind, _)| !matches!(kind, Kind::Space | Kind::Newline));
+            words.map(|(_, range)| text[range].to_owned()).collect()
+        };
         let (mut parts, mut rest) = (Vec::new(), value.span());
         for index in self.moves.inside(version, Some(value)) {
             let record = self.moves.record(index);
             let span = record[keeper.other()].and(*record.get(version)).map(Node::span);
             if let Some(span) = span.filter(|span| span.start >= rest.start) {
-                parts.push((value.source.buffer.slice(rest.start..span.start), Some(index)));
+                parts.push((words(rest.start..span.start), Some(index)));
                 rest.start = span.end;
             }
         }
-        parts.push((value.source.buffer.slice(rest), None));
+        parts.push((words(rest), None));
         parts
     }
 

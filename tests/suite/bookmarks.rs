@@ -132,3 +132,28 @@ fn a_record_keeps_its_bookmark_through_edits_that_warn() {
     assert_eq!(changes.warnings()[0].code(), Code::BrokenRecord);
     assert_eq!(pointer(map.document(), a).unwrap(), "/3");
 }
+
+#[test]
+fn a_map_finds_its_records_and_slots_after_edits_inside_a_bookmarked_value() {
+    let text =
+        r#"{ "materials": { "oak": 1 }, "objects": [{ "$type": "boxBrush", "name": "a" }] }"#;
+    let mut map = dhmap::Map::parse(text).unwrap();
+    let wear = |slot: &str| [dhmap::Edit::set("b").with_material(slot)];
+    let record = map.record("a").unwrap().value().bookmark();
+    map.edit_inside(record, |it| it.set("/objects/0/name", "b")).unwrap();
+    assert!(map.record("a").is_err() && map.apply(wear("ice")).is_err());
+
+    map.apply(wear("oak")).unwrap();
+    let slots = map.document().value("/materials").unwrap().unwrap().bookmark();
+    map.edit_inside(slots, |it| it.set("/materials/ice", &2)).unwrap();
+    map.apply(wear("ice")).unwrap();
+
+    // A refusal parses the text anew.
+    let refused = |it: &mut Document| {
+        it.set("/objects/0/name", "c")?;
+        it.remove("/nothing").map(drop)
+    };
+    map.edit_inside(record, |it| it.all_or_none(refused)).unwrap_err();
+    assert_eq!(map.record("b").unwrap().value().bookmark(), record);
+    assert!(map.record("c").is_err());
+}

@@ -35,6 +35,7 @@ pub(crate) fn read(path: &str) -> String {
 }
 
 /// The part of the guide under one heading.
+#[cfg(unix)]
 pub(crate) fn guide(heading: &str) -> String {
     let page = read("docs/guide.md");
     page.split("\n## ").find(|part| part.starts_with(heading)).unwrap().to_owned()

@@ -170,7 +170,10 @@ impl Handle {
         };
         let (offset, new) = (old.range().start, Value::scalar(value, old)?);
         let route = &mut source.get().route();
-        map.document_mut().set_near(offset, route, raw(&new.json)?).or_raise().map(|_| true)
+        let new = raw(&new.json)?;
+        map.edit_inside(self.bookmark, |it| it.set_near(offset, route, new))
+            .or_raise()
+            .map(|_| true)
     }
 
     /// `locate` looks at the value, and `edit` then writes about `bytes` at the place that it gave.
@@ -184,7 +187,7 @@ impl Handle {
         let work = |held: &mut Held| {
             let map = held.map()?;
             let place = locate(self.find(map.document())?)?;
-            Ok(dropped(&edit(map.document_mut(), place)?))
+            Ok(dropped(&map.edit_inside(self.bookmark, |it| edit(it, place))?))
         };
         let source = &self.source.get().held;
         if bytes > LONG { source.work(py, work) } else { work(&mut source.lock(py)) }
@@ -313,10 +316,10 @@ impl Handle {
     /// Removes an item, and gives its value. No other thread comes between.
     fn pop<'py>(&self, py: Python<'py>, step: Step) -> PyResult<(Bound<'py, PyAny>, Dropped)> {
         let mut held = self.source.get().held.lock(py);
-        let document = held.map()?.document_mut();
-        let found = step.find(self.find(document)?)?;
+        let map = held.map()?;
+        let found = step.find(self.find(map.document())?)?;
         let (value, at) = (to_python(py, found)?, found.pointer());
-        Ok((value, dropped(&document.remove(&at).or_raise()?)))
+        Ok((value, dropped(&map.edit_inside(self.bookmark, |it| it.remove(&at)).or_raise()?)))
     }
 
     fn move_item(&self, py: Python<'_>, source: Step, target: Step) -> PyResult<Dropped> {

@@ -6,11 +6,14 @@ use std::hash::Hash;
 use super::{Index, Table, in_any_case, records_mentioned};
 use crate::collider::TYPE;
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::jsonc::{Changes, Document, Items};
+use crate::jsonc::{Bookmark, Changes, Document, Items};
 use crate::map::holder::Spot;
 use crate::map::{Holder, Map};
 use crate::text::{TextEdit, Transaction};
 use crate::value::{Identity, Naming, Node, NodeId};
+
+/// For a larger value, reading it twice for each small change would cost more than a new index.
+const MOST_BYTES_FOLLOWED: usize = 1 << 16;
 
 /// Whether entries are taken out of the tables, or put in.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +28,19 @@ impl Map {
     pub fn document_mut(&mut self) -> &mut Document {
         self.index = Index::default();
         &mut self.document
+    }
+
+    /// As [`document_mut`](Self::document_mut), for `work` that changes only the value with this bookmark.
+    /// So a script can look a record up by name and change it, over and over.
+    #[doc(hidden)]
+    pub fn edit_inside<T>(&mut self, value: Bookmark, work: impl FnOnce(&mut Document) -> T) -> T {
+        let has_lookups = self.index.ids.get().or(self.index.names.get()).is_some();
+        let value = has_lookups.then(|| self.document.bookmarked(value)).flatten();
+        let small = value.filter(|value| value.range().len() <= MOST_BYTES_FOLLOWED);
+        let Some(slot) = small.and_then(|value| value.node.slot_in_parent()) else {
+            return work(self.document_mut());
+        };
+        self.edit_items(slot.list, &Items::one(slot.index), work)
     }
 
     /// Lends the document to `work`, which changes only a holder's `components`.
@@ -51,7 +67,7 @@ impl Map {
         items: &Items,
         work: impl FnOnce(&mut Document) -> T,
     ) -> T {
-        let len = self.document.node(list).len();
+        let (len, reloads) = (self.document.node(list).len(), self.document.reloads);
         let type_name = |map: &Self| map.document.node(list).get(TYPE).map(Node::kind);
         let slot_list = |map: &Self| map.index.slots.get().map(|_| map.slot_list().map(Node::id));
         let is_slot_list = self.slot_list().is_some_and(|slots| slots.id() == list);
@@ -60,7 +76,7 @@ impl Map {
         self.follow(|map, index| index.follow_items(map, list, items, len, Way::Out));
         let outcome = work(&mut self.document);
         // An object that becomes a record, or ceases to be one, changes what all inside it is.
-        if before.0.is_some_and(|old| old != type_name(self)) {
+        if reloads != self.document.reloads || before.0.is_some_and(|old| old != type_name(self)) {
             self.index = Index::default();
             return outcome;
         }
@@ -188,7 +204,13 @@ impl Index {
         }
         let indexes = items.indexes(spot.node, old_len);
         let changed = indexes.iter().filter_map(|index| spot.item(*index));
-        changed.for_each(|item| self.follow_all(map, item, way));
+        for item in changed {
+            self.follow_all(map, item, way);
+            if list.depth == 0 && map.slot_list().is_some_and(|slots| slots.id() == item.node.id())
+            {
+                self.slots.take();
+            }
+        }
         way.follow(self.connections.get_mut(), list, || records_mentioned(spot));
         if let Some(holder) = spot.holder {
             self.follow_holder(map, holder, way);

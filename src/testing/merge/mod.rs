@@ -208,6 +208,8 @@ fn check_meaning(
             .demand(is_true, || format!("`check` does not say: {}", warning.message()))?;
     }
     let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
+    let base = read(&texts[0])?;
+    let unordered = |value: &Value| unordered(value, base.value.as_ref());
     let meaning = result.value.as_ref().map(unordered);
     let is_symmetric = meaning == swapped.value.as_ref().map(unordered);
     Invariant::Meaning
@@ -216,23 +218,27 @@ fn check_meaning(
         let is_both = meaning == Some(unordered(both));
         Invariant::Meaning.demand(is_both, || format!("one after the other gives {both}"))?;
     }
-    comments::check([&read(&texts[0])?, &read(&texts[1])?, &read(&texts[2])?], &result)
+    comments::check([&base, &read(&texts[1])?, &read(&texts[2])?], &result)
 }
 
-/// A value's meaning, apart from the order of what can be added to.
-fn unordered(value: &Value) -> Value {
+/// A value's meaning, apart from the order of what can be added to. A few numbers are a vector, whose
+/// order counts, unless the `base` has a list of other things there.
+fn unordered(value: &Value, base: Option<&Value>) -> Value {
     match value {
         Value::Number(number) => number.as_f64().map(|number| number + 0.0).into(),
         Value::Array(items) => {
-            let mut items: Vec<Value> = items.iter().map(unordered).collect();
-            if items.len() > 4 || !items.iter().all(Value::is_number) {
+            let mut items: Vec<Value> = items.iter().map(|it| unordered(it, None)).collect();
+            let mut all = items.iter().chain(base.and_then(Value::as_array).into_iter().flatten());
+            if items.len() > 4 || !all.all(Value::is_number) {
                 items.sort_by_cached_key(Value::to_string);
             }
             items.into()
         }
         Value::Object(members) => {
-            let mut members: Vec<_> =
-                members.iter().map(|(key, it)| (key, unordered(it))).collect();
+            let mut members: Vec<_> = members
+                .iter()
+                .map(|(key, it)| (key, unordered(it, base.and_then(|base| base.get(key)))))
+                .collect();
             members.sort_by_key(|(key, _)| *key);
             members.into_iter().collect()
         }

@@ -186,8 +186,10 @@ impl Draft<'_> {
                 !self.is_called(name.as_str().unwrap_or_default(), None)
                     && new_names.iter().all(|(_, new)| new != name)
             };
-            let shared =
-                new_names.iter().find(|(old, _)| *old == name).map(|it: &(_, Value)| it.1.clone());
+            let shared = new_names
+                .iter()
+                .find(|(old, _)| name.is_some() && *old == name)
+                .map(|it: &(_, Value)| it.1.clone());
             let new_name = given("name").or(shared).or_else(|| numbered(name?).find(is_free));
             let twin = copy.pointer_mut(&pointer(&record.path)).ok_or(Stop::Open)?;
             if let Some(new) = given("id").or_else(|| id.and_then(|_| ids.next())) {
