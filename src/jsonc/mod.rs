@@ -20,7 +20,7 @@ pub use bookmark::Bookmark;
 pub use changes::{Changes, DroppedComment};
 pub use document::Document;
 pub use list::CommentPlace;
-pub(crate) use list::{Beside, Clipboard, Content, Items};
+pub(crate) use list::{Beside, Clipboard, Content, Items, Reach};
 pub(crate) use literal::Literal;
 pub use patch::Patch;
 pub use query::ValueRef;

@@ -65,7 +65,7 @@ impl<'a> Name<'a> {
     /// A record is used by its id and by its name alike.
     pub(super) fn uses(&self) -> Vec<Range<usize>> {
         let mut spans: Vec<_> = match &self.meaning {
-            Meaning::Slot => wearers(self.map, &self.text).iter().map(|it| it.span()).collect(),
+            Meaning::Slot => self.map.uses_of_slot(&self.text).iter().map(|it| it.span()).collect(),
             Meaning::Records(records) => {
                 records.iter().flat_map(|it| self.targets_of(*it)).map(Node::span).collect()
             }
@@ -105,11 +105,7 @@ impl<'a> Name<'a> {
             let message = format!("the map has a material slot {} already", quoted(new));
             return Err(Diagnostic::new(Code::NameTaken, message).into());
         }
-        copy.transact(|map| {
-            map.write([Edit::rename_material_everywhere(&self.text, new)])?;
-            // The edit knows colliders and brushes. A renderer's `material` has to follow too.
-            map.patch(&replacing(wearers(map, &self.text), new)?).map(drop)
-        })
+        copy.apply([Edit::rename_material_everywhere(&self.text, new)])
     }
 
     pub(super) fn slot(&self, name: &str) -> Option<Member<'a>> {
@@ -138,15 +134,6 @@ fn materials(map: &Map) -> Option<Node<'_>> {
 }
 
 /// The strings that name a slot, at any depth.
-fn wearers<'a>(map: &'a Map, slot: &str) -> Vec<Node<'a>> {
-    let list = materials(map).map(Node::id);
-    let named = map.slots_named_in(map.document().root()).into_iter();
-    let wearers = named.filter(|(name, object)| name == slot && Some(object.id()) != list);
-    let members = wearers.flat_map(|(_, object)| object.members());
-    let named = members.filter(|it| map.layout().names_slot(*it) && it.value.is_str(slot));
-    named.map(|member| member.value).collect()
-}
-
 fn replacing<'a>(strings: impl IntoIterator<Item = Node<'a>>, new: &str) -> Result<Patch, Error> {
     let step = |it: Node<'_>| json!({ "op": "replace", "path": it.pointer(), "value": new });
     Patch::parse(serde_json::Value::from_iter(strings.into_iter().map(step)).to_string())

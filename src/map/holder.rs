@@ -85,6 +85,17 @@ impl Map {
         found
     }
 
+    /// Each of those strings in the whole map that names this slot.
+    pub(crate) fn uses_of_slot(&self, slot: &str) -> Vec<Node<'_>> {
+        let root = self.document.root();
+        let list = root.get(&self.layout.materials_key).map(Node::id);
+        let named = self.slots_named_in(root).into_iter();
+        let users = named.filter(|(name, object)| name == slot && Some(object.id()) != list);
+        let members = users.flat_map(|(_, object)| object.members());
+        let named = members.filter(|it| self.layout.names_slot(*it) && it.value.is_str(slot));
+        named.map(|member| member.value).collect()
+    }
+
     /// The targets of the connections in a holder and in those inside it, each with its place.
     pub(crate) fn targets_under(&self, holder: Holder) -> Vec<(Slot, Node<'_>)> {
         let mut found = Vec::new();

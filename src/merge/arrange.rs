@@ -10,7 +10,7 @@ use super::plan::{Decision, ListPlan, Winners};
 use super::rows::in_order;
 use super::versions::{Side, Versions};
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::{Beside, Clipboard, Content, Document};
+use crate::jsonc::{Beside, Clipboard, Content, Document, Reach};
 use crate::text::Transaction;
 use crate::value::{NodeId, Slot};
 
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
                 self.document.to_mut().drop_after_key(slot(index))?;
             }
             match self.takes_comments(plan, row) {
-                true => self.document.to_mut().delete_item(slot(index)),
+                true => self.document.to_mut().delete_item(slot(index), reach(plan, row)),
                 false => self.document.to_mut().remove_item(slot(index)),
             }
         })
@@ -162,7 +162,7 @@ impl<'a> Draft<'a> {
         let found = sides
             .into_iter()
             .find_map(|side| Some((self.originals.get(side), slot_of(plan, row, side)?)));
-        let row = plan.rows[row];
+        let (reach, row) = (reach(plan, row), plan.rows[row]);
         let (from, slot) =
             found.ok_or_else(|| Diagnostic::read_back("an item is in no version"))?;
         let key = from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned());
@@ -171,9 +171,14 @@ impl<'a> Draft<'a> {
             self.side.is_none() && row.base.is_none() && row.ours.and(row.theirs).is_some();
         match is_bare {
             true => Ok((key, from.export_value(from.value_at(Some(slot))?))),
-            false => Ok((key, from.copy_item(slot)?)),
+            false => Ok((key, from.copy_item(slot, reach)?)),
         }
     }
+}
+
+/// An item that only changes its place leaves headings and commented-out code, as it does in an edit.
+fn reach(plan: &ListPlan, row: usize) -> Reach {
+    if plan.rows[row].all().iter().all(Option::is_some) { Reach::Moved } else { Reach::Own }
 }
 
 fn is_deleted(plan: &ListPlan, row: usize) -> bool {

@@ -134,7 +134,9 @@ impl<'a, 'd> Decider<'a, 'd> {
         let mut decisions = Vec::with_capacity(rows.rows.len());
         for (number, row) in rows.rows.iter().enumerate() {
             let nodes = nodes_of(*row);
-            let member = Side::BOTH.into_iter().find_map(|side| lists[side]?.member_at(row[side]?));
+            // The base's key comes first, so that a rename counts the same on either side.
+            let mut versions = lists.zip(*row).all().into_iter();
+            let member = versions.find_map(|(list, index)| list?.member_at(index?));
             let is_switch =
                 |_: &usize| SWITCH.iter().any(|it| member.is_some_and(|m| m.is(it.word())));
             if let Some(conflict) = disputed.get(&number).copied().or(switch.filter(is_switch)) {

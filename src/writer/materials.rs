@@ -1,6 +1,7 @@
 //! `renameMaterial`: whatever wears the old slot gets the new one.
 //!
-//! With `everywhere`, the slot itself is renamed too. If the map has the new slot already, the two
+//! With `everywhere`, the slot itself is renamed too, and so is every other `material` that names it.
+//! If the map has the new slot already, the two
 //! are merged: the new one stays as it is, and the old one goes.
 
 use super::Writer;
@@ -8,6 +9,7 @@ use super::in_place::InPlace;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 use crate::edit::{MaterialRename, Scope};
 use crate::jsonc::Items;
+use crate::value::Node;
 
 impl Writer<'_> {
     pub(super) fn rename_material(
@@ -23,6 +25,7 @@ impl Writer<'_> {
         let MaterialRename { from, to } = slots;
         let materials = self.map.document().root().field(&self.map.layout().materials_key)?;
         let find = |slot| materials.map_or(Ok(None), |(_, materials)| materials.find(slot));
+        let has_slot = from != to && find(from)?.is_some();
         match (find(from)?.map(|(old, _)| old), find(to)?.is_some()) {
             _ if from == to => {}
             (None, _) => self.check_spelling(slots)?,
@@ -33,7 +36,17 @@ impl Writer<'_> {
                 })?;
             }
         }
-        self.in_place(&Scope::Where(Box::default()), InPlace::Rename(slots))
+        self.in_place(&Scope::Where(Box::default()), InPlace::Rename(slots))?;
+        if has_slot { self.rename_other_uses(slots) } else { Ok(()) }
+    }
+
+    /// A renderer's `material` names a slot too, and must not be left with a name that is gone.
+    fn rename_other_uses(
+        &mut self,
+        MaterialRename { from, to }: &MaterialRename,
+    ) -> Result<(), Error> {
+        let uses = self.map.uses_of_slot(from).into_iter().filter_map(Node::slot_in_parent);
+        Vec::from_iter(uses).into_iter().try_for_each(|slot| self.set_string(slot, to))
     }
 
     /// Refuses a `from` that the map does not know, if it is one slip away from a material that the map

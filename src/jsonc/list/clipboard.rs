@@ -128,10 +128,10 @@ impl Document {
         Ok(above.chain([&*ahead.text, &value, &behind.text]).collect())
     }
 
-    /// As [`export_value`](Self::export_value), with the item's leading and trailing comments.
-    pub(crate) fn copy_item(&self, slot: Slot) -> Result<Clipboard, Diagnostic> {
+    /// As [`export_value`](Self::export_value), with the item's comments within `reach`.
+    pub(crate) fn copy_item(&self, slot: Slot, reach: Reach) -> Result<Clipboard, Diagnostic> {
         let list = List::read(self.node(slot.list), slot.index..=slot.index + 1)?;
-        let attached = Attached::of(self.buffer(), &list, slot.index, Reach::Own);
+        let attached = self.attached(&list, slot, reach);
         let clipboard = self.export_value(self.value_at(Some(slot))?);
         Ok(clipboard.with_comments(&attached, |_| None))
     }

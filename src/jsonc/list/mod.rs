@@ -121,16 +121,15 @@ impl Document {
         self.unlink(slot)
     }
 
-    /// Removes an item together with its own comments, and reports them.
-    pub(crate) fn delete_item(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        self.drop_beside(slot, Reach::Own)?;
+    /// Removes an item together with its comments within `reach`, and reports them.
+    pub(crate) fn delete_item(&mut self, slot: Slot, reach: Reach) -> Result<(), Diagnostic> {
+        self.drop_beside(slot, reach)?;
         self.remove_item(slot)
     }
 
     /// As [`delete_item`](Self::delete_item), but a heading stays, and code that is commented out.
     pub(crate) fn delete_record(&mut self, slot: Slot) -> Result<(), Diagnostic> {
-        self.drop_beside(slot, Reach::Deleted)?;
-        self.remove_item(slot)
+        self.delete_item(slot, Reach::Deleted)
     }
 
     /// Moves an element, with its own comments, next to one that does not lie in it.

@@ -216,7 +216,9 @@ impl Map {
         let table = self.index.wearers.get_or_init(|| {
             let worn =
                 |holder| self.slots_worn(holder).map(move |slot| (in_any_case(slot), holder));
-            Table::of(0, self.records().flat_map(Record::holders).flat_map(worn))
+            let mut holders = Vec::new();
+            self.root_spot().walk(&mut |spot| holders.extend(spot.as_holder()));
+            Table::of(0, holders.into_iter().flat_map(worn))
         });
         self.sorted(table.get(&in_any_case(slot.into())).collect())
     }

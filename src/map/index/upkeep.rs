@@ -252,8 +252,7 @@ impl Index {
             if let Some(parts) = self.parts.get_mut().filter(|_| record.is_instance()) {
                 parts.entry(holder.record).or_default();
             }
-        } else {
-            let Some(path) = map.part_of(holder) else { return };
+        } else if let Some(path) = map.part_of(holder) {
             let table =
                 self.parts.get_mut().and_then(|parts| parts.get_mut(&holder.record)?.get_mut());
             way.follow(table, holder.node, || [Naming::Path.identity(path)]);

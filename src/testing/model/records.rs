@@ -257,6 +257,7 @@ impl Draft<'_> {
         let (from, to) = (&self.edit["from"], &self.edit["to"]);
         let [old, new] = [from, to].map(|slot| slot.as_str().unwrap_or_default());
         self.edited.push(Path::new());
+        let has_slot = self.root["materials"].get(old).is_some();
         if let Some(slots) = self.root.get_mut("materials").and_then(Value::as_object_mut) {
             if old != new && slots.contains_key(old) && slots.contains_key(new) {
                 slots.shift_remove(old);
@@ -267,7 +268,23 @@ impl Draft<'_> {
             *slots = std::mem::take(slots).into_iter().map(renamed).collect();
         }
         self.root = collider::forecast(&self.root, self.edit).result?;
+        if has_slot {
+            let slots = self.root["materials"].take();
+            rename_uses(&mut self.root, from, to);
+            self.root["materials"] = slots;
+        }
         Ok(())
+    }
+}
+
+fn rename_uses(value: &mut Value, from: &Value, to: &Value) {
+    if let Some(material) = value.get_mut("material").filter(|it| *it == from) {
+        *material = to.clone();
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|it| rename_uses(it, from, to)),
+        Value::Object(members) => members.values_mut().for_each(|it| rename_uses(it, from, to)),
+        _ => {}
     }
 }
 

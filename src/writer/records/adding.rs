@@ -138,7 +138,7 @@ impl Writer<'_> {
             let mut namings = [Naming::Id, Naming::Name].into_iter();
             Some((slot, namings.find_map(|it| renamed.get(&it.identity(old.clone())))?))
         });
-        Vec::from_iter(wired).into_iter().try_for_each(|(slot, new)| self.retarget(slot, new))
+        Vec::from_iter(wired).into_iter().try_for_each(|(slot, new)| self.set_string(slot, new))
     }
 
     fn records_in(&self, holder: Holder) -> Vec<NodeId> {

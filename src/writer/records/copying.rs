@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Copying, Labels, Scope};
-use crate::jsonc::{Content, Items};
+use crate::jsonc::{Content, Items, Reach};
 use crate::map::{Holder, Map};
 use crate::value::same;
 use crate::writer::Writer;
@@ -29,7 +29,7 @@ impl Writer<'_> {
         for (original, _) in &originals {
             let (text, node) = (source.document(), source.document().node(original.node));
             let clipboard = match node.slot_in_parent() {
-                Some(slot) => text.copy_item(slot)?,
+                Some(slot) => text.copy_item(slot, Reach::Own)?,
                 None => text.export_value(node),
             };
             let end = self.map.document().node(list);
@@ -77,7 +77,7 @@ impl Writer<'_> {
                 );
             }
             None => {
-                let clipboard = source.document().copy_item(place)?;
+                let clipboard = source.document().copy_item(place, Reach::Own)?;
                 let member = Content::Clipboard(&clipboard);
                 self.map.edit_items(list, &Items::member(slot), |it| {
                     it.push_item(list, Some(slot), member)

@@ -46,13 +46,13 @@ impl Writer<'_> {
         let Some(old) = old.filter(is_lost) else { return Ok(()) };
         let targets = self.map.connections_to(&old).into_iter().filter(|(_, it)| it.is_str(&old));
         for slot in Vec::from_iter(targets.map(|(slot, _)| slot)) {
-            self.retarget(slot, name)?;
+            self.set_string(slot, name)?;
         }
         Ok(())
     }
 
-    /// Points the connection whose target is at `slot` to another record.
-    pub(super) fn retarget(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
+    /// Gives a target or a material another name.
+    pub(in crate::writer) fn set_string(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
         let (label, items) = (literal(label)?, Items::one(slot.index));
         Ok(self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?)
     }
