@@ -221,7 +221,8 @@ fn check(form: Form) -> Vec<String> {
     let plain = sample.plain();
     let checked = |text| {
         let map = open(text);
-        assert_eq!(map.check(), []);
+        // Among so many random shapes, some coincide.
+        assert!(map.check().iter().all(|it| it.code() == dhmap::Code::CoincidentSolids));
         map
     };
     let [ours, theirs] = in_turns([&|| time_on(&sample.text, checked), &|| time(|| value(&plain))]);

@@ -76,7 +76,8 @@ fn errors(times: usize) -> f64 {
     time_on(&text.replace(r#""size""#, r#""Size""#), |text| {
         let (map, records) = (open(text), sample.owners.len());
         let found = map.check();
-        assert_eq!(found.len(), records);
+        let planted = found.iter().filter(|it| it.code() != dhmap::Code::CoincidentSolids);
+        assert_eq!(planted.count(), records);
         (map, found)
     })
 }
