@@ -176,9 +176,12 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// An item that only changes its place leaves headings and commented-out code, as it does in an edit.
+/// An item of the base leaves headings and commented-out code where they are, as it does in an edit.
+/// Items that arrive go below those, so otherwise they would be gone from only some of the drafts.
 fn reach(plan: &ListPlan, row: usize) -> Reach {
-    if plan.rows[row].all().iter().all(Option::is_some) { Reach::Moved } else { Reach::Own }
+    // All comments on a record that goes to another list have been settled as its own already.
+    let changes_lists = matches!(plan.decisions[row], Decision::Leave(_));
+    if plan.rows[row].base.is_some() && !changes_lists { Reach::Moved } else { Reach::Own }
 }
 
 fn is_deleted(plan: &ListPlan, row: usize) -> bool {
