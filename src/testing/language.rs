@@ -32,7 +32,11 @@ impl Language {
         };
         match self {
             Self::Edits => map.apply(Edit::parse_list(script)?),
-            Self::Patch => map.patch(&Patch::parse(script)?),
+            Self::Patch => Self::run_patch(map, script),
         }
+    }
+
+    pub(super) fn run_patch(map: &mut Map, script: &str) -> Result<Changes, Error> {
+        map.patch(&Patch::parse(script)?)
     }
 }

@@ -57,6 +57,13 @@ impl Reading {
         self.comments.get(before(range.start)..before(range.end)).unwrap_or_default()
     }
 
+    /// Whether it is the edit `patch`.
+    pub(super) fn is_record_patch(&self) -> bool {
+        self.root.at(&["op".to_owned()]).is_some_and(|op| {
+            serde_json::from_str::<Value>(self.slice(&op.span)).is_ok_and(|op| op == "patch")
+        })
+    }
+
     /// Whether a line ends between two offsets.
     pub(super) fn breaks(&self, range: Range<usize>) -> bool {
         self.slice(&range).contains(['\n', '\r'])
@@ -82,6 +89,11 @@ impl Spot {
         self.items.iter().any(|item| {
             item.key.as_ref().is_some_and(|key| !keys.insert(key)) || item.repeats_a_key()
         })
+    }
+
+    /// The steps of a script, which is a list of them or only one.
+    pub(super) fn steps(&self) -> &[Self] {
+        if self.kind == Kind::Array { &self.items } else { std::slice::from_ref(self) }
     }
 
     /// The stretches around its items. The first and the last take in its brackets.

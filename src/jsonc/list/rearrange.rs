@@ -54,7 +54,7 @@ impl Document {
         // An arrival goes after the items that leave from its place, and so under any comments
         // that they leave behind.
         let (mut outcomes, mut index) = (outcomes.into_iter().peekable(), old.start);
-        let mut leaving = Vec::new();
+        let (mut leaving, mut arriving) = (Vec::new(), Vec::new());
         for (place, origin) in origins.iter().map(Some).chain([None]).enumerate() {
             while let Some(outcome) = outcomes.next_if(|outcome| *outcome != Outcome::Stays) {
                 leaving.push((slot(index), outcome));
@@ -63,17 +63,18 @@ impl Document {
             match origin {
                 Some(Origin::New) => {
                     let (key, content) = new_item(place);
-                    self.insert_at(slot(index), Anchor::Heading, key, content)?;
+                    self.insert_at(slot(index - arriving.len()), Anchor::Heading, key, content)?;
                 }
-                Some(&Origin::Moved(from)) => {
-                    let lost = || Diagnostic::read_back("an item is moved twice");
-                    let (key, clipboard) = moving[from].take().ok_or_else(lost)?;
-                    let content = Content::Clipboard(&clipboard);
-                    self.insert_at(slot(index), Anchor::Heading, key.as_deref(), content)?;
-                }
+                // These come after the new ones, for which each would else be two precedents.
+                Some(&Origin::Moved(from)) => arriving.push((slot(index), from)),
                 _ => drop(outcomes.next()),
             }
             index += 1;
+        }
+        for (slot, from) in arriving {
+            let lost = || Diagnostic::read_back("an item is moved twice");
+            let (key, clipboard) = moving[from].take().ok_or_else(lost)?;
+            self.insert_at(slot, Anchor::Heading, key.as_deref(), Content::Clipboard(&clipboard))?;
         }
         leaving.into_iter().rev().try_for_each(|(slot, outcome)| match outcome {
             Outcome::Moves => self.unlink(slot),

@@ -30,11 +30,7 @@ impl Step<'_> {
             let range = comment.offset()..comment.offset() + comment.text().len();
             let was_there = self.before.comments.contains(&range)
                 && self.before.slice(&range) == comment.text();
-            // The patch of a record can drop what it has just copied.
-            let is_copy = self.edit["op"] == "patch" && self.may_copy();
-            self.demand(Invariant::Comments, was_there || is_copy, || {
-                format!("{comment:?} was never there")
-            })?;
+            self.demand(Invariant::Comments, was_there, || format!("{comment:?} was never there"))?;
             *balance.entry(comment.text()).or_default() -= 1;
         }
         let wrong = balance

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::step::Step;
 use crate::testing::language::Language;
-use crate::testing::model::{Expected, elements, items, pointer, same, shapes};
+use crate::testing::model::{Expected, items, patch, pointer, same, shapes};
 use crate::testing::reading::{Item, Reading, Spot, blanked, inside};
 use crate::testing::{Invariant, Violation};
 
@@ -104,14 +104,10 @@ impl<'a> Step<'a> {
         pair.survivors().into_iter().filter(is_kept).try_for_each(|[old, new]| keeps(old, new))
     }
 
-    /// Whether a record's patch removes or moves one of its members, so that another has its key.
-    fn takes_out(&self, member: &Spot) -> bool {
-        let Some(path) = member.key.clone().map(|key| pointer(&[key])) else { return false };
-        elements(&self.edit["patch"]).iter().any(|operation| match operation["op"].as_str() {
-            Some("remove") => operation["path"] == path,
-            Some("move") => operation["from"] == path,
-            _ => false,
-        })
+    /// An operation with a `from` moves that item alone.
+    fn may_move(&self, item: &Spot) -> bool {
+        let from = self.edit.get("from").map(patch::steps);
+        from.is_none_or(|from| self.before.root.at(&from).is_some_and(|it| it.start == item.start))
     }
 
     /// L7.
@@ -128,13 +124,13 @@ impl<'a> Step<'a> {
         let apart = |reading: &Reading, comment: &Range<usize>, item: &Spot| {
             reading.breaks(comment.end.min(item.span.end)..comment.start.max(item.start))
         };
-        for [old, new] in pair.survivors().into_iter().filter(|[old, _]| !self.takes_out(old.0)) {
+        for [old, new] in pair.survivors() {
             // In a vector, a comment belongs to a position and not to the number there.
             let is_coordinate = old.0.key.is_none() && old.1.is_number();
             let [ahead, behind] = gaps_around(pair.old.0, old.0);
-            // So it does, in a list that is reordered, at the end of a line that has several items.
+            // So it does at the end of a line that has several items, once the last of them moves.
             let is_free = may_meet
-                && self.edit.get("from").is_none()
+                && self.may_move(old.0)
                 && old.0.key.is_none()
                 && ahead.start > pair.old.0.span.start
                 && !before.breaks(ahead.start..old.0.span.end);

@@ -1,8 +1,10 @@
 //! The checks. This file runs a case in every way that must come to the same.
 
+mod batch;
 mod belonging;
 mod layout;
 mod lists;
+mod record_patch;
 mod report;
 mod restoring;
 mod soundness;
@@ -14,15 +16,14 @@ mod text;
 
 pub use text::{check_bytes, check_text};
 
+use self::batch::Steps;
 use self::step::Step;
 use super::language::Language;
-use super::model::{elements, records};
+use super::model::records;
 use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, Summary, Violation};
-use crate::syntax::Kind;
-use crate::value::Node;
-use crate::{Changes, Code, DroppedComment, Error, Map, Style};
+use crate::{Changes, Code, Error, Map, Style};
 
 /// What is judged: it runs a script on a map. The tests bring wrong ones.
 pub(super) type Editor<'a> = &'a dyn Fn(&mut Map, &str) -> Result<Changes, Error>;
@@ -70,111 +71,64 @@ fn check_case(case: &Case, editor: Editor<'_>) -> Result<Summary, Violation> {
 
 impl Run<'_> {
     fn check(&self, first: &Reading, script: &Reading) -> Result<Summary, Violation> {
-        let (Self { case, style, editor }, mut summary) = (*self, Summary::default());
-        let steps = match script.root.kind {
-            Kind::Array => script.root.items.as_slice(),
-            _ => std::slice::from_ref(&script.root),
-        };
-
-        let mut open_map = open(&case.map, style)?;
-        let (mut latest, mut dropped, mut first_refusal) = (None, Vec::new(), None);
-        // W14: only a batch knows that a component was bare before it gave it a field.
-        let (mut has_filled, mut refills) = (false, false);
-        for (index, step) in steps.iter().map(|step| script.slice(&step.span)).enumerate() {
-            let before = latest.as_ref().unwrap_or(first);
-            let mut reopened = open(&before.text, style)?;
-            let outcome = run(editor, &mut reopened, step)?;
-            let in_place = run(editor, &mut open_map, step)?;
-            let after = Step::judge((case.language, style), before, step, &outcome, &mut summary)
+        let (mut summary, mut open_map) = (Summary::default(), open(&first.text, self.style)?);
+        let (mut latest, mut steps) = (None, Steps::default());
+        for (index, step) in script.root.steps().iter().enumerate() {
+            let (before, step) = (latest.as_ref().unwrap_or(first), script.slice(&step.span));
+            let mut reopened = open(&before.text, self.style)?;
+            let outcome = run(self.editor, &mut reopened, step)?;
+            let in_place = run(self.editor, &mut open_map, step)?;
+            let manner = (self.case.language, self.style);
+            let after = Step::judge(manner, before, step, &outcome, &mut summary)
                 .and_then(|after| compare(&outcome, &in_place, step).map(|()| after))
                 .map_err(|violation| violation.with_result(&outcome.text))?;
-            match &outcome.report {
-                Err(error) => first_refusal = first_refusal.or(Some((index, error.code()))),
-                Ok(changes) => dropped.extend(dropped_texts(changes)),
+            self.check_other_ways(before, step, (&outcome, &mut reopened), &mut summary)?;
+            steps.note(index, &outcome);
+            if let (Language::Edits, Some(after)) = (self.case.language, &after) {
+                steps.note_bare_components(before, after);
             }
-            let edit = Reading::of(step).and_then(|reading| reading.value);
-            if style == Style::Aligned {
-                self.styles_agree(before, step, &outcome)?;
-                self.stays_sound(before, step, &outcome)?;
+            latest = after.or(latest);
+        }
+        self.check_batch([first, latest.as_ref().unwrap_or(first)], script, steps)?;
+        Ok(summary)
+    }
+
+    /// Runs one step in the other ways that say something about it. `map` is as the step left it.
+    fn check_other_ways(
+        &self,
+        before: &Reading,
+        step: &str,
+        (outcome, map): (&Outcome, &mut Map),
+        summary: &mut Summary,
+    ) -> Result<(), Violation> {
+        let reading = Reading::of(step).filter(|_| outcome.report.is_ok());
+        let edit = reading.as_ref().and_then(|reading| reading.value.as_ref());
+        let record_patch = reading.as_ref().filter(|it| it.is_record_patch());
+        if let Some(patch) = record_patch {
+            self.patches_as_the_map_would(before, patch, outcome)?;
+        }
+        if self.style == Style::Aligned {
+            if record_patch.is_none() {
+                self.styles_agree(before, step, outcome)?;
             }
-            if let (Language::Patch, Some(edit), Ok(_)) = (case.language, &edit, &outcome.report) {
-                summary.restored += usize::from(self.restores(before, edit, &outcome.text)?);
+            self.stays_sound(before, step, outcome)?;
+        }
+        match (self.case.language, edit) {
+            (Language::Patch, Some(operation)) => {
+                summary.restored += usize::from(self.restores(before, operation, &outcome.text)?);
             }
-            let is_idempotent = edit.is_some_and(|it| {
-                !records::takes(&it) || it["op"] == "move" || it["everywhere"] == true
-            });
-            if case.language == Language::Edits && outcome.report.is_ok() && is_idempotent {
-                let again = run(editor, &mut reopened, step)?;
+            (Language::Edits, Some(edit)) if records::is_idempotent(edit) => {
+                let again = run(self.editor, map, step)?;
                 Invariant::Idempotence
                     .demand(again.report.is_ok() && again.text == outcome.text, || {
                         format!("the second run of {step} gives {}", again.describe())
                     })
                     .map_err(|violation| violation.with_result(&outcome.text))?;
             }
-            if let (Language::Edits, Some(after)) = (case.language, &after) {
-                let [(all_before, bare_before), (all, bare)] = [before, after].map(colliders);
-                refills |= has_filled && all < all_before;
-                has_filled |= bare < bare_before;
-            }
-            latest = after.or(latest);
+            _ => {}
         }
-
-        let batch = run(editor, &mut open(&case.map, style)?, &case.script)?;
-        if style == Style::Aligned {
-            self.stays_sound(first, &case.script, &batch)?;
-        }
-        let last = latest.as_ref().unwrap_or(first);
-        let kept_more = Reading::of(&batch.text).filter(|it| refills && it.text != last.text);
-        let last =
-            kept_more.as_ref().filter(|it| colliders(it).0 >= colliders(last).0).unwrap_or(last);
-        let dropped = match (&kept_more, &batch.report) {
-            (Some(_), Ok(changes)) => {
-                dropped_texts(changes).filter(|it| dropped.contains(it)).collect()
-            }
-            _ => dropped,
-        };
-        let agrees = match &batch.report {
-            Ok(changes) => {
-                first_refusal.is_none()
-                    && batch.text == last.text
-                    && dropped_texts(changes).eq(dropped)
-            }
-            Err(error) => {
-                let index = error.diagnostics().first().and_then(|found| found.edit_index());
-                first_refusal == index.map(|index| (index, error.code()))
-            }
-        };
-        let is_placed = |comment: &DroppedComment| {
-            first.text.get(comment.offset()..).is_some_and(|rest| rest.starts_with(comment.text()))
-        };
-        // A copy of a comment has no place in the old text.
-        let may_copy =
-            script.value.as_ref().is_none_or(|steps| elements(steps).iter().any(records::may_copy));
-        let agrees = agrees
-            && (may_copy || batch.report.iter().flat_map(Changes::dropped_comments).all(is_placed));
-        Invariant::Batch
-            .demand(agrees, || format!("as a batch, the edits give {}", batch.describe()))
-            .and_then(|()| {
-                batch
-                    .report
-                    .iter()
-                    .try_for_each(|changes| report::check(&first.text, &last.text, changes))
-            })
-            .map_err(|violation| violation.with_result(&last.text))?;
-        Ok(summary)
+        Ok(())
     }
-}
-
-/// How many colliders a text has, and how many of them say nothing.
-fn colliders(reading: &Reading) -> (usize, usize) {
-    let Ok(map) = Map::parse(&reading.text) else { return (0, 0) };
-    let all = Vec::from_iter(map.owners().filter_map(|owner| owner.component().ok()?));
-    let is_solid = |it: &Node<'_>| it.get("state").is_some_and(|state| state.is_str("solid"));
-    (all.len(), all.iter().filter(|it| it.len() == 1 + usize::from(is_solid(it))).count())
-}
-
-fn dropped_texts(changes: &Changes) -> impl Iterator<Item = String> {
-    changes.dropped_comments().iter().map(|comment| comment.text().to_owned())
 }
 
 fn open(text: &str, style: Style) -> Result<Map, Violation> {
@@ -205,6 +159,12 @@ fn compare(reopened: &Outcome, in_place: &Outcome, step: &str) -> Result<(), Vio
 }
 
 impl Outcome {
+    /// The texts of the comments that it reports as dropped.
+    fn dropped(&self) -> Vec<String> {
+        let comments = self.report.iter().flat_map(Changes::dropped_comments);
+        comments.map(|comment| comment.text().to_owned()).collect()
+    }
+
     fn describe(&self) -> String {
         match &self.report {
             Ok(changes) => format!("{changes:?}"),

@@ -32,7 +32,9 @@ impl Step<'_> {
         outcome: &Outcome,
         summary: &mut Summary,
     ) -> Result<Option<Reading>, Violation> {
-        let edit = Reading::of(script).and_then(|reading| reading.value);
+        let reading = Reading::of(script);
+        let is_record_patch = reading.as_ref().is_some_and(Reading::is_record_patch);
+        let edit = reading.and_then(|reading| reading.value);
         let forecast = before.value.as_ref().zip(edit.as_ref()).map(match language {
             Language::Edits => |(root, edit)| model::forecast(root, edit),
             Language::Patch => |(root, edit)| model::patch::forecast(root, edit),
@@ -59,6 +61,11 @@ impl Step<'_> {
 
         let edit = edit.as_ref().unwrap_or(&Value::Null);
         let step = Step { style, script, edit, before, after: &after, changes };
+        if is_record_patch {
+            // The rules for its text are those for each of its operations: see `record_patch`.
+            forecast.iter().try_for_each(|forecast| step.meaning(Language::Patch, forecast))?;
+            return Ok(Some(after));
+        }
         step.comments_are_accounted_for()?;
         step.comments_stay_apart()?;
         step.line_endings()?;
@@ -135,11 +142,7 @@ impl Step<'_> {
             self.demand(Invariant::Locality, is_inside, || format!("{edit:?} is out of bounds"))?;
         }
         for comment in self.changes.dropped_comments() {
-            let mut range = comment.offset()..comment.offset() + comment.text().len();
-            // A copy that the same edit made is reported where it was put in.
-            if !self.before.comments.contains(&range) {
-                range.end = range.start;
-            }
+            let range = comment.offset()..comment.offset() + comment.text().len();
             self.demand(Invariant::Comments, self.is_inside(range, &forecast.replaced), || {
                 format!("{comment:?} is dropped from outside the values that are replaced")
             })?;

@@ -24,7 +24,7 @@ impl Run<'_> {
             return Err(Invariant::Styles.broken(explanation).with_result(&texts));
         }
         Invariant::Padding
-            .demand(only_pads(before, &native, &aligned.text, has_steps(step)), || {
+            .demand(only_pads(before, &native, &aligned.text), || {
                 format!("{step} changes more than it does as native, which gives\n{}", native.text)
             })
             .map_err(|violation| violation.with_result(&aligned.text))
@@ -55,14 +55,8 @@ fn difference(native: &Outcome, other: &Outcome) -> Option<String> {
     surplus.into_keys().min().map(|comment| format!("the comment {comment} other fates"))
 }
 
-/// Whether an edit is a record's patch of several operations.
-fn has_steps(edit: &str) -> bool {
-    serde_json::from_str::<serde_json::Value>(edit).is_ok_and(|it| it["patch"].get(1).is_some())
-}
-
-/// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote. An
-/// edit that `has_steps` can write a number and put it back, which only its decimals then show.
-fn only_pads(before: &Reading, native: &Outcome, aligned: &str, has_steps: bool) -> bool {
+/// Whether `aligned` is `native` but for padding and decimals on the lines that `native` wrote.
+fn only_pads(before: &Reading, native: &Outcome, aligned: &str) -> bool {
     let (mut written, mut copied, mut at) = (Vec::new(), 0, 0);
     for edit in native.report.iter().flat_map(Changes::text_edits) {
         let start = at + edit.range().start - copied;
@@ -80,11 +74,7 @@ fn only_pads(before: &Reading, native: &Outcome, aligned: &str, has_steps: bool)
     let bare = |text: &str| text.replace([' ', '\t', '.', '0'], "");
     let mut pairs = lines(&native.text).zip(lines(aligned));
     bare(&native.text) == bare(aligned)
-        && pairs.all(|(line, is)| {
-            let (was, is) = (&native.text[line.clone()], &aligned[is]);
-            let unpadded = |text: &str| text.replace([' ', '\t'], "");
-            was == is || is_written(&line) || has_steps && unpadded(was) != unpadded(is)
-        })
+        && pairs.all(|(line, is)| native.text[line.clone()] == aligned[is] || is_written(&line))
 }
 
 /// Whether a line is inside a changed element that may stand where another did. The text edits leave

@@ -21,6 +21,11 @@ pub(in crate::testing) fn may_copy(edit: &Value) -> bool {
     edit["op"] == "duplicate" || operations.any(|operation| operation["op"] == "copy")
 }
 
+/// Whether running an edit a second time changes nothing more.
+pub(in crate::testing) fn is_idempotent(edit: &Value) -> bool {
+    !takes(edit) || edit["op"] == "move" || edit["everywhere"] == true
+}
+
 pub(super) fn forecast(root: &Value, edit: &Value) -> Expected {
     let mut draft = Draft { root: root.clone(), edit, edited: Vec::new(), takes_a_name: false };
     let result = if has_miscased_key(root) { Err(Stop::Open) } else { draft.carry_out() };
@@ -55,7 +60,7 @@ impl Draft<'_> {
         match edit["op"].as_str().unwrap_or_default() {
             "create" => self.create(),
             "move" => self.reorder(targets),
-            "patch" => targets.iter().try_for_each(|path| self.patch(path)),
+            "patch" => innermost_first(targets).iter().try_for_each(|path| self.patch(path)),
             "rename" => targets.iter().try_for_each(|path| self.rename(path)),
             // From the last, so that no path shifts before its turn.
             "delete" => {
@@ -90,9 +95,8 @@ impl Draft<'_> {
             found.extend(is_taken.then_some(path));
         }
         found.sort_by_key(|path| place_in_text(root, path));
-        // What a patch of one does to the path of another inside it is not modelled.
         let is_nested = outermost(found.clone()).len() < found.len();
-        if is_nested && is_any_of(["patch", "rename"]) { Err(Stop::Open) } else { Ok(found) }
+        if is_nested && edit["op"] == "rename" { Err(Stop::Open) } else { Ok(found) }
     }
 
     fn at(&mut self, path: &[String]) -> Result<&mut Value, Stop> {
@@ -335,6 +339,16 @@ fn retarget(root: &mut Value, new: &dyn Fn(&str) -> Option<Value>) -> Vec<Path> 
 fn outermost(mut paths: Vec<Path>) -> Vec<Path> {
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
+}
+
+/// The same order, but each comes after those inside it.
+fn innermost_first(paths: Vec<Path>) -> Vec<Path> {
+    let mut sorted: Vec<Path> = Vec::new();
+    for path in paths {
+        let around = sorted.iter().position(|outer| path.starts_with(outer));
+        sorted.insert(around.unwrap_or(sorted.len()), path);
+    }
+    sorted
 }
 
 /// The index of each step among its list's items.
