@@ -1,11 +1,10 @@
 //! A small Unity project. A form feed parts its files: a scene, and then assets whose guids count
-//! from 1. Whatever imports must give a map that passes `check`, and that a second import leaves.
+//! from 1.
 
 #![no_main]
 
 use std::fs;
 
-use dhmap::Map;
 use dhmap::import::Importer;
 
 const ASSETS: [&str; 4] = ["a.prefab", "b.prefab", "c.asset", "d.fbx"];
@@ -22,9 +21,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let importer = Importer::new().with_max_shapes(1000).with_comments(true);
     let Ok(collision) = importer.unity(folder.path().join("main.unity"), None) else { return };
-    let mut map = Map::parse("{}").unwrap();
-    collision.write_to(&mut map).unwrap();
-    let mut map = Map::parse(map.text()).unwrap();
-    assert_eq!(map.check(), [], "{map}");
-    assert!(collision.write_to(&mut map).unwrap().is_empty(), "{map}");
+    dhmap_fuzz::check_import(&collision);
 });

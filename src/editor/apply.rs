@@ -28,27 +28,31 @@ impl Editor {
         let edits = Vec::from_iter(edits);
         let edits = Vec::from_iter(edits.iter().map(Borrow::borrow));
         let (mut splices, mut warnings) =
-            self.shown.attempt(|map| map.write(edits.iter().copied()))?.into_parts();
+            self.shown.attempt(|map| map.apply_in_order(edits.iter().copied()))?.into_parts();
         // A change of numbers leaves every key as it was, so the new text alone tells what it touched.
         let (undone, mut touched) = (splice::reverse(splices.clone()), Touched::default());
+        let edits_colliders =
+            edits.iter().any(|it| matches!(it.operation, Operation::Collider(..)));
         let mut as_saved = None;
         if !keys::are_numbers(&splices) {
             self.shown.replay(&undone)?;
             self.shown.reclaim()?;
             touched.add(&self.shown, &splices);
-            as_saved = Some(HashSet::from_iter(
-                touched.changed().filter(|key| self.is_as_saved(key)).cloned(),
-            ));
+            let untouched = touched.changed().filter(|key| self.is_as_saved(key));
+            as_saved = edits_colliders.then(|| untouched.cloned().collect());
             self.shown.replay(&splices)?;
         }
         touched.add(&self.shown, &undone);
-        if let Err(refusal) = self.vet(&touched, &warnings) {
+        if let Err(refusal) = self.check_editor_rules(&touched, &warnings) {
             self.shown.replay(&undone)?;
             return Err(refusal.into());
         }
 
-        let restored = self.restore(&edits, &touched, as_saved, undone, &mut warnings)?;
-        splices = splice::compose(splices, restored);
+        let mut restored = vec![restore::spelling(&self.baseline, &mut self.shown, &undone)?];
+        if edits_colliders {
+            restored.extend(self.restore_colliders(&edits, &touched, as_saved, &mut warnings));
+        }
+        splices = splice::compose(splices, splice::all_in_turn(restored));
         self.marks.renew(&touched, [&self.baseline, &self.shown]);
         self.history.record(splices, &self.shown, || {
             step_name(&edits, &touched, [&self.shown, &self.baseline])
@@ -64,7 +68,11 @@ impl Editor {
             .is_some_and(|(was, is)| was.span().len() == is.span().len() && was.text() == is.text())
     }
 
-    fn vet(&self, touched: &Touched, warnings: &[Diagnostic]) -> Result<(), Diagnostic> {
+    fn check_editor_rules(
+        &self,
+        touched: &Touched,
+        warnings: &[Diagnostic],
+    ) -> Result<(), Diagnostic> {
         if let Some(conflict) = touched.changed().find_map(|key| self.conflict_at(key)) {
             return Err(conflict);
         }
@@ -87,26 +95,21 @@ impl Editor {
         let saved =
             self.baseline.find_owner(&address).ok().and_then(|it| it.read_collider().ok()?);
         let compiled =
-            self.read(&address, |owner| self.shown.compiled_collider(&owner)).ok().flatten();
+            self.read(&address, |owner| self.shown.in_compiled_map(&owner)).ok().flatten();
         let mut cooked = saved.into_iter().chain(compiled.map(|it| it.collider));
         cooked.any(|it| !displaces_mesh(now.shapes(), |index| it.shapes().get(index).cloned()))
     }
 
-    /// Gives back the baseline's bytes, and returns the splices that did. `undone` would take the
-    /// edits back, and so says where they lie. `as_saved` has the owners that had those bytes before the
-    /// edits, unless only numbers have changed.
-    fn restore(
+    /// Gives each edited owner the baseline's text with only the net difference written, and returns the
+    /// splices for each. `as_saved` has the owners that had that text before the edits, unless only
+    /// numbers have changed.
+    fn restore_colliders(
         &mut self,
         edits: &[&Edit],
         touched: &Touched,
         as_saved: Option<HashSet<Address>>,
-        undone: Vec<TextEdit>,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<TextEdit>, Diagnostic> {
-        let mut splices = restore::spelling(&self.baseline, &mut self.shown, &undone)?;
-        if !edits.iter().any(|edit| matches!(edit.operation, Operation::Collider(..))) {
-            return Ok(splices);
-        }
+    ) -> Vec<Vec<TextEdit>> {
         // For each owner its last edit, which is the one that says what was meant.
         let (mut last, mut last_of_many) = (HashMap::default(), None);
         for (index, edit) in edits.iter().enumerate() {
@@ -116,7 +119,7 @@ impl Editor {
                 None => {}
             }
         }
-        let mut all = vec![std::mem::take(&mut splices)];
+        let mut all = Vec::new();
         for key in touched.changed() {
             let edit = last.get(key).copied().max(last_of_many).map(|index| edits[index]);
             if let Some(Operation::Collider(_, action)) = edit.map(|edit| &edit.operation) {
@@ -129,7 +132,7 @@ impl Editor {
                 all.push(owner.restore(&mut self.shown, warnings));
             }
         }
-        Ok(splice::all_in_turn(all))
+        all
     }
 }
 

@@ -139,6 +139,7 @@ pub(super) fn key_of(map: &Map, holder: Holder) -> Option<Address> {
 /// The record of a key, and the record again or the part's override if it has one.
 type Keyed<'a> = (Record<'a>, Option<Node<'a>>);
 
+/// `None` unless just one record has the key.
 pub(super) fn find<'a>(map: &'a Map, key: &Address) -> Option<Keyed<'a>> {
     let is_it =
         |name: &str| name == key.record() || name.to_lowercase() == key.record().to_lowercase();

@@ -12,6 +12,7 @@ mod json;
 mod keys;
 mod marks;
 mod position;
+mod put_back;
 mod reload;
 mod restore;
 mod save;

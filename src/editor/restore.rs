@@ -1,25 +1,19 @@
 //! When an edit gives a value the meaning that it has in the baseline, this gives it the baseline's text
 //! too. So a drag or a toggle there and back leaves no trace. Text that would cost a comment is not restored.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::keys;
 use super::marks::is_rest_same;
+use super::{keys, put_back};
 use crate::collider::{Action, COLLIDER, Collider, Field, OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::Address;
-use crate::jsonc::Items;
 use crate::map::{Map, Owner};
-use crate::syntax::comments_in;
 use crate::text::{TextEdit, splice};
-use crate::value::{Naming, Node, NodeId, Slot, Word, same};
-use crate::writer::Writer;
-
-/// So many items on each side of one that comes back get their gaps back too.
-const NEIGHBOURS: usize = 4;
+use crate::value::{Node, same};
+use crate::writer::{Writer, is_kept_bare};
 
 /// Restores the largest value around each of these places that means what the baseline's does, and
 /// returns the splices.
@@ -39,7 +33,7 @@ pub(super) fn spelling(
             is_same
         };
         let outwards = beside_baseline(baseline, map, &range).into_iter().rev();
-        let restored = outwards.take_while(is_same).filter_map(copied);
+        let restored = outwards.take_while(is_same).filter_map(put_back::value);
         if let Some(edit) = restored.last().filter(|edit| edit.old != edit.new) {
             edits.truncate(edits.partition_point(|earlier| earlier.start < edit.start));
             edits.push(edit);
@@ -80,22 +74,6 @@ fn beside_baseline<'a>(
     pairs
 }
 
-/// The splice that puts the text of a value of the baseline in the place of one of the map.
-fn copied([was, now]: [Node<'_>; 2]) -> Option<TextEdit> {
-    fitting([was, now], now.span(), was.text().into_owned())
-}
-
-/// The splice that puts text from the first value in a range of the second, unless that would lose a
-/// comment or the two are indented differently.
-fn fitting(values: [Node<'_>; 2], range: Range<usize>, new: String) -> Option<TextEdit> {
-    let (start, old) = (range.start, values[1].source.buffer.slice(range));
-    let comments = |text| HashSet::from_iter(comments_in(text).map(|range| &text[range]));
-    let [was, now] = values.map(|it| move || it.source.indent_at(it.start()));
-    let fits = (!old.contains('/') || comments(&old).is_subset(&comments(&new)))
-        && (!new.contains(['\n', '\r']) || was() == now());
-    fits.then(|| TextEdit { start, old: old.into_owned(), new })
-}
-
 /// An owner whose collider has just been edited.
 pub(super) struct EditedOwner<'a> {
     pub(super) baseline: &'a Map,
@@ -120,16 +98,14 @@ impl EditedOwner<'_> {
                             == (owner.record.label().as_deref(), self.key.part())
                 };
                 warnings.retain(|found| !is_moot(found));
-            } else if after == written && (!self.was_touched || spells_was_solid(&owner)?) {
+            } else if after == written && (!self.was_touched || is_kept_bare(owner.component()?)) {
+                // No net difference would write the `"wasTrigger": false` that keeps a bare component.
                 return Ok(());
             }
             if after != written {
                 Writer::new(map).make_collider(self.key, written.as_ref(), after.as_ref())?;
             }
-            if before.is_some() == after.is_some()
-                && self.put_back(map)?.is_some()
-                && before != after
-            {
+            if before.is_some() == after.is_some() && self.put_back(map)? && before != after {
                 Writer::new(map).make_collider(self.key, before.as_ref(), after.as_ref())?;
             }
             let is_as_meant = map.find_owner(self.key)?.read_collider()? == after;
@@ -157,7 +133,7 @@ impl EditedOwner<'_> {
             Action::Add(_) => written.cloned(),
             // The compiled map does not say by which method its shapes were built. The baseline does.
             Action::Remove => {
-                let compiled = owner.map.compiled_collider(owner)?;
+                let compiled = owner.map.in_compiled_map(owner)?;
                 let is_source = before.is_some()
                     && compiled.is_some_and(|it| it.was_built_from(saved.shapes()));
                 written.map(|it| if is_source { with_saved_shapes(it) } else { it.clone() })
@@ -183,8 +159,8 @@ impl EditedOwner<'_> {
     }
 
     /// Gives the owner the baseline's component, in as much of the baseline's text around it as still
-    /// means the same: the list of components, and a part's override. `None` if it could not.
-    fn put_back(&self, map: &mut Map) -> Result<Option<()>, Diagnostic> {
+    /// means the same: the list of components, and a part's override. Says whether it could.
+    fn put_back(&self, map: &mut Map) -> Result<bool, Diagnostic> {
         let (saved, owner) = (self.baseline.find_owner(self.key)?, map.find_owner(self.key)?);
         let (layout, lists) = (map.layout(), [saved.components()?, owner.components()?]);
         let [was, is] = lists.map(|list| {
@@ -210,113 +186,11 @@ impl EditedOwner<'_> {
         let empty = children.filter(|it| self.key.part().is_some() && !it.has_comments());
         match (found, empty.and_then(Node::slot_in_parent)) {
             (Some((was, now, list)), _) => {
-                put_item(map, self.baseline.document().node(was), now, list)
+                put_back::item(map, self.baseline.document().node(was), now, list)
             }
             // The first override of an instance made that list.
-            (None, Some(empty)) => remove(map, empty).map(Some),
-            (None, None) => Ok(None),
+            (None, Some(empty)) => put_back::remove(map, empty).map(|()| true),
+            (None, None) => Ok(false),
         }
     }
-}
-
-/// `"wasTrigger": false` tells `enable` to keep the component, and no net difference would write it.
-fn spells_was_solid(owner: &Owner<'_>) -> Result<bool, Diagnostic> {
-    let value = owner.component()?.and_then(|it| it.get(Field::WasTrigger.word()));
-    Ok(value.is_some_and(|it| it.as_bool() == Some(false)))
-}
-
-/// Gives an item of `list`, or the lack of it, the text of the baseline's item `was`. If the items
-/// that were its neighbours are next to each other, it also gets its place and its gaps back.
-fn put_item(
-    map: &mut Map,
-    was: Node<'_>,
-    mut now: Option<NodeId>,
-    list: NodeId,
-) -> Result<Option<()>, Diagnostic> {
-    let Some(Slot { list: old_list, index: old }) = was.slot_in_parent() else { return Ok(None) };
-    let old_list = was.source.node(old_list);
-    let name = |map: &Map, list: Node<'_>, index: usize| {
-        let keys = &map.document().identity_keys;
-        let told = || {
-            let item = list.item(index)?;
-            let named = || Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
-            named().or_else(|| map.layout().path_of(item))
-        };
-        (index < list.len())
-            .then(|| list.member_at(index).map(|it| it.key()).or_else(told).map(String::from))
-    };
-    // The first index past the item that was before it, if the one that was after it follows.
-    let place = |map: &Map, own: Option<usize>| {
-        let list = map.document().node(list);
-        let [before, after] = [old.wrapping_sub(1), old + 1].map(|at| name(map, old_list, at));
-        let fits = |at: &usize| {
-            let next = at + usize::from(own == Some(*at));
-            own != Some(at.wrapping_sub(1))
-                && name(map, list, at.wrapping_sub(1)) == before
-                && name(map, list, next) == after
-        };
-        own.into_iter().chain(0..=list.len()).find(fits)
-    };
-    let index_of = |map: &Map, id| map.document().node(list).index_of(map.document().node(id));
-    let own = now.map(|id| index_of(map, id));
-    let mut at = place(map, own);
-    if let Some((index, place)) = own.zip(at).filter(|(own, at)| {
-        own != at && !map.document().node(list).item(*own).is_some_and(Node::has_comments)
-    }) {
-        remove(map, Slot { list, index })?;
-        (now, at) = (None, Some(place - usize::from(index < place)));
-    }
-
-    let (list, value) = (map.document().node(list), now.map(|id| map.document().node(id)));
-    let with_gaps = at.filter(|at| now.is_none() || own == Some(*at)).and_then(|at| {
-        let after = at + usize::from(now.is_some());
-        // The same neighbour, or the same gap, in the two lists: so many steps back, or on.
-        let back = |steps: usize| [old, at].map(|index| index.wrapping_sub(steps));
-        let on = |steps: usize| [old + 1 + steps, after + steps];
-        let gaps = |[was, is]: [usize; 2]| {
-            [(old_list, was), (list, is)].map(|(list, at)| list.source.buffer.slice(list.gap(at)))
-        };
-        // The padding before an item's comment is that item's own.
-        let differ = |[was, is]: &[Cow<'_, str>; 2]| was.replace(' ', "") != is.replace(' ', "");
-        let gap = |indexes| {
-            let texts = gaps(indexes);
-            texts[usize::from(!differ(&texts))].to_string()
-        };
-        let item =
-            |list: Node<'_>, at| Some(list.source.buffer.slice(list.item_span(at)?).to_string());
-        let stretch = |[backs, ons]: [usize; 2]| {
-            let mut new = String::new();
-            for step in (1..=backs).rev() {
-                new.extend([gap(back(step)), item(list, at - step)?]);
-            }
-            let [saved_before, _] = gaps(back(0));
-            new += &if now.is_some() { gap(back(0)) } else { saved_before.into() };
-            new.extend([item(old_list, old)?, gaps(on(0))[0].to_string()]);
-            for step in 0..ons {
-                new.extend([item(list, after + step)?, gap(on(step + 1))]);
-            }
-            fitting([old_list, list], list.gap(at - backs).start..list.gap(after + ons).end, new)
-        };
-        // Neighbours that were gone too have left their comments in other gaps.
-        let reach = |item: &dyn Fn(usize) -> [usize; 2], gap: &dyn Fn(usize) -> [usize; 2]| {
-            let names = |[was, is]: [usize; 2]| [name(map, old_list, was), name(map, list, is)];
-            let is_as_saved = |steps: &usize| {
-                let [was, is] = names(item(*steps));
-                names(item(steps - 1))[0].is_some() && was == is
-            };
-            let has_strays = |steps: &usize| {
-                let texts = gaps(gap(*steps));
-                differ(&texts) && texts.iter().any(|text| text.contains('/'))
-            };
-            (1..=NEIGHBOURS).take_while(is_as_saved).filter(has_strays).last().unwrap_or(0)
-        };
-        stretch([reach(&|steps| back(steps + 1), &back), reach(&on, &on)])
-            .or_else(|| stretch([0, 0]))
-    });
-    let edit = with_gaps.or_else(|| copied([was, value?]));
-    edit.map(|edit| map.replay(&splice::shrink(vec![edit]))).transpose()
-}
-
-fn remove(map: &mut Map, slot: Slot) -> Result<(), Diagnostic> {
-    map.edit_items(slot.list, &Items::one(slot.index), |text| text.remove_item(slot))
 }

@@ -28,14 +28,14 @@ impl Collision {
         let ids = Ids::new(self.format, &self.name);
         let wanted: Vec<(String, &Object)> =
             self.objects.iter().map(|object| (ids.of(&object.key()), object)).collect();
-        map.transact(|map| {
+        map.all_or_none(|map| {
             let keep: HashSet<&str> = wanted.iter().map(|(id, _)| id.as_str()).collect();
             let (kept, stale): (Vec<_>, Vec<_>) =
                 made_by(map, &ids).partition(|(id, _)| keep.contains(id.as_str()));
             let losses =
                 stale.iter().filter_map(|(_, it)| reimport::lost_additions(map.record_of(*it)));
             for loss in Vec::from_iter(losses) {
-                map.refuse(loss.clone())?;
+                map.refuse_unless_forced(loss.clone())?;
                 map.warn(loss);
             }
             let mut writer = Writer::new(map);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::bookmark::Carried;
+use super::bookmark::LiftedBookmarks;
 use super::list::Clipboard;
 use super::{Content, Document};
 use crate::diagnostic::Diagnostic;
@@ -72,7 +72,8 @@ impl Document {
         if old.kind() != new.kind() || !has_text_inside || is_emptied() {
             // A list that is or gets empty is written anew, and is still the same one.
             let is_same = old.is_container() && old.kind() == new.kind();
-            let bookmarks = if is_same { self.lift_bookmarks(old) } else { Carried::default() };
+            let bookmarks =
+                if is_same { self.lift_bookmarks(old) } else { LiftedBookmarks::default() };
             self.replace_value(slot, wanted.content(wanted.as_given().as_ref()))?;
             self.put_bookmarks(self.value_at(slot)?.id, &bookmarks);
             return Ok(());

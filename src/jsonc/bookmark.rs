@@ -48,7 +48,7 @@ struct Pinned {
 
 /// The bookmarks of a value that moves, each with the number of its value in the order of the text.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Carried(Vec<(Pin, usize)>);
+pub(super) struct LiftedBookmarks(Vec<(Pin, usize)>);
 
 impl Bookmarks {
     fn lock(&self) -> MutexGuard<'_, Pinned> {
@@ -190,15 +190,19 @@ impl Document {
     }
 
     /// The bookmarks in a value that is about to move.
-    pub(super) fn lift_bookmarks(&self, value: Node<'_>) -> Carried {
+    pub(super) fn lift_bookmarks(&self, value: Node<'_>) -> LiftedBookmarks {
         let marked = self.bookmarks.lock().pins.within(self.buffer(), value.span());
         let starts = if marked.is_empty() { Vec::new() } else { starts(value) };
         let number = |(pin, offset)| Some((pin, starts.binary_search(&offset).ok()?));
-        Carried(marked.into_iter().filter_map(number).collect())
+        LiftedBookmarks(marked.into_iter().filter_map(number).collect())
     }
 
     /// Gives the value in its new place the bookmarks that it had.
-    pub(super) fn put_bookmarks(&mut self, value: NodeId, Carried(carried): &Carried) {
+    pub(super) fn put_bookmarks(
+        &mut self,
+        value: NodeId,
+        LiftedBookmarks(carried): &LiftedBookmarks,
+    ) {
         let starts = if carried.is_empty() { Vec::new() } else { starts(self.node(value)) };
         for &(pin, number) in carried {
             let address = starts.get(number).map(|start| self.buffer().address_at(*start));

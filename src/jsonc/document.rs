@@ -15,7 +15,7 @@ use super::pointer::{Occupant, Pointer};
 use super::transaction::Remark;
 use super::{Changes, Patch, literal};
 use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::style::{Line, LineHabits, Pen, Place, Style, columns, tables};
+use crate::style::{Line, LineHabits, Pen, Place, Style, align, columns};
 use crate::syntax::too_large;
 use crate::text::{Buffer, Journal, Pins, TextEdit, splice};
 use crate::value::{Faults, IdentityKeys, Node, NodeId, Slot, Source, to_value, validate};
@@ -243,7 +243,7 @@ impl Document {
     /// Only [`Code::TooLarge`].
     pub fn align(&mut self) -> Result<Changes, Error> {
         self.edit(|this| {
-            for (range, space) in tables::padding(&this.text()).into_iter().rev() {
+            for (range, space) in align::padding(&this.text()).into_iter().rev() {
                 this.splice(range, &space)?;
             }
             this.unaligned.clear();
@@ -318,8 +318,8 @@ impl Document {
         let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
         self.note_bookmarks(range.clone());
         let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
-        self.lines.follow(start, &old);
-        self.comment_runs.follow(&range, text.len());
+        self.lines.after_splice(start, &old);
+        self.comment_runs.after_splice(&range, text.len());
         let edit = TextEdit { start, old, new: text.to_owned() };
         self.unaligned.extend((self.style == Style::Aligned).then(|| edit.clone()));
         self.journal.edited(edit);

@@ -1,6 +1,6 @@
 //! A [`Holder`] is a record or a part's override: an object that can hold components.
 //!
-//! A [`Spot`] walks the text from the root, and knows what each value is to the map: a holder, a list of
+//! A [`ValueInMap`] walks the text from the root, and knows what each value is to the map: a holder, a list of
 //! overrides, a component or none of these.
 
 use std::borrow::Cow;
@@ -46,13 +46,13 @@ impl Map {
 
     /// The innermost that holds a byte of the text.
     pub(crate) fn holder_at(&self, offset: usize) -> Option<Holder> {
-        self.root_spot().way_to(offset).last()?.holder
+        self.root_in_map().way_to(offset).last()?.holder
     }
 
     /// A holder, and every holder inside it.
     pub(crate) fn holders_in(&self, holder: Holder) -> Vec<Holder> {
         let mut found = Vec::new();
-        self.spot_of(self.document.node(holder.node)).walk(&mut |it| found.extend(it.as_holder()));
+        self.in_map(self.document.node(holder.node)).walk(&mut |it| found.extend(it.as_holder()));
         found
     }
 
@@ -99,7 +99,7 @@ impl Map {
     /// The targets of the connections in a holder and in those inside it, each with its place.
     pub(crate) fn targets_under(&self, holder: Holder) -> Vec<(Slot, Node<'_>)> {
         let mut found = Vec::new();
-        self.spot_of(self.document.node(holder.node)).walk(&mut |it| found.extend(it.targets()));
+        self.in_map(self.document.node(holder.node)).walk(&mut |it| found.extend(it.targets()));
         found
     }
 
@@ -111,20 +111,21 @@ impl Map {
         found
     }
 
-    pub(super) fn root_spot(&self) -> Spot<'_> {
+    pub(super) fn root_in_map(&self) -> ValueInMap<'_> {
         let (node, layout) = (self.document.root(), &*self.layout);
-        let outside = Spot { node, layout, holder: None, role: Role::Other, is_wiring: false };
+        let outside =
+            ValueInMap { node, layout, holder: None, role: Role::Other, is_wiring: false };
         outside.as_record().unwrap_or(outside)
     }
 
     /// The root, and each value inside it down to this one.
-    pub(super) fn way_to(&self, node: Node<'_>) -> impl Iterator<Item = Spot<'_>> {
+    pub(super) fn way_to(&self, node: Node<'_>) -> impl Iterator<Item = ValueInMap<'_>> {
         let mut slots = node.slots().into_iter();
-        std::iter::successors(Some(self.root_spot()), move |list| list.item(slots.next()?.index))
+        std::iter::successors(Some(self.root_in_map()), move |list| list.item(slots.next()?.index))
     }
 
-    pub(super) fn spot_of(&self, node: Node<'_>) -> Spot<'_> {
-        self.way_to(node).last().unwrap_or_else(|| self.root_spot())
+    pub(super) fn in_map(&self, node: Node<'_>) -> ValueInMap<'_> {
+        self.way_to(node).last().unwrap_or_else(|| self.root_in_map())
     }
 }
 
@@ -140,7 +141,7 @@ pub(super) fn targets_of<'a>(
 
 /// A value, and what it is to the map.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
+pub(super) struct ValueInMap<'a> {
     pub(super) node: Node<'a>,
     layout: &'a Layout,
     /// The innermost that it is, or lies in.
@@ -160,7 +161,7 @@ pub(super) enum Role {
     Other,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> ValueInMap<'a> {
     pub(super) fn item(self, index: usize) -> Option<Self> {
         let (node, layout) = (self.node.item(index)?, self.layout);
         let has_key = |key| self.node.member_at(index).is_some_and(|member| member.is(key));
@@ -191,7 +192,7 @@ impl<'a> Spot<'a> {
 
     /// Itself and each value inside it that holds a byte of the text, from the outside in.
     pub(super) fn way_to(self, offset: usize) -> impl Iterator<Item = Self> {
-        let holds = move |spot: &Self| spot.node.span().contains(&offset);
+        let holds = move |value: &Self| value.node.span().contains(&offset);
         let next = move |list: &Self| list.item(list.node.items_in(offset..offset + 1).start);
         std::iter::successors(Some(self).filter(holds), move |list| next(list).filter(holds))
     }

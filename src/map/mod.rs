@@ -1,6 +1,7 @@
 //! A document seen as a map: its records, its owners, and their faults.
 
 mod check;
+mod compiled;
 mod guard;
 mod holder;
 mod index;
@@ -11,6 +12,7 @@ mod patch;
 mod record;
 mod select;
 mod space;
+mod transaction;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -30,7 +32,7 @@ use owner::list_field;
 pub use record::Record;
 use uuid::Uuid;
 
-use crate::collider::{Compiled, OwnerKind, TYPE};
+use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::Address;
 use crate::jsonc::Document;
@@ -59,7 +61,7 @@ use crate::value::{IdentityKeys, Node};
 /// ```
 #[derive(Clone)]
 pub struct Map {
-    /// Only `index::upkeep` changes it.
+    /// Only `index::upkeep` and `transaction` change it.
     document: Document,
     pub(crate) layout: Arc<Layout>,
     pub(crate) compiled: Option<Arc<Map>>,
@@ -128,7 +130,7 @@ impl Map {
     }
 
     /// Fails with the reason, unless edits are forced.
-    pub(crate) fn refuse(&self, reason: Diagnostic) -> Result<(), Diagnostic> {
+    pub(crate) fn refuse_unless_forced(&self, reason: Diagnostic) -> Result<(), Diagnostic> {
         if self.is_forced { Ok(()) } else { Err(reason.unless_forced()) }
     }
 
@@ -136,20 +138,6 @@ impl Map {
     pub(crate) fn with_text(&self, document: Document) -> Self {
         let map = Self::from(document).with_layout(self.layout.clone());
         map.with_style(self.document.style()).with_force(self.is_forced)
-    }
-
-    /// Gives the map as the compiler left it, so that no edit needs a
-    /// [`Compiled`] of its own. Owners are matched by id, or else by name.
-    #[must_use]
-    pub fn with_compiled(mut self, compiled: impl Into<Arc<Map>>) -> Self {
-        self.set_compiled(compiled);
-        self
-    }
-
-    /// As [`with_compiled`](Self::with_compiled), for a map that a [`MapFile`](crate::MapFile) or a
-    /// migration lends.
-    pub fn set_compiled(&mut self, compiled: impl Into<Arc<Map>>) {
-        self.compiled = Some(compiled.into());
     }
 
     /// The names by which its owners are found.
@@ -248,26 +236,6 @@ impl Map {
         holder: Option<Node<'a>>,
     ) -> Owner<'a> {
         Owner { map: self, kind: OwnerKind::Part, record, part: Some(path), holder }
-    }
-
-    /// An owner's collider in the compiled map, if there is such a map and it has one.
-    pub(crate) fn compiled_collider(&self, owner: &Owner<'_>) -> Result<Option<Compiled>, Error> {
-        let Some((compiled, address)) = self.compiled.as_deref().zip(owner.address()) else {
-            return Ok(None);
-        };
-        let record = address.record();
-        if compiled.records_with_id(record).next().is_none()
-            && compiled.records_named(record).next().is_none()
-        {
-            return Ok(None);
-        }
-        let read = compiled
-            .find_owner(&address)
-            .map_err(Error::from)
-            .and_then(|owner| owner.read_compiled());
-        read.map_err(|error| {
-            compiled.document.placed(error).map(|found| found.elsewhere("the compiled map"))
-        })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::collider::{
     COLLIDER, Collider, Compiled, Field, OwnerKind, Shape, ShapeKind, TYPE, ZERO, read,
 };
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::edit::{Address, Edit};
+use crate::edit::Address;
 use crate::value::{Faults, Naming, Node, wrong_type};
 
 /// A plain object, a brush or a part, in a [`Map`].
@@ -87,7 +87,7 @@ impl<'a> Owner<'a> {
     /// As `collider`, with errors not yet given their lines, which takes a pass over the text.
     /// What it collides with if it states this, as far as the map and the compiled map tell.
     pub(crate) fn as_built(&self, stated: Option<Collider>) -> Result<Option<Collider>, Error> {
-        let compiled = (self.kind == OwnerKind::Part).then(|| self.map.compiled_collider(self));
+        let compiled = (self.kind == OwnerKind::Part).then(|| self.map.in_compiled_map(self));
         let Some(compiled) = compiled.transpose()?.flatten() else {
             return Ok(self.fill_in(stated));
         };
@@ -189,17 +189,6 @@ impl<'a> Owner<'a> {
 
     pub(crate) fn blamed(&self, found: Diagnostic) -> Diagnostic {
         found.of_owner(self.record.label().as_deref(), self.part())
-    }
-
-    /// Its collider in the compiled map, as the edit gives it or else as the map was given it.
-    pub(crate) fn compiled_for<'e>(
-        &self,
-        edit: &'e Edit,
-    ) -> Result<Option<Cow<'e, Compiled>>, Error> {
-        match &edit.compiled {
-            Some(compiled) => Ok(Some(Cow::Borrowed(compiled))),
-            None => Ok(self.map.compiled_collider(self)?.map(Cow::Owned)),
-        }
     }
 
     /// The warning for a brush whose collider has no material.

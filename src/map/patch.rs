@@ -19,7 +19,7 @@ impl Map {
     /// Those of `Document::patch`, and each fault that it would give the map, unless that is
     /// [forced](Self::with_force).
     pub fn patch(&mut self, patch: &Patch) -> Result<Changes, Error> {
-        self.transact(|map| {
+        self.all_or_none(|map| {
             map.reclaim()?;
             let (mut guard, is_short) = (Guard::new(map), patch.paths().nth(FEW_PATHS).is_none());
             guard.edit = patch.paths().nth(1).is_none().then_some(0);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::holder::{Spot, is_override};
+use super::holder::{ValueInMap, is_override};
 use super::{Layout, Map};
 use crate::collider::{OwnerKind, TYPE};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
@@ -166,7 +166,7 @@ impl Map {
 
     /// The records that hold a byte of the text, from the outside in.
     pub(crate) fn records_around(&self, offset: usize) -> impl Iterator<Item = Record<'_>> {
-        let holders = self.root_spot().way_to(offset).filter_map(Spot::as_holder);
+        let holders = self.root_in_map().way_to(offset).filter_map(ValueInMap::as_holder);
         holders.filter(|holder| holder.is_record()).map(|holder| self.record_of(holder.node))
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Record<'a> {
         if own.depth <= 2 && root.is_object() && root.get(TYPE).is_none() {
             return Vec::new();
         }
-        let holders = self.map.way_to(self.node).filter_map(|spot| spot.as_holder());
+        let holders = self.map.way_to(self.node).filter_map(|value| value.as_holder());
         let around = holders.filter(|holder| holder.is_record() && holder.node != own);
         around.map(|holder| self.map.record_of(holder.node)).collect()
     }

@@ -108,7 +108,9 @@ impl<'a> Matcher<'a> {
         for naming in Naming::ALL.into_iter().filter(|it| by_type || *it != Naming::Type) {
             let identities = |version| {
                 let objects = self.open_objects(version);
-                objects.filter_map(|(index, item)| Some((index, self.keys.telling(item, naming)?)))
+                objects.filter_map(|(index, item)| {
+                    Some((index, self.keys.best_identity(item, naming)?))
+                })
             };
             for (from, to) in sole_pairs([0, 1].map(identities)) {
                 if self.keys.agree(items[0][from], items[1][to], Naming::Id) != Some(false) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::arrange::Draft;
 use super::gap::{self, Near, Texts};
-use super::plan::{Arrival, CommentChoice, Decision, ListPlan, Plan, Winners};
+use super::plan::{CommentChoice, Decision, ListPlan, NestedMerge, Plan, Winners};
 use super::rows::Row;
 use super::versions::{Nodes, Side, Versions};
 use crate::diagnostic::Diagnostic;
@@ -216,10 +216,10 @@ impl Assembler<'_, '_> {
         &mut self,
         side: Side,
         value: Node<'_>,
-        arrivals: &[Arrival],
+        arrivals: &[NestedMerge],
     ) -> Result<String, Diagnostic> {
         let (mut text, mut rest) = (String::new(), value.span());
-        for Arrival { values, decision } in arrivals {
+        for NestedMerge { values, decision } in arrivals {
             let values = self
                 .originals
                 .zip(*values)

@@ -232,7 +232,9 @@ impl Conflict {
         let mut place = Location::of_any(maps, nodes);
         if place.record.as_deref() != error.owner() && error.owner().is_some() {
             let [record, part] = [error.owner(), error.part()].map(|name| name.map(str::to_owned));
-            place = Location { record, part, pointer: place.pointer, ..Location::default() };
+            let id = |map: &Map| Some(map.find_record(record.as_deref()?).ok()?.id()?.into_owned());
+            let id = id(&maps.ours).or_else(|| id(&maps.theirs));
+            place = Location { record, id, part, pointer: place.pointer, ..Location::default() };
         }
         let message = format!(
             "together the sides give {} an error that neither has: {} ({})",

@@ -4,11 +4,11 @@ use foldhash::HashMap;
 
 use super::compare::{ListComments, Meaning, comments_on, has_own_comment};
 use super::conflict::{Conflict, ConflictKind};
+use super::grid::changed_cells;
 use super::line_up::{self, Doubt, LinedUp, Lists};
 use super::moves::Moves;
-use super::plan::{Arrival, CommentChoice, Decision, ListPlan, PLACES, Plan};
+use super::plan::{CommentChoice, Decision, ListPlan, NestedMerge, PLACES, Plan};
 use super::rows::{Row, Rows};
-use super::table::changed_cells;
 use super::ties::{Cause, Conflicts, Ties};
 use super::versions::{Nodes, Side, Versions, WhyByLines};
 use crate::collider::{COLLIDER, Field, TYPE};
@@ -18,7 +18,7 @@ use crate::syntax::{Kind, MAX_DEPTH, tokens};
 use crate::value::{Naming, Node, Word, is_numbers, is_vector, same};
 
 /// `wasTrigger` lives only beside `off`, so the two are won or lost together.
-const SWITCH: [Field; 2] = [Field::State, Field::WasTrigger];
+const STATE_FIELDS: [Field; 2] = [Field::State, Field::WasTrigger];
 
 pub(super) struct Decider<'a, 'd> {
     maps: &'a Versions<Map>,
@@ -78,11 +78,11 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// A value that is merged by itself, inside one that is taken whole.
-    fn insert(&mut self, nodes: Nodes<'a>) -> Result<Arrival, WhyByLines> {
+    fn insert(&mut self, nodes: Nodes<'a>) -> Result<NestedMerge, WhyByLines> {
         self.depth += 2;
         let decision = self.value(nodes, None)?;
         self.depth -= 2;
-        Ok(Arrival { values: nodes.map(|node| node.map(Node::id)), decision })
+        Ok(NestedMerge { values: nodes.map(|node| node.map(Node::id)), decision })
     }
 
     /// A value that is never mixed.
@@ -128,7 +128,7 @@ impl<'a, 'd> Decider<'a, 'd> {
         };
         let nodes_of = |row: Row| items.each().zip(row).map(|(items, index)| Some(items[index?]));
         let disputed = self.disputed_rows(lists, &rows, doubts);
-        let switch = self.switch(lists);
+        let state_conflict = self.state_conflict(lists);
 
         self.depth += 1;
         let mut decisions = Vec::with_capacity(rows.rows.len());
@@ -137,9 +137,11 @@ impl<'a, 'd> Decider<'a, 'd> {
             // The base's key comes first, so that a rename counts the same on either side.
             let mut versions = lists.zip(*row).all().into_iter();
             let member = versions.find_map(|(list, index)| list?.member_at(index?));
-            let is_switch =
-                |_: &usize| SWITCH.iter().any(|it| member.is_some_and(|m| m.is(it.word())));
-            if let Some(conflict) = disputed.get(&number).copied().or(switch.filter(is_switch)) {
+            let is_state =
+                |_: &usize| STATE_FIELDS.iter().any(|it| member.is_some_and(|m| m.is(it.word())));
+            if let Some(conflict) =
+                disputed.get(&number).copied().or(state_conflict.filter(is_state))
+            {
                 self.moves.at(nodes).into_iter().for_each(|it| self.place_disputed(it, nodes));
                 decisions.push(self.dispute_as(conflict, nodes));
                 continue;
@@ -278,7 +280,7 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// Merges a record that `side` has moved, unless that cannot be done.
-    fn arrival(&mut self, index: usize, side: Side) -> Result<Option<Arrival>, WhyByLines> {
+    fn arrival(&mut self, index: usize, side: Side) -> Result<Option<NestedMerge>, WhyByLines> {
         let record = self.moves.record(index);
         if record[side.other()].is_none() || self.depth > MAX_DEPTH || !self.moves.place(index) {
             self.moves.fail(index);
@@ -320,15 +322,16 @@ impl<'a, 'd> Decider<'a, 'd> {
     }
 
     /// The conflict over a collider's `state` and `wasTrigger`, if they are not the same side's.
-    fn switch(&mut self, colliders: Nodes<'a>) -> Option<usize> {
+    fn state_conflict(&mut self, colliders: Nodes<'a>) -> Option<usize> {
         let is_collider = |it: Node<'_>| it.get(TYPE).is_some_and(|name| name.is_str(COLLIDER));
         colliders.all().into_iter().flatten().all(is_collider).then_some(())?;
-        let fields = colliders.map(|it| SWITCH.map(|field| it.and_then(|it| it.get(field.word()))));
+        let fields =
+            colliders.map(|it| STATE_FIELDS.map(|field| it.and_then(|it| it.get(field.word()))));
         let has_both = fields.all().iter().any(|[_, was_trigger]| was_trigger.is_some());
         if !has_both || fields.map(|fields| fields.map(Meaning)).changer().is_some() {
             return None;
         }
-        let conflict = Conflict::of_members(self.maps, colliders, SWITCH.map(Field::word));
+        let conflict = Conflict::of_members(self.maps, colliders, STATE_FIELDS.map(Field::word));
         Some(self.conflicts.add(conflict))
     }
 

@@ -161,7 +161,7 @@ impl Lists<'_, '_> {
         let mut holders = HashMap::<Identity<'_>, Versions<Vec<usize>>>::default();
         for side in Side::BOTH {
             for Addition { index, .. } in rows.additions(side) {
-                if let Some(identity) = keys.telling(self.items[side][index], naming) {
+                if let Some(identity) = keys.best_identity(self.items[side][index], naming) {
                     holders.entry(identity).or_default()[side].push(index);
                 }
             }

@@ -29,6 +29,7 @@ mod conflict;
 mod decide;
 mod errors;
 mod gap;
+mod grid;
 mod line_endings;
 mod line_up;
 mod markers;
@@ -36,7 +37,6 @@ mod method;
 mod moves;
 mod plan;
 mod rows;
-mod table;
 mod ties;
 mod versions;
 

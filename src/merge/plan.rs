@@ -29,7 +29,7 @@ pub(super) struct CommentChoice {
 
 /// The three versions of a record that has moved to another list, or of a table's cell, and their merge.
 #[derive(Debug, Clone)]
-pub(super) struct Arrival {
+pub(super) struct NestedMerge {
     pub(super) values: Versions<Option<NodeId>>,
     pub(super) decision: Decision,
 }
@@ -39,7 +39,7 @@ pub(super) struct Arrival {
 pub(super) enum Decision {
     Take(Side),
     /// It is taken from a side, but for these values in it, or for itself, which are merged.
-    Receive(Side, Vec<Arrival>),
+    Receive(Side, Vec<NestedMerge>),
     /// It goes with its comments, since a side has moved it to another list.
     Leave(Side),
     /// It is taken from the side that wins this conflict.

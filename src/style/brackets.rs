@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::precedents::{Precedent, Precedents, Profile, habit};
 use super::spacing::{self, Spacing};
-use super::{colons, rows};
+use super::{colons, separation};
 use crate::value::Node;
 
 /// How a list is laid out.
@@ -58,7 +58,7 @@ impl Brackets {
     }
 
     /// What the precedents of a new list do, if they show a habit.
-    pub(super) fn native(
+    pub(super) fn of_precedents(
         precedents: &Precedents<'_, '_>,
         like: &[Precedent<'_>],
         list: Profile,
@@ -137,7 +137,8 @@ impl Brackets {
         let on_one_line = || colons::after_comma(precedents).unwrap_or(Spacing::Space);
         match between {
             Some(between) if between.breaks() || !self.open.breaks() => self.between = between,
-            Some(between) => match habit(alike().filter_map(|it| rows::row_len(it.value, 0))) {
+            Some(between) => match habit(alike().filter_map(|it| separation::row_len(it.value, 0)))
+            {
                 Some(len) => self.row = Some((len, between)),
                 None => self.between = between,
             },

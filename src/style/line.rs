@@ -90,7 +90,7 @@ pub(crate) struct LineHabits {
 
 impl LineHabits {
     /// Follows a splice that took out `old` at the offset `start`.
-    pub(crate) fn follow(&mut self, start: usize, old: &str) {
+    pub(crate) fn after_splice(&mut self, start: usize, old: &str) {
         self.lost_newline = self.lost_newline.or_else(|| newline_in(old));
         if self.indent_unit.get().is_some_and(|unit| start <= unit.judged_until) {
             self.indent_unit.take();

@@ -3,6 +3,7 @@
 //! [`precedents`] finds what the file already has of a kind, and lets the best of them vote. Each
 //! other file here is one habit or one use of them, and none changes a text.
 
+pub(crate) mod align;
 mod brackets;
 mod colons;
 pub(crate) mod columns;
@@ -15,9 +16,8 @@ pub(crate) mod order;
 mod pen;
 mod place;
 mod precedents;
-mod rows;
+mod separation;
 mod spacing;
-pub(crate) mod tables;
 pub(crate) mod width;
 
 pub(crate) use line::{Line, LineHabits};
@@ -26,7 +26,7 @@ pub(crate) use pen::Pen;
 #[cfg(feature = "cli")]
 pub(crate) use pen::render;
 pub(crate) use place::Place;
-pub(crate) use rows::Separation;
+pub(crate) use separation::Separation;
 pub(crate) use spacing::Spacing;
 
 use crate::value::words;

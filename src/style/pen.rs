@@ -11,7 +11,7 @@ use super::escapes::{self, Escapes, quote, respell};
 use super::place::{Place, Segment};
 use super::precedents::{Precedent, Precedents, Profile};
 use super::width::{self, WIDEST};
-use super::{Line, Separation, Spacing, Style, decimals, rows, spacing};
+use super::{Line, Separation, Spacing, Style, decimals, separation, spacing};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Kind;
 use crate::value::{Node, shortest};
@@ -40,11 +40,11 @@ struct Draft<'v> {
     /// From the root of the file to what is being written.
     path: Vec<Segment<'v>>,
     /// A long list asks the same for each of its items.
-    known: HashMap<Question, (Brackets, Option<Colon>)>,
+    known: HashMap<LayoutKey, (Brackets, Option<Colon>)>,
 }
 
 /// All that a list's layout depends on. Its key path has `None` for each index.
-type Question = (Vec<Option<String>>, Profile, LineRule);
+type LayoutKey = (Vec<Option<String>>, Profile, LineRule);
 
 impl<'p, 'a> Pen<'p, 'a> {
     pub(crate) fn new(style: Style, place: &'p Place<'a>, table: Option<&'p str>) -> Self {
@@ -78,15 +78,16 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     /// How the place's list sets a new item off from the one before.
-    pub(crate) fn joint(&self, item: Kind) -> Option<Separation> {
+    pub(crate) fn separation(&self, item: Kind) -> Option<Separation> {
         let (habits, list) = self.habits().zip(self.precedents.place.list())?;
-        let joint = rows::joint(list, habits.place.slot?.index, !item.is_scalar(), habits)?;
-        (joint != Separation::SameLine || self.table.is_none()).then_some(joint)
+        let separation =
+            separation::separation(list, habits.place.slot?.index, !item.is_scalar(), habits)?;
+        (separation != Separation::SameLine || self.table.is_none()).then_some(separation)
     }
 
     /// What would stand before the second item of the place's list, which has only one.
     pub(crate) fn second_line(&self) -> Option<Spacing> {
-        rows::second_item(self.precedents.place.list()?, self.habits()?)
+        separation::second_item(self.precedents.place.list()?, self.habits()?)
     }
 
     /// What follows a comma in the middle of a line near the place.
@@ -101,7 +102,7 @@ impl<'p, 'a> Pen<'p, 'a> {
         path.pop();
         let line_rule =
             if self.is_table(&path) { LineRule::OneItemALine } else { LineRule::Nothing };
-        self.native(habits, &habits.of_list(&path, profile), profile, line_rule)
+        self.of_precedents(habits, &habits.of_list(&path, profile), profile, line_rule)
     }
 
     /// The value at the place. `line` is the one on which it starts.
@@ -242,7 +243,7 @@ impl<'p, 'a> Pen<'p, 'a> {
             let colon = list.is_object().then(|| colons::inside(&like)).flatten();
             // Only objects from the same place can speak against the one directly before it.
             like.retain(|it| !follows_expanded || it.has_same_path());
-            let brackets = self.native(habits, &like, profile, line_rule);
+            let brackets = self.of_precedents(habits, &like, profile, line_rule);
             (brackets.unwrap_or_else(|| plain().with_commas(habits)), colon)
         };
         if draft.out.len() < 256 {
@@ -253,7 +254,7 @@ impl<'p, 'a> Pen<'p, 'a> {
     }
 
     /// The writer gives a component a line of its own, and it takes three lists to say otherwise.
-    fn native(
+    fn of_precedents(
         &self,
         habits: &Precedents<'_, '_>,
         like: &[Precedent<'_>],
@@ -272,7 +273,7 @@ impl<'p, 'a> Pen<'p, 'a> {
                 || agreeing().nth(2).is_some()
                 || colons::is_minified(habits)
         };
-        Brackets::native(habits, like, list, line_rule).filter(stands)
+        Brackets::of_precedents(habits, like, list, line_rule).filter(stands)
     }
 
     /// Whether a new object follows an element that has each member on a line of its own.

@@ -116,7 +116,7 @@ impl Pieces {
 
     /// Puts a run in the place of the bytes at the offsets `range`.
     pub(super) fn splice(&mut self, range: Range<usize>, run: Range<u32>) {
-        self.recent.follow(range.start as u32..range.end as u32, run.end - run.start);
+        self.recent.after_splice(range.start as u32..range.end as u32, run.end - run.start);
         let (before, rest) = self.cut(self.root, range.start as u32);
         let after = if range.is_empty() { rest } else { self.cut(rest, range.len() as u32).1 };
         let new = self.create(run);

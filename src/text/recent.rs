@@ -37,7 +37,7 @@ impl Recent {
     }
 
     /// Follows a splice that puts `len` bytes in the place of those at the offsets `old`.
-    pub(super) fn follow(&mut self, old: Range<u32>, len: u32) {
+    pub(super) fn after_splice(&mut self, old: Range<u32>, len: u32) {
         for slot in self.slots.iter_mut().map(AtomicU64::get_mut) {
             let (index, start) = unpack(*slot);
             if start >= old.end && *slot != 0 {

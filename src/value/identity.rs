@@ -100,7 +100,11 @@ impl IdentityKeys {
     }
 
     /// As [`read`](Self::read), but a `$type` identifies only an object that has nothing better.
-    pub(crate) fn telling<'a>(&self, object: Node<'a>, naming: Naming) -> Option<Identity<'a>> {
+    pub(crate) fn best_identity<'a>(
+        &self,
+        object: Node<'a>,
+        naming: Naming,
+    ) -> Option<Identity<'a>> {
         let has_better =
             || Naming::ALL[..3].iter().any(|better| self.read(object, *better).is_some());
         self.read(object, naming).filter(|_| naming != Naming::Type || !has_better())

@@ -1,11 +1,11 @@
 //! Finds the owners that a collider edit is for, and has each one written.
 
 use super::Writer;
-use super::component::Plan;
+use super::component::ComponentPlan;
 use super::decision::{Decision, Situation, decide, is_bare_component};
-use super::in_place::InPlace;
 use super::place::ColliderPlace;
 use super::stated::Stated;
+use super::tidy_or_rename::TidyOrRename;
 use crate::collider::{Action, COLLIDER, Collider, Fields, OwnerKind};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::edit::{Address, Edit, Filter, Scope};
@@ -30,7 +30,7 @@ impl Writer<'_> {
         };
         self.for_each(&owners, |writer, place| {
             let (owner, stated) = (place.owner(writer.map), Stated::new(place.node(writer.map)));
-            let compiled = owner.compiled_for(edit)?;
+            let compiled = owner.compiled_from_edit_or_map(edit)?;
             let situation =
                 Situation { stated: &stated, owner: &owner, compiled: compiled.as_deref() };
             let mut decision = decide(action, situation)?;
@@ -46,7 +46,8 @@ impl Writer<'_> {
                 warnings.extend(owner.near_misses());
             }
             let blamed = warnings.into_iter().map(|found| owner.blamed(found.or_at(owner.span())));
-            let (warnings, plan) = (blamed.collect::<Vec<_>>(), Plan::new(decision, stated));
+            let (warnings, plan) =
+                (blamed.collect::<Vec<_>>(), ComponentPlan::new(decision, stated));
             warnings.into_iter().for_each(|warning| writer.warn(warning));
             writer.checking(place, !errors.is_empty(), |map| plan.write(map, place))
         })
@@ -80,23 +81,31 @@ impl Writer<'_> {
             let stated = Stated::new(place.node(writer.map));
             let fields = after.map(|after| Fields::between(place.kind, before, after));
             let decision = fields.as_ref().map(|it| Decision::exactly(it, &stated, place.kind));
-            Plan::new(decision.transpose()?.unwrap_or_default(), stated).write(writer.map, place)
+            ComponentPlan::new(decision.transpose()?.unwrap_or_default(), stated)
+                .write(writer.map, place)
         })
     }
 
-    pub(super) fn in_place(&mut self, scope: &Scope, edit: InPlace<'_>) -> Result<(), Error> {
+    pub(super) fn tidy_or_rename(
+        &mut self,
+        scope: &Scope,
+        edit: TidyOrRename<'_>,
+    ) -> Result<(), Error> {
         let has_work = |owner: &Owner<'_>| edit.has_work(owner);
         let owners = match (scope, edit) {
             (Scope::Owner(address), _) => vec![self.find(address)?],
             (Scope::Where(filter), _) if **filter != Filter::new() => {
                 self.select(filter, |_| true, has_work)
             }
-            (_, InPlace::Rename(slots)) => {
+            (_, TidyOrRename::Rename(slots)) => {
                 self.owners(self.map.users_of_material(&slots.from), has_work)
             }
-            (_, InPlace::Tidy(_)) => self.owners(self.map.candidates(&Filter::new()), has_work),
+            (_, TidyOrRename::Tidy(_)) => {
+                self.owners(self.map.candidates(&Filter::new()), has_work)
+            }
         };
-        let may_break = matches!(edit, InPlace::Rename(slots) if !self.map.has_slot(&slots.to));
+        let may_break =
+            matches!(edit, TidyOrRename::Rename(slots) if !self.map.has_slot(&slots.to));
         self.for_each(&owners, |writer, place| {
             writer.checking(place, may_break, |map| edit.write(map, place))
         })

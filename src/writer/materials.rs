@@ -5,7 +5,7 @@
 //! are merged: the new one stays as it is, and the old one goes.
 
 use super::Writer;
-use super::in_place::InPlace;
+use super::tidy_or_rename::TidyOrRename;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 use crate::edit::{MaterialRename, Scope};
 use crate::jsonc::Items;
@@ -18,7 +18,7 @@ impl Writer<'_> {
         slots: &MaterialRename,
     ) -> Result<(), Error> {
         self.check_spelling(slots)?;
-        self.in_place(scope, InPlace::Rename(slots))
+        self.tidy_or_rename(scope, TidyOrRename::Rename(slots))
     }
 
     pub(super) fn rename_slot(&mut self, slots: &MaterialRename) -> Result<(), Error> {
@@ -36,7 +36,7 @@ impl Writer<'_> {
                 })?;
             }
         }
-        self.in_place(&Scope::Where(Box::default()), InPlace::Rename(slots))?;
+        self.tidy_or_rename(&Scope::Where(Box::default()), TidyOrRename::Rename(slots))?;
         if has_slot { self.rename_other_uses(slots) } else { Ok(()) }
     }
 
@@ -63,6 +63,7 @@ impl Writer<'_> {
         let known = self.map.some_materials().into_iter().filter(|slot| slot != to);
         let Some(hint) = slip(from, known) else { return Ok(()) };
         let message = format!("the map has no material {} to rename", quoted(from));
-        self.map.refuse(Diagnostic::new(Code::UnknownMaterial, message).with_hint(hint))
+        self.map
+            .refuse_unless_forced(Diagnostic::new(Code::UnknownMaterial, message).with_hint(hint))
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::read_back;
 use crate::collider::{Change, Field, Word};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::Error;
 use crate::jsonc::{Content, Document, Items, literal};
 use crate::map::Map;
 use crate::value::{Node, NodeId};
@@ -33,10 +34,7 @@ pub(super) fn put(
 /// Makes a member of a record this string.
 pub(super) fn set_text(map: &mut Map, record: NodeId, key: &str, text: &str) -> Result<(), Error> {
     map.edit_items(record, &Items::member(key), |it| put(it, record, key, Change::Set(text)))?;
-    match map.document().node(record).get(key).is_some_and(|value| value.is_str(text)) {
-        true => Ok(()),
-        false => Err(Diagnostic::read_back("a name differs from the one given").into()),
-    }
+    Ok(read_back::value(map.document().node(record).get(key), literal(text)?.root())?)
 }
 
 /// A part of a collider to be written, in which a list of shapes has one a line in any style.

@@ -7,19 +7,21 @@
 mod colliders;
 mod component;
 mod decision;
-mod in_place;
 mod materials;
 mod member;
 mod numbers;
 mod place;
+mod read_back;
 mod records;
 mod shapes;
 mod stated;
+mod tidy_or_rename;
 
 use std::borrow::Borrow;
 
+pub(crate) use decision::is_kept_bare;
 use foldhash::HashSet;
-use in_place::InPlace;
+use tidy_or_rename::TidyOrRename;
 
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::edit::{Edit, Filter, Operation, Scope};
@@ -53,11 +55,11 @@ impl Map {
         &mut self,
         edits: impl IntoIterator<Item = impl Borrow<Edit>>,
     ) -> Result<Changes, Error> {
-        self.transact(|map| map.write(edits))
+        self.all_or_none(|map| map.apply_in_order(edits))
     }
 
     /// As [`apply`](Self::apply), inside a transaction.
-    pub(crate) fn write(
+    pub(crate) fn apply_in_order(
         &mut self,
         edits: impl IntoIterator<Item = impl Borrow<Edit>>,
     ) -> Result<(), Error> {
@@ -100,7 +102,7 @@ impl<'m> Writer<'m> {
         }
         match &edit.operation {
             Operation::Collider(scope, action) => self.edit_colliders(scope, action, edit),
-            Operation::Tidy(scope) => self.in_place(scope, InPlace::Tidy(edit)),
+            Operation::Tidy(scope) => self.tidy_or_rename(scope, TidyOrRename::Tidy(edit)),
             Operation::RenameMaterial(scope, slots) => self.rename_material(scope, slots),
             Operation::Record(operation) => self.records(operation),
         }

@@ -3,6 +3,7 @@
 //! A new number keeps the decimals of the old one where those are a habit, as in `0.50`, and not
 //! where the old number needed them. So `4` that becomes `4.5` comes back as `4`.
 
+use super::read_back;
 use crate::collider::number;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Content, Document, literal};
@@ -31,10 +32,11 @@ impl Numbers<'_> {
             _ if old == new => Ok(()),
             Some(list) => self.put_in(text, list.id(), new),
             None => {
-                self.vet(text, &new)?;
+                self.check_range(text, &new)?;
                 let slot = object.slot(self.place_in(object));
-                text.insert_item(slot, Some(self.key), Content::Value(literal(&new)?.root()))?;
-                Ok(())
+                let new = literal(&new)?;
+                let id = text.insert_item(slot, Some(self.key), Content::Value(new.root()))?;
+                Ok(read_back::value(Some(text.node(id)), new.root())?)
             }
         }
     }
@@ -81,31 +83,29 @@ impl Numbers<'_> {
     }
 
     fn replace(self, text: &mut Document, slots: &[Slot], new: &[f64]) -> Result<(), Error> {
-        self.vet(text, new)?;
+        self.check_range(text, new)?;
         let (mut spelled, mut changed) = (String::from("["), Vec::new());
         for (slot, new) in slots.iter().zip(new) {
             let old = text.value_at(Some(*slot))?;
             if old.as_f64().map(number) != Some(number(*new)) {
                 spelled += &self.spell(text, *slot, old.spelling(), *new);
                 spelled.push(',');
-                changed.push((*slot, *new));
+                changed.push(*slot);
             }
         }
         if changed.is_empty() {
             return Ok(());
         }
         let spelled = Document::parse(spelled + "]")?;
-        for ((slot, new), number) in changed.into_iter().zip(spelled.root().items()) {
+        for (slot, number) in changed.into_iter().zip(spelled.root().items()) {
             text.replace_value(Some(slot), Content::Clipboard(&spelled.copy_value(number)))?;
-            if text.value_at(Some(slot))?.as_f64() != Some(new) {
-                return Err(Diagnostic::read_back("a number differs from the one meant").into());
-            }
+            read_back::value(text.value_at(Some(slot)).ok(), number)?;
         }
         Ok(())
     }
 
     /// The engine holds numbers in 32 bits.
-    fn vet(self, text: &Document, new: &[f64]) -> Result<(), Diagnostic> {
+    fn check_range(self, text: &Document, new: &[f64]) -> Result<(), Diagnostic> {
         if new.iter().all(|number| (*number as f32).is_finite()) {
             return Ok(());
         }

@@ -6,20 +6,20 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::shapes::Window;
+use super::shapes::DifferingShapes;
 use crate::collider::{Field, GENERATED_FLAG, Shape, State, read};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::value::{Faults, Node, Word};
 
 pub(super) struct Stated<'a> {
-    component: Option<Node<'a>>,
+    pub(super) component: Option<Node<'a>>,
     /// The stretch of its list that differs from the shapes asked for, once they were compared.
-    pub(super) window: OnceCell<Window>,
+    pub(super) differing: OnceCell<DifferingShapes>,
 }
 
 impl<'a> Stated<'a> {
     pub(super) fn new(component: Option<Node<'a>>) -> Self {
-        Self { component, window: OnceCell::new() }
+        Self { component, differing: OnceCell::new() }
     }
 
     pub(super) fn node(&self, field: Field) -> Result<Option<Node<'a>>, Diagnostic> {
@@ -89,7 +89,7 @@ impl<'a> Stated<'a> {
     /// `new` without the shapes that it and the stated list start or end with. `None` if the two are equal.
     pub(super) fn differing_shapes(&self, new: &[Shape]) -> Option<Range<usize>> {
         let Some(list) = self.list() else { return Some(0..new.len()) };
-        let window = self.window.get_or_init(|| Window::between(list, new));
-        (!window.is_empty()).then(|| window.new.clone())
+        let differing = self.differing.get_or_init(|| DifferingShapes::between(list, new));
+        (!differing.is_empty()).then(|| differing.new.clone())
     }
 }

@@ -31,6 +31,7 @@ mod owners;
 mod properties;
 mod records;
 mod release;
+mod sample;
 mod sandbox;
 mod schemas;
 mod space;

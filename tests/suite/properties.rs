@@ -1,6 +1,4 @@
 //! The fuzzers' invariants, over a fixed sample of their generators and over their saved inputs.
-//!
-//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give a larger or another sample.
 
 mod comments;
 
@@ -13,8 +11,9 @@ use dhmap::{Edit, Map, Patch};
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
+use proptest::test_runner::{TestCaseError, TestRunner};
 
+use crate::sample;
 use crate::support::root;
 
 fn for_all<S: Strategy, E: Display>(
@@ -22,16 +21,9 @@ fn for_all<S: Strategy, E: Display>(
     inputs: S,
     check: impl Fn(S::Value) -> Result<(), E>,
 ) {
-    let mut config = Config { failure_persistence: None, ..Config::default() };
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = cases;
-    }
-    if config.rng_seed == RngSeed::Random {
-        config.rng_seed = RngSeed::Fixed(3);
-    }
     let check =
         |input| check(input).map_err(|violation| TestCaseError::fail(violation.to_string()));
-    if let Err(failure) = TestRunner::new(config).run(&inputs, check) {
+    if let Err(failure) = TestRunner::new(sample::config(cases, 3)).run(&inputs, check) {
         panic!("{failure}");
     }
 }
@@ -83,6 +75,10 @@ impl Tally {
         Ok(())
     }
 
+    fn report(&self, what: &str) {
+        sample::report(self.0.borrow()["run"], what);
+    }
+
     /// Each thing must happen in at least so many of a hundred steps.
     fn expect(&self, shares: &[(&str, usize)]) {
         let counts = self.0.borrow();
@@ -106,6 +102,7 @@ fn check_generated(first_byte: u8) -> Tally {
     let cases = bytes().prop_map(|bytes| generate(&[&[first_byte], &*bytes].concat()));
     for_all(200, cases, |case| tally.check(&case));
     tally.expect(&[("changed", 45), ("refused", 5), ("modelled", 85), ("drops comments", 3)]);
+    tally.report(["collider and record edits", "patch operations"][usize::from(first_byte)]);
     tally
 }
 
@@ -129,6 +126,7 @@ fn edits_of_records_keep_every_invariant() {
     let tally = Tally::default();
     for_all(200, bytes().prop_filter_map("no such case", of_records), |case| tally.check(&case));
     tally.expect(&[("changed", 35), ("refused", 5), ("modelled", 70)]);
+    tally.report("collider and record edits");
     tally.expect(&["patch", "create", "duplicate", "delete", "rename", "move"].map(|op| (op, 1)));
 }
 
@@ -210,6 +208,7 @@ fn readers_agree_on_damaged_maps() {
         check_bytes(&bytes)
     });
     tally.expect(&[("valid", 20), ("invalid", 20)]);
+    tally.report("damaged maps");
 }
 
 #[test]

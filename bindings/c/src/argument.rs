@@ -63,8 +63,9 @@ impl DhmapStr {
     /// The style and the layout for the file at this path. Its project's settings give what the caller
     /// does not.
     pub(crate) fn settings(&self, style: &Self, layout: &Self) -> Outcome<(Style, Arc<Layout>)> {
-        let (given, found) =
-            ((style.style()?, layout.layout()?), Settings::find(self.text("path")?)?);
+        let (given, path) = ((style.style()?, layout.layout()?), self.text("path")?);
+        let lacks_one = style.data.is_null() || layout.data.is_null();
+        let found = if lacks_one { Settings::find(path)? } else { Settings::default() };
         Ok((
             if style.data.is_null() { found.style() } else { given.0 },
             if layout.data.is_null() { found.layout() } else { given.1.into() },

@@ -40,9 +40,11 @@ impl Options {
 
     /// The style and the layout for a text, or for the file at `path`.
     pub(crate) fn resolve(&self, path: Option<&Path>) -> PyResult<(Style, Arc<Layout>)> {
-        let found = path.filter(|_| self.reads_settings()).map(Settings::find);
+        let (style, layout) = (self.style()?, self.layout()?);
+        let lacks_one = style.is_none() || layout.is_none();
+        let found = path.filter(|_| lacks_one && self.reads_settings()).map(Settings::find);
         let found = found.transpose().or_raise()?.unwrap_or_default();
-        Ok((self.style()?.unwrap_or(found.style()), self.layout()?.unwrap_or(found.layout())))
+        Ok((style.unwrap_or(found.style()), layout.unwrap_or(found.layout())))
     }
 }
 

@@ -178,6 +178,14 @@ def test_settings_count_unless_they_are_declined(tmp_path):
     assert styles == ["aligned", "native", "native"]
 
 
+def test_settings_that_have_nothing_to_give_are_not_read(tmp_path):
+    (tmp_path / ".dhmap.jsonc").write_text("{ broken")
+    (tmp_path / "a.dh-map").write_text("{}")
+    assert dhmap.Map.open(tmp_path / "a.dh-map", style="aligned", layout={}).text == "{}"
+    with pytest.raises(dhmap.Error):
+        dhmap.Map.open(tmp_path / "a.dh-map", style="aligned")
+
+
 @pytest.mark.parametrize(
     "work",
     [

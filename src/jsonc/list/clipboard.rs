@@ -5,7 +5,7 @@ use super::heading;
 use super::view::List;
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
-use crate::jsonc::bookmark::Carried;
+use crate::jsonc::bookmark::LiftedBookmarks;
 use crate::style::Margin;
 use crate::syntax::{Kind, Token, is_banner, tokens};
 use crate::text::Pin;
@@ -39,7 +39,7 @@ impl TrackedText {
 pub(crate) struct Clipboard {
     pub(super) value: TrackedText,
     pub(super) margin: Margin,
-    pub(super) bookmarks: Carried,
+    pub(super) bookmarks: LiftedBookmarks,
     /// Whether the value is still where it was, too.
     pub(super) is_copy: bool,
     /// The lines above it, without indentation and line endings.

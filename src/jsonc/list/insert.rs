@@ -122,11 +122,13 @@ impl Opening<'_> {
         if list.len == 0 {
             return self.in_empty_list(anchor, key, content);
         }
-        let (joint, is_bare) =
-            (self.pen.joint(content.kind()), self.comments.is_empty() && !content.has_leading());
+        let (separation, is_bare) = (
+            self.pen.separation(content.kind()),
+            self.comments.is_empty() && !content.has_leading(),
+        );
         let may_join = is_bare && self.index > 0 && !gap.has_comment() && !gap.is_comma_first();
         let Some(first_break) = gap.find(Kind::Newline) else {
-            return match joint {
+            return match separation {
                 _ if self.index == 0 && list.len > 1 && list.gap(1).is_comma_first() => {
                     self.ahead_of_comma_first()
                 }
@@ -149,12 +151,12 @@ impl Opening<'_> {
             },
             _ => None,
         };
-        match (&joint, line) {
+        match (&separation, line) {
             (Some(Separation::SameLine), None) if may_join && !self.overflows(key, content) => {
                 self.ending_the_line(first_break)
             }
             (_, line) => {
-                let blank = if let Some(Separation::AfterBlank(space)) = &joint {
+                let blank = if let Some(Separation::AfterBlank(space)) = &separation {
                     Some(&**space)
                 } else {
                     None
@@ -336,14 +338,19 @@ impl Opening<'_> {
             Some(spacing) => spacing.line(&self.line_at(start)).unwrap_or_default(),
             None => self.line_at(start),
         };
-        let joint = [",", &line.line_break()].concat();
+        let separation = [",", &line.line_break()].concat();
         if self.is_last() {
             let range = self.gap.range.start..self.gap.range.start;
-            return Placement { range, before: joint, line: Some(line), ..Placement::default() };
+            return Placement {
+                range,
+                before: separation,
+                line: Some(line),
+                ..Placement::default()
+            };
         }
         Placement {
             range: self.gap.range.end..self.gap.range.end,
-            after: joint,
+            after: separation,
             ..Placement::default()
         }
     }

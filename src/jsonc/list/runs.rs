@@ -23,7 +23,7 @@ impl CommentRuns {
     }
 
     /// Follows a splice that put `len` bytes in the place of those at `old`.
-    pub(in crate::jsonc) fn follow(&mut self, old: &Range<usize>, len: usize) {
+    pub(in crate::jsonc) fn after_splice(&mut self, old: &Range<usize>, len: usize) {
         self.0.retain(|run| run.end < old.start || old.end < run.start);
         for run in self.0.iter_mut().filter(|run| old.end < run.start) {
             *run = run.start + len - old.len()..run.end + len - old.len();

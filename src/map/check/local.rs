@@ -6,7 +6,7 @@ use super::references::{Suggestions, unknown_target};
 use super::{Checker, Place};
 use crate::collider::{COLLIDER, Field, State, Word};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::map::holder::{Role, Spot};
+use crate::map::holder::{Role, ValueInMap};
 use crate::map::owner::duplicate_override;
 use crate::map::{Guard, Holder, Map, Owner, duplicate_id};
 use crate::value::NodeId;
@@ -35,14 +35,14 @@ impl Map {
         let mut checker = Checker::new(self);
         checker.root();
         checker.faults.0.extend(self.owners().filter_map(unworn_material));
-        checker.harmful()
+        checker.blocking_faults()
     }
 
     /// Those of one holder, without the records and overrides inside it.
     pub(crate) fn faults_of(&self, holder: Holder) -> Vec<Diagnostic> {
         let mut checker = Checker::local(self);
         checker.holder(holder, Depth::Holder);
-        checker.harmful()
+        checker.blocking_faults()
     }
 
     /// Checks some items of a list, and the holder around them. If the items may be or lie in
@@ -56,7 +56,7 @@ impl Map {
     ) -> Option<Findings> {
         let way = Vec::from_iter(self.way_to(self.document.node(list)));
         let (list, layout) = (*way.last()?, self.layout());
-        let mut holders = Vec::from_iter(way.iter().filter_map(|spot| spot.as_holder()));
+        let mut holders = Vec::from_iter(way.iter().filter_map(|value| value.as_holder()));
         holders.drain(..if is_deep { 0 } else { holders.len().saturating_sub(1) });
         let items = Vec::from_iter(indexes.iter().filter_map(|index| list.item(*index)));
         let deep_values = holders.iter().filter(|_| is_deep).flat_map(|holder| {
@@ -80,7 +80,7 @@ impl Map {
         let mut named = Vec::from_iter(list.as_holder().filter(|_| indexes.iter().any(is_label)));
         for item in items.into_iter().filter(|item| item.node.is_container()) {
             checker.visit(item.node, self.place_of(item, list));
-            item.walk(&mut |spot| named.extend(spot.as_holder()));
+            item.walk(&mut |value| named.extend(value.as_holder()));
         }
         checker.faults.0.extend(named.iter().filter_map(|holder| self.repetition(*holder)));
         let owners = holders.iter().chain(&named).filter_map(|holder| self.owner_of(*holder));
@@ -88,7 +88,7 @@ impl Map {
 
         let records = named.iter().filter(|it| it.is_record()).map(|it| self.record_of(it.node));
         let labels = records.flat_map(|it| [it.id(), it.name()]).flatten().map(String::from);
-        Some(Findings { faults: checker.harmful(), labels: labels.collect() })
+        Some(Findings { faults: checker.blocking_faults(), labels: labels.collect() })
     }
 
     /// Notes the connections that went by one of these ids or names, and lead nowhere now.
@@ -103,7 +103,7 @@ impl Map {
         guard.compare(&[], faults.collect());
     }
 
-    fn place_of(&self, item: Spot<'_>, list: Spot<'_>) -> Place<'_> {
+    fn place_of(&self, item: ValueInMap<'_>, list: ValueInMap<'_>) -> Place<'_> {
         match list.holder.filter(|_| [item.role, list.role].contains(&Role::Children)) {
             Some(instance) => Place::Child(self.record_of(instance.record)),
             None if item.role == Role::Components => Place::InComponents,
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn harmful(self) -> Vec<Diagnostic> {
+    fn blocking_faults(self) -> Vec<Diagnostic> {
         let warnings = [Code::UnknownTarget, Code::UnknownBrushMaterial, Code::LostMaterial];
         let mut found = self.faults.finish();
         found.retain(|it| it.is_error() || warnings.contains(&it.code()));

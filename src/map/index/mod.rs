@@ -15,7 +15,7 @@ use indexmap::IndexSet;
 use table::Table;
 
 use super::holder::is_override;
-use super::holder::{Spot, targets_of};
+use super::holder::{ValueInMap, targets_of};
 use super::layout::TARGET;
 use super::record::find_records;
 use super::{Holder, Map, Record};
@@ -44,8 +44,8 @@ fn in_any_case(text: Cow<'_, str>) -> Identity<'_> {
     Naming::Id.identity(text)
 }
 
-fn records_mentioned(spot: Spot<'_>) -> impl Iterator<Item = Identity<'_>> {
-    spot.targets().filter_map(|(_, target)| target.as_str().map(in_any_case))
+fn records_mentioned(value: ValueInMap<'_>) -> impl Iterator<Item = Identity<'_>> {
+    value.targets().filter_map(|(_, target)| target.as_str().map(in_any_case))
 }
 
 impl Map {
@@ -217,7 +217,7 @@ impl Map {
             let worn =
                 |holder| self.slots_worn(holder).map(move |slot| (in_any_case(slot), holder));
             let mut holders = Vec::new();
-            self.root_spot().walk(&mut |spot| holders.extend(spot.as_holder()));
+            self.root_in_map().walk(&mut |value| holders.extend(value.as_holder()));
             Table::of(0, holders.into_iter().flat_map(worn))
         });
         self.sorted(table.get(&in_any_case(slot.into())).collect())
@@ -236,8 +236,8 @@ impl Map {
     fn connections(&self) -> &Table<NodeId> {
         self.index.connections.get_or_init(|| {
             let mut table = Table::of(0, std::iter::empty());
-            self.root_spot().walk(&mut |spot| {
-                records_mentioned(spot).for_each(|name| table.insert(&name, spot.node.id()));
+            self.root_in_map().walk(&mut |value| {
+                records_mentioned(value).for_each(|name| table.insert(&name, value.node.id()));
             });
             table
         })

@@ -5,11 +5,11 @@ use std::hash::Hash;
 
 use super::{Index, Table, in_any_case, records_mentioned};
 use crate::collider::TYPE;
-use crate::diagnostic::{Code, Diagnostic, Error};
-use crate::jsonc::{Bookmark, Changes, Document, Items};
-use crate::map::holder::Spot;
+use crate::diagnostic::Diagnostic;
+use crate::jsonc::{Bookmark, Document, Items};
+use crate::map::holder::ValueInMap;
 use crate::map::{Holder, Map};
-use crate::text::{TextEdit, Transaction};
+use crate::text::TextEdit;
 use crate::value::{Identity, Naming, Node, NodeId};
 
 /// For a larger value, reading it twice for each small change would cost more than a new index.
@@ -96,7 +96,7 @@ impl Map {
     ) -> Result<NodeId, Diagnostic> {
         let follow = |this: &mut Self, record, way| {
             this.follow(|map, index| {
-                index.follow_all(map, map.spot_of(map.document.node(record)), way)
+                index.follow_all(map, map.in_map(map.document.node(record)), way)
             });
         };
         follow(self, record, Way::Out);
@@ -118,56 +118,6 @@ impl Map {
         }
         self.document.pass_on(transaction);
         outcome
-    }
-
-    /// Runs `work` so that all of it happens or none, and sums up what it changed.
-    pub(crate) fn transact(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<Changes, Error> {
-        let transaction = self.begin();
-        let outcome = work(self);
-        self.end(transaction, outcome)
-    }
-
-    /// As [`transact`](Self::transact), without ever reading the whole text: the edits are not made
-    /// smaller, and no diagnostic gets a line.
-    pub(crate) fn attempt(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<Changes, Error> {
-        let transaction = self.begin();
-        match work(self) {
-            Ok(()) => Ok(self.document.pass_on(transaction)),
-            // These can come between a splice and its outline.
-            Err(error)
-                if matches!(error.code(), Code::ReadBack | Code::TooDeep | Code::TooLarge) =>
-            {
-                self.end(transaction, Err(error))
-            }
-            Err(error) => {
-                let changes = self.document.pass_on(transaction);
-                self.replay(changes.reversed().text_edits())?;
-                Err(error)
-            }
-        }
-        .map_err(|error| error.map(Diagnostic::nowhere))
-    }
-
-    pub(crate) fn begin(&mut self) -> Transaction {
-        self.document.begin()
-    }
-
-    /// As [`Document::end`].
-    pub(crate) fn end(
-        &mut self,
-        transaction: Transaction,
-        outcome: Result<(), Error>,
-    ) -> Result<Changes, Error> {
-        if outcome.is_err() && self.document.has_edits_since(&transaction) {
-            self.index = Index::default();
-        }
-        self.document.end(transaction, outcome)
     }
 
     /// As [`Document::warn`].
@@ -198,12 +148,12 @@ impl Map {
 
 impl Index {
     fn follow_items(&mut self, map: &Map, list: NodeId, items: &Items, old_len: usize, way: Way) {
-        let spot = map.spot_of(map.document.node(list));
-        if spot.node.id() != list {
+        let value = map.in_map(map.document.node(list));
+        if value.node.id() != list {
             return *self = Self::default();
         }
-        let indexes = items.indexes(spot.node, old_len);
-        let changed = indexes.iter().filter_map(|index| spot.item(*index));
+        let indexes = items.indexes(value.node, old_len);
+        let changed = indexes.iter().filter_map(|index| value.item(*index));
         for item in changed {
             self.follow_all(map, item, way);
             if list.depth == 0 && map.slot_list().is_some_and(|slots| slots.id() == item.node.id())
@@ -211,8 +161,8 @@ impl Index {
                 self.slots.take();
             }
         }
-        way.follow(self.connections.get_mut(), list, || records_mentioned(spot));
-        if let Some(holder) = spot.holder {
+        way.follow(self.connections.get_mut(), list, || records_mentioned(value));
+        if let Some(holder) = value.holder {
             self.follow_holder(map, holder, way);
         }
 
@@ -223,7 +173,7 @@ impl Index {
             if way == Way::Out && slots.len() != old_len {
                 return drop(self.slots.take());
             }
-            for member in indexes.iter().filter_map(|index| spot.node.member_at(*index)) {
+            for member in indexes.iter().filter_map(|index| value.node.member_at(*index)) {
                 match way {
                     Way::Out => slots.swap_remove(&*member.key()),
                     Way::In => slots.insert(member.key().into_owned()),
@@ -233,10 +183,10 @@ impl Index {
     }
 
     /// For a value that comes or goes, with all that is in it.
-    fn follow_all(&mut self, map: &Map, value: Spot<'_>, way: Way) {
-        value.walk(&mut |spot| {
-            way.follow(self.connections.get_mut(), spot.node.id(), || records_mentioned(spot));
-            let Some(holder) = spot.as_holder() else { return };
+    fn follow_all(&mut self, map: &Map, value: ValueInMap<'_>, way: Way) {
+        value.walk(&mut |value| {
+            way.follow(self.connections.get_mut(), value.node.id(), || records_mentioned(value));
+            let Some(holder) = value.as_holder() else { return };
             if holder.is_record() {
                 self.records.take();
             }

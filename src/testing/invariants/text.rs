@@ -9,7 +9,7 @@ use crate::testing::model::{owners::owners, pointer, same};
 use crate::testing::reading::{Reading, Spot, blanked};
 use crate::testing::violation::guarded;
 use crate::testing::{Invariant, Violation};
-use crate::{Code, Edit, Error, Layout, Map, Patch};
+use crate::{Code, Edit, Error, Filter, Layout, Map, Patch};
 
 /// Checks that any bytes are refused cleanly or decode, and then checks their text.
 ///
@@ -22,7 +22,7 @@ pub fn check_bytes(bytes: &[u8]) -> Result<(), Violation> {
 }
 
 /// Checks that every reader agrees on any text, valid or not, and that none panics on it as a map,
-/// an edits file, a patch or a layout.
+/// an edits file, a patch, a layout or a `where`.
 ///
 /// ```
 /// dhmap::testing::check_text("{ 'not': JSON /* at all")?;
@@ -34,6 +34,7 @@ pub fn check_bytes(bytes: &[u8]) -> Result<(), Violation> {
 pub fn check_text(text: &str) -> Result<(), Violation> {
     let check = || {
         drop((Edit::parse_list(text), Patch::parse(text), Layout::parse(text)));
+        drop(Filter::parse(text));
         if let Ok(map) = Map::parse(text) {
             drop(map.check());
             map.owners().for_each(|owner| drop(owner.effective_collider()));

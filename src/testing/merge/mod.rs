@@ -12,7 +12,7 @@ use super::reading::Reading;
 use super::violation::guarded;
 use super::{Case, Invariant, StyledMap, Violation};
 use crate::merge::{Conflict, ConflictKind, Merge, Side};
-use crate::{Code, Diagnostic, Edit, Map, Patch};
+use crate::{Code, Diagnostic, Edit, Layout, Map, Patch, Style};
 
 /// The base, ours and theirs.
 type Texts = [String; 3];
@@ -23,17 +23,22 @@ type Texts = [String; 3];
 /// The first byte, modulo 3, chooses the kind. With 0 the sides edit different records or fields,
 /// and have to merge cleanly to what one after the other gives. With 1 they edit anything. With 2
 /// they move, rename, paint and add, and the edits say what the result is or that it is a conflict.
+/// Its next digit in base 3 chooses the style: 1 is `aligned`, and the others are `native`.
 ///
 /// # Errors
 /// The first invariant that is broken. Its input is the three texts.
 pub fn check_merge(bytes: &[u8]) -> Result<usize, Violation> {
     let data = &mut Unstructured::new(bytes);
-    let kind = u8::arbitrary(data).unwrap_or_default() % 3;
+    let first = u8::arbitrary(data).unwrap_or_default();
+    let (kind, style) =
+        (first % 3, if first / 3 % 3 == 1 { Style::Aligned } else { Style::Native });
     if kind == 2 {
         let has_rows = bool::arbitrary(data).unwrap_or_default();
         let Ok(levels) = known::levels(data) else { return Ok(0) };
         let texts = levels.each_ref().map(|level| level.text(has_rows));
-        return judged(&texts, || check_answer(&levels, &texts).and_then(|()| check(&texts, None)));
+        return judged(&texts, || {
+            check_answer(&levels, &texts, style).and_then(|()| check(&texts, style, None))
+        });
     }
     // The map would use up a short input.
     let data_of_edits = &mut Unstructured::new(data.bytes(data.len() / 3).unwrap_or_default());
@@ -44,7 +49,7 @@ pub fn check_merge(bytes: &[u8]) -> Result<usize, Violation> {
     };
     let [ours, theirs] = sides;
     let texts = [base, ours, theirs];
-    judged(&texts, || check(&texts, both.as_ref()))
+    judged(&texts, || check(&texts, style, both.as_ref()))
 }
 
 fn judged(
@@ -57,8 +62,12 @@ fn judged(
     })
 }
 
-fn check_answer(levels: &[Level; 3], [base, ours, theirs]: &Texts) -> Result<(), Violation> {
-    let mut merge = Merge::new(base, ours, theirs);
+fn check_answer(
+    levels: &[Level; 3],
+    [base, ours, theirs]: &Texts,
+    style: Style,
+) -> Result<(), Violation> {
+    let mut merge = Merge::new_with(base, ours, theirs, style, Layout::default());
     let Answer::Clean { level, may_clash } = known::answer(levels) else {
         Invariant::Meaning.demand(!merge.is_clean(), || "a conflict is merged")?;
         return [Side::Ours, Side::Theirs].into_iter().try_for_each(|side| {
@@ -103,16 +112,17 @@ fn edited(base: &str, name: &str, data: &mut Unstructured<'_>) -> String {
 }
 
 /// `both` is what the two sides' edits give together, if they touch nothing in common.
-fn check(texts: &Texts, both: Option<&Value>) -> Result<usize, Violation> {
+fn check(texts: &Texts, style: Style, both: Option<&Value>) -> Result<usize, Violation> {
     let [base, ours, theirs] = texts;
+    let merge = |ours, theirs| Merge::new_with(base, ours, theirs, style, Layout::default());
     for side in [ours, theirs] {
         for (ours, theirs) in [(side, base), (base, side), (side, side)] {
-            let is_side = text(&Merge::new(base, ours, theirs))? == *side;
+            let is_side = text(&merge(ours, theirs))? == *side;
             Invariant::KeptText
                 .demand(is_side, || "a side that alone has changed loses its bytes")?;
         }
     }
-    let (merge, swapped) = (Merge::new(base, ours, theirs), Merge::new(base, theirs, ours));
+    let (merge, swapped) = (merge(ours, theirs), merge(theirs, ours));
     let result = text(&merge)?;
     let outcome = check_halves(&merge, &result).and_then(|()| match why_by_lines(&merge) {
         None => check_meaning(texts, [&merge, &swapped], both),

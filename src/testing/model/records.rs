@@ -12,7 +12,14 @@ const KNOWN_KEYS: [&str; 8] =
 
 pub(in crate::testing) fn takes(edit: &Value) -> bool {
     let ops = ["patch", "create", "duplicate", "delete", "rename", "move"];
-    ops.iter().any(|op| edit["op"] == *op) || edit["everywhere"] == true
+    ops.iter().any(|op| edit["op"] == *op) || edit["everywhere"] == true || is_in_space(edit)
+}
+
+/// Whether it asks where records are in the world, which the model does not know.
+fn is_in_space(edit: &Value) -> bool {
+    let ops = ["translate", "rotate", "scale", "mirror", "snap", "copy"];
+    ops.iter().any(|op| edit["op"] == *op)
+        || ["into", "count", "offset"].iter().any(|key| edit.get(key).is_some())
 }
 
 /// Whether an edit or an operation may write some text a second time.
@@ -28,7 +35,8 @@ pub(in crate::testing) fn is_idempotent(edit: &Value) -> bool {
 
 pub(super) fn forecast(root: &Value, edit: &Value) -> Expected {
     let mut draft = Draft { root: root.clone(), edit, edited: Vec::new(), takes_a_name: false };
-    let result = if has_miscased_key(root) { Err(Stop::Open) } else { draft.carry_out() };
+    let is_open = has_miscased_key(root) || is_in_space(edit);
+    let result = if is_open { Err(Stop::Open) } else { draft.carry_out() };
     let edited = if result == Err(Stop::Open) { vec![Path::new()] } else { draft.edited };
     let may_drop = (edit["op"] != "move" && edit["op"] != "create") || result == Err(Stop::Open);
     let replaced = if may_drop { edited.clone() } else { Vec::new() };
@@ -39,6 +47,14 @@ pub(super) fn forecast(root: &Value, edit: &Value) -> Expected {
         written: Vec::new(),
         takes_a_name: draft.takes_a_name,
     }
+}
+
+/// Whether a record with others in it has a transform, so that a move may have to rewrite theirs.
+fn has_placed_parent(root: &Value) -> bool {
+    records(root).iter().any(|record| {
+        ["position", "rotation", "scale"].iter().any(|key| record.value.get(key).is_some())
+            && records(record.value).len() > 1
+    })
 }
 
 fn has_miscased_key(value: &Value) -> bool {
@@ -235,6 +251,11 @@ impl Draft<'_> {
         targets.retain(|path| *path != neighbour);
         if targets.iter().any(|path| neighbour.starts_with(path)) {
             return Err(Stop::Refused("a record cannot move into itself"));
+        }
+        let has_other_parent =
+            |path: &Path| path[..path.len() - 1] != neighbour[..neighbour.len() - 1];
+        if targets.iter().any(has_other_parent) && has_placed_parent(&self.root) {
+            return Err(Stop::Open);
         }
         // A key that no map has holds the neighbour's place while the others leave.
         const HERE: &str = "\0here";

@@ -13,6 +13,7 @@ use super::stated::Stated;
 use crate::collider::{Action, Change, Compiled, Field, Fields, OwnerKind, Shape, State};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::map::Owner;
+use crate::value::Node;
 use request::Request;
 
 /// All that a decision depends on, besides the edit.
@@ -83,7 +84,7 @@ pub(super) fn decide<'a>(
         && (matches!(action, Action::Add(_)) || gives_shapes || (removes && is_authored));
     let is_left_alone = !decision.changes_fields() && !removes;
     let becomes_bare_again =
-        !removes && decision.was_trigger == Change::Clear && is_kept_bare_component(stated);
+        !removes && decision.was_trigger == Change::Clear && is_kept_bare(stated.component);
     let may_be_bare =
         is_authored || is_left_alone || becomes_bare_again || kind == OwnerKind::Object;
     decision.has_component = decision.insists
@@ -101,8 +102,9 @@ pub(super) fn is_bare_component(stated: &Stated<'_>) -> bool {
     stated.has_component() && (stated.members() == 0 || (stated.members() == 1 && is_solid()))
 }
 
-/// Whether a component is off and spells `"wasTrigger": false`, as [`Decision::mark_as_stated`] leaves it.
-fn is_kept_bare_component(stated: &Stated<'_>) -> bool {
+/// Whether a component is off and spells `"wasTrigger": false`, as [`Decision::keep_bare_component`] leaves it.
+pub(crate) fn is_kept_bare(component: Option<Node<'_>>) -> bool {
+    let stated = Stated::new(component);
     stated.state().is_ok_and(|state| state == State::Off)
         && stated.spells(Field::WasTrigger) == Ok(true)
         && stated.was_trigger().is_ok_and(|was| !was)

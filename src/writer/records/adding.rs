@@ -9,9 +9,9 @@ use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::edit::Labels;
 use crate::jsonc::{Beside, Content, Document, Items, literal};
 use crate::map::Holder;
-use crate::value::{Member, Naming, Node, NodeId, Slot, same, wrong_type};
-use crate::writer::Writer;
+use crate::value::{Member, Naming, Node, NodeId, Slot, wrong_type};
 use crate::writer::member::{content, set_text};
+use crate::writer::{Writer, read_back};
 
 impl Writer<'_> {
     /// Adds the root of `given` as a record at `place`, or else at the end of the map's records.
@@ -36,9 +36,7 @@ impl Writer<'_> {
             Some(place) => text.insert_beside(place, None, content),
             None => text.insert_item(slot, None, content),
         })?;
-        if !same(self.node(created), value) {
-            return Err(Diagnostic::read_back("a new record differs from the one given").into());
-        }
+        read_back::value(Some(self.node(created)), value)?;
         let span = self.node(created).span();
         for record in self.records_in(created) {
             let is_own = |other| span.contains(&self.node(other).start());
@@ -98,9 +96,7 @@ impl Writer<'_> {
             let clipboard = text.copy_value(text.node(original.node));
             text.insert_beside(Beside::After(source), None, Content::Clipboard(&clipboard))
         })?;
-        if self.node(copy).len() != self.node(original).len() {
-            return Err(Diagnostic::read_back("a copy differs from its original").into());
-        }
+        read_back::value(Some(self.node(copy)), self.node(original))?;
         Ok(copy)
     }
 

@@ -4,8 +4,8 @@ use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::jsonc::{Items, literal};
 use crate::map::{Holder, Map};
 use crate::value::Slot;
-use crate::writer::Writer;
 use crate::writer::member::set_text;
+use crate::writer::{Writer, read_back};
 
 impl Map {
     /// A name that is another record's id would lead to that one.
@@ -24,7 +24,7 @@ impl Map {
         };
         let message = format!("{} is the {} of another record", quoted(name), quoted(key));
         let found = Diagnostic::new(Code::NameTaken, message).with_hint("give another name");
-        self.refuse(found.at(other.node.get(key).unwrap_or(other.node).span()))
+        self.refuse_unless_forced(found.at(other.node.get(key).unwrap_or(other.node).span()))
     }
 }
 
@@ -54,7 +54,8 @@ impl Writer<'_> {
     /// Gives a target or a material another name.
     pub(in crate::writer) fn set_string(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
         let (label, items) = (literal(label)?, Items::one(slot.index));
-        Ok(self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?)
+        self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?;
+        Ok(read_back::value(self.map.document().value_at(Some(slot)).ok(), label.root())?)
     }
 
     /// A name that no record has: `door 2` for `door`, and `door 3` for that.

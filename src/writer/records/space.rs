@@ -68,7 +68,7 @@ impl Writer<'_> {
                 let is_bare = is_brush || inner.first_shape_point().is_some();
                 let found = found.of_owner(inner.label().as_deref(), None);
                 let is_final = is_bare && inner.ancestors().is_empty();
-                if is_final { Err(found) } else { self.map.refuse(found) }?;
+                if is_final { Err(found) } else { self.map.refuse_unless_forced(found) }?;
             }
         }
         let motion = motion.within(record.outer_frame()?).ok_or_else(|| flat_frame(record))?;

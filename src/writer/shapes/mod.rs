@@ -16,12 +16,12 @@ use crate::value::{Faults, Node, NodeId, Slot};
 /// The stretch of an old list that differs from a new one, and its stretch of the new. Nothing
 /// outside it is decoded twice or written, so one change in a long list stays cheap.
 #[derive(Debug, Clone)]
-pub(super) struct Window {
+pub(super) struct DifferingShapes {
     old: Range<usize>,
     pub(super) new: Range<usize>,
 }
 
-impl Window {
+impl DifferingShapes {
     pub(super) fn between(list: Node<'_>, new: &[Shape]) -> Self {
         let len = list.len();
         let start =
@@ -50,7 +50,7 @@ impl Window {
     }
 }
 
-fn is_shape(node: Node<'_>, shape: &Shape) -> bool {
+pub(super) fn is_shape(node: Node<'_>, shape: &Shape) -> bool {
     read::sound_shape(node).is_some_and(|(read, _)| read == *shape)
 }
 
@@ -61,14 +61,6 @@ fn spans_lines(node: Node<'_>) -> bool {
 /// Whether a shape is on one line, and has no flag of the compiler's.
 fn is_plain_line(shape: Node<'_>) -> bool {
     !spans_lines(shape) && shape.get(AUTO_FLAG).is_none()
-}
-
-/// Whether a list that was written holds these shapes. What lies outside `window` was compared
-/// before, and has no new text.
-pub(super) fn says(list: Node<'_>, shapes: &[Shape], window: Option<&Window>) -> bool {
-    let mut written = window.map_or(0..shapes.len(), |window| window.new.clone());
-    list.len() == shapes.len()
-        && written.all(|index| list.item(index).is_some_and(|node| is_shape(node, &shapes[index])))
 }
 
 /// A shape of the old list.
@@ -85,12 +77,12 @@ pub(super) fn rewrite(
     document: &mut Document,
     list: NodeId,
     shapes: &[Shape],
-    window: &Window,
+    differing: &DifferingShapes,
 ) -> Result<(), Error> {
     let node = document.node(list);
-    let old = window.old.clone().filter_map(|index| node.item(index));
+    let old = differing.old.clone().filter_map(|index| node.item(index));
     let old = old.map(read_old).collect::<Result<Vec<_>, _>>()?;
-    let new = &shapes[window.new.clone()];
+    let new = &shapes[differing.new.clone()];
     let origins = match_shapes(&old, new);
 
     document.one_item_a_line(list)?;
@@ -106,10 +98,10 @@ pub(super) fn rewrite(
         });
     }
     let next = |_| (None, Content::Tabled(arriving.next().unwrap_or(all), table));
-    document.rearrange(list, window.old.clone(), &origins, next)?;
+    document.rearrange(list, differing.old.clone(), &origins, next)?;
 
     // Each shape is in its place by now, so the comments that leave its inside stay above it.
-    for (index, (origin, shape)) in (window.old.start..).zip(origins.iter().zip(new)) {
+    for (index, (origin, shape)) in (differing.old.start..).zip(origins.iter().zip(new)) {
         let Some(old) = origin.old().map(|from| &old[from]) else { continue };
         let slot = Slot { list, index };
         document.keeping_comments(slot, |document| match &old.shape {
@@ -162,14 +154,14 @@ fn match_shapes(old: &[Old], new: &[Shape]) -> Vec<Origin> {
 mod tests {
     use super::*;
 
-    /// A wider window gives the same bytes, so no case can tell that it costs more.
+    /// A wider differing gives the same bytes, so no case can tell that it costs more.
     #[test]
     fn the_window_of_a_tidy_list_holds_only_the_changed_shape() {
         let line = |radius| format!(r#"  {{ "type": "sphere", "radius": {radius} }}"#);
         let list = Document::parse(format!("[\n{}\n]", [1, 2, 3].map(line).join(",\n"))).unwrap();
         let shapes = [1, 9, 3].map(|radius| Shape::sphere([0; 3], radius));
-        let mut window = Window::between(list.root(), &shapes);
-        window.widen(list.root());
-        assert_eq!((window.old, window.new), (1..2, 1..2));
+        let mut differing = DifferingShapes::between(list.root(), &shapes);
+        differing.widen(list.root());
+        assert_eq!((differing.old, differing.new), (1..2, 1..2));
     }
 }

@@ -218,3 +218,12 @@ fn a_broken_text_and_an_echo_of_our_own_save_change_nothing() {
     save(&mut editor);
     assert_eq!(editor.text(), HARBOR);
 }
+
+#[test]
+fn a_conflict_over_an_error_goes_by_the_id_of_the_record_that_has_the_error() {
+    let theirs = HARBOR.replace("\"ice\"", "\"snow\"");
+    let mut editor = pulled([Edit::set("pier").with_material("ice")], &theirs);
+    assert_eq!(only_conflict(&editor).address(), "b-01".into());
+    editor.settle("b-01", Side::Theirs).unwrap();
+    assert_eq!((editor.conflicts().count(), editor.text()), (0, theirs));
+}

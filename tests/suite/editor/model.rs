@@ -213,7 +213,7 @@ fn act(editor: &mut Editor, model: &mut Model, action: &Action) {
 }
 
 proptest! {
-    #![proptest_config(random::seeded(48))]
+    #![proptest_config(crate::sample::config(48, 5))]
 
     #[test]
     fn the_editor_agrees_with_a_list_of_whole_texts(
@@ -229,5 +229,6 @@ proptest! {
         while editor.can_undo() {
             act(&mut editor, &mut model, &Action::Undo);
         }
+        crate::sample::report(actions.len(), "steps of an editor");
     }
 }

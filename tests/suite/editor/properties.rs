@@ -52,7 +52,7 @@ fn go_to_end(
 }
 
 proptest! {
-    #![proptest_config(random::seeded(48))]
+    #![proptest_config(crate::sample::config(48, 5))]
 
     #[test]
     fn undoing_everything_gives_the_opened_bytes_and_redoing_everything_the_last(

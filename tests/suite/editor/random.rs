@@ -4,7 +4,6 @@ use dhmap::editor::Side;
 use dhmap::{Address, Edit, Field, Filter, Patch, Shape, State};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::ball;
@@ -12,16 +11,6 @@ use super::records::put;
 
 /// Two plain objects, two brushes, and three parts of two instances.
 pub(super) const OWNERS: usize = 7;
-
-pub(super) fn seeded(cases: u32) -> Config {
-    let cases =
-        if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
-    let rng_seed = match Config::default().rng_seed {
-        RngSeed::Random => RngSeed::Fixed(5),
-        given => given,
-    };
-    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
-}
 
 pub(super) fn address(owner: usize) -> Address {
     match owner {

@@ -95,8 +95,7 @@ fn after_any_typing_every_request_is_answered_as_for_a_file_that_was_just_opened
         ["", "\"", ",", ":", "{", "}", "[", "]", "\r\n", " ", "🌊", "/*", "x", "\"\""];
     const METHODS: &str = "completion hover definition references prepareRename documentSymbol foldingRange codeAction formatting";
     let (mut typist, mut judge) = (Client::start(), Client::start());
-    let mut dice = fastrand::Rng::with_seed(27);
-    for _ in 0..40 {
+    for mut dice in crate::sample::seeds(40).map(fastrand::Rng::with_seed) {
         typist.open(&read("examples/harbor.dh-map").replace('\n', "\r\n"));
         for _ in 0..5 {
             let is_place = |at: &usize| {
@@ -118,6 +117,7 @@ fn after_any_typing_every_request_is_answered_as_for_a_file_that_was_just_opened
             assert_nested(&typist.ask("documentSymbol"), &typist, 0..typist.text.len());
         }
     }
+    crate::sample::report(5 * crate::sample::seeds(40).count(), "keystrokes");
 }
 
 /// VS Code drops the whole outline if a name lies outside its symbol, or a symbol outside its parent.

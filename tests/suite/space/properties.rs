@@ -1,9 +1,11 @@
 //! Transforms of random nested maps, judged by matrices that are worked out here from plain JSON.
 
-use dhmap::{Axis, Code, Document, Edit, Filter, Map};
+use dhmap::{Axis, Code, Document, Edit, Filter, Map, Style};
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
 use serde_json::{Value, json};
+
+use crate::sample;
 
 fn turn(degrees: DVec3) -> DMat3 {
     let [x, y, z] = degrees.to_array().map(f64::to_radians);
@@ -184,6 +186,14 @@ impl Maker {
     }
 }
 
+/// Opens a map in one of the two styles. The fuzzers' judge sees the edit first, in both.
+#[cfg_attr(not(feature = "testing"), expect(unused_variables))]
+fn open_for(edit: &Edit, text: &str, seed: u64) -> Map {
+    #[cfg(feature = "testing")]
+    dhmap::testing::Case::edits(text, json!(edit).to_string()).check().unwrap();
+    Map::parse(text).unwrap().with_style([Style::Native, Style::Aligned][seed as usize % 2])
+}
+
 /// The text without the members that a transform may write.
 fn other_bytes(text: &str) -> String {
     let keys = ["position", "rotation", "scale", "size", "center", "halfExtents", "points"];
@@ -225,11 +235,11 @@ fn assert_same_numbers(old: &Value, new: &Value, story: &str) {
 #[test]
 fn every_corner_moves_as_the_matrix_does_and_comes_back_and_no_other_byte_changes() {
     let (mut done, mut refused) = (0, 0);
-    for seed in 0..600 {
+    for seed in sample::seeds(600) {
         let (mut maker, text) = Maker::map(seed);
         let names = [(); 3].map(|()| maker.name());
         let (there, back, matrix) = maker.transform(&names);
-        let mut map = Map::parse(text.clone()).unwrap();
+        let mut map = open_for(&there, &text, seed);
         if let Err(error) = map.apply([&there]) {
             // Only an uneven scale, in the edit or around a record, can be too much for a shape.
             let is_uneven =
@@ -257,25 +267,27 @@ fn every_corner_moves_as_the_matrix_does_and_comes_back_and_no_other_byte_change
         assert_same_numbers(&plain(&text), &plain(&map.text()), &format!("{story}\n{map}"));
         done += 1;
     }
-    assert!(done > 450 && refused > 20, "{done} {refused}");
+    assert!(done > 3 * refused && 50 * refused > done, "{done} {refused}");
+    sample::report(2 * done + refused, "transforms");
 }
 
 #[test]
 fn a_record_keeps_its_place_in_the_world_in_whichever_group_or_map_it_is_put() {
     let mut done = 0;
-    for seed in 0..400 {
+    for seed in sample::seeds(400) {
         let (mut maker, text) = Maker::map(seed);
         let (record, other) = (maker.name(), maker.name());
-        let mut map = Map::parse(text.clone()).unwrap();
-        let (edit, mut before) = match seed % 3 {
-            0 => (Edit::move_into(&record, other), all_corners(&text)),
-            1 => (Edit::move_before(&record, other), all_corners(&text)),
-            _ => (Edit::copy(map.document(), &record), all_corners(&text)),
+        let (mut before, mut into) = (all_corners(&text), text.as_str());
+        let edit = match seed % 3 {
+            0 => Edit::move_into(&record, other),
+            1 => Edit::move_before(&record, other),
+            _ => {
+                before.retain(|(around, _)| around.contains(&record));
+                into = r#"{ "children": [{ "$type": "object" }] }"#;
+                Edit::copy(&Document::parse(&text).unwrap(), &record)
+            }
         };
-        if seed % 3 == 2 {
-            before.retain(|(around, _)| around.contains(&record));
-            map = Map::parse(r#"{ "children": [{ "$type": "object" }] }"#).unwrap();
-        }
+        let mut map = open_for(&edit, into, seed);
         if let Err(error) = map.apply([&edit]) {
             assert!([Code::Distorted, Code::BadEdit].contains(&error.code()), "{seed}: {error}");
             continue;
@@ -287,19 +299,22 @@ fn a_record_keeps_its_place_in_the_world_in_whichever_group_or_map_it_is_put() {
         }
         done += 1;
     }
-    assert!(done > 280, "{done}");
+    assert!(10 * done > 7 * sample::seeds(400).count(), "{done}");
+    sample::report(done, "transforms");
 }
 
 #[test]
 fn snap_puts_a_record_on_the_nearest_point_of_the_grid_through_any_parents() {
     let mut done = 0;
-    for seed in 0..200 {
+    for seed in sample::seeds(200) {
         let (mut maker, text) = Maker::map(seed);
-        let (name, mut map) = (maker.name(), Map::parse(text.clone()).unwrap());
+        let (name, map) = (maker.name(), Map::parse(text.clone()).unwrap());
         if map.record(&name).unwrap().type_name() != "light" {
             continue;
         }
-        map.apply([Edit::snap(&name, [2.0, 0.0, 0.5])]).unwrap();
+        let edit = Edit::snap(&name, [2.0, 0.0, 0.5]);
+        let mut map = open_for(&edit, &text, seed);
+        map.apply([edit]).unwrap();
         let [old, new] = [text, map.text()].map(|text| {
             let own =
                 all_corners(&text).into_iter().find(|(around, _)| around.last() == Some(&name));
@@ -313,5 +328,6 @@ fn snap_puts_a_record_on_the_nearest_point_of_the_grid_through_any_parents() {
         );
         done += 1;
     }
-    assert!(done > 30, "{done}");
+    assert!(100 * done > 15 * sample::seeds(200).count(), "{done}");
+    sample::report(done, "transforms");
 }

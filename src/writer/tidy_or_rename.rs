@@ -2,11 +2,11 @@
 
 use super::member::{put, set_text};
 use super::place::ColliderPlace;
+use super::read_back;
 use crate::collider::{
-    AUTO_FLAG, COLLIDER, Change, Collider, Field, GENERATED_FLAG, Method, OwnerKind, Shape, State,
-    ZERO, read,
+    AUTO_FLAG, COLLIDER, Change, Field, GENERATED_FLAG, Method, OwnerKind, Shape, State, ZERO, read,
 };
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::Error;
 use crate::edit::{Edit, MaterialRename};
 use crate::map::{Map, Owner};
 use crate::value::{Faults, Member, Node, NodeId, Word};
@@ -15,13 +15,13 @@ use crate::value::{Faults, Member, Node, NodeId, Word};
 type MemberOf = (NodeId, &'static str);
 
 #[derive(Clone, Copy)]
-pub(super) enum InPlace<'a> {
+pub(super) enum TidyOrRename<'a> {
     Rename(&'a MaterialRename),
     /// The edit may say what the owner was compiled from.
     Tidy(&'a Edit),
 }
 
-impl<'a> InPlace<'a> {
+impl<'a> TidyOrRename<'a> {
     /// Whether it would change anything of this owner. One that it would not is never refused,
     /// however ambiguous its text.
     pub(super) fn has_work(self, owner: &Owner<'_>) -> bool {
@@ -58,46 +58,29 @@ impl<'a> InPlace<'a> {
                 if own + 1 == component.len() && is_implied(&place.owner(map), edit)? {
                     return Ok(place.remove_component(map)?);
                 }
-                (Change::Clear, meaning(component))
+                (Change::Clear, read_back::meaning(component))
             }
         };
         map.edit_components(holder, |text| {
             found.iter().try_for_each(|(object, key)| put(text, *object, key, change))
         })?;
-        Ok(read_back(map.document().node(id), &found, change, before)?)
+        Ok(read_back::members(map.document().node(id), &found, change, before)?)
     }
-}
-
-/// Fails unless each target is as `change` says, and the component means what it did `before`.
-fn read_back(
-    component: Node<'_>,
-    members_to_change: &[MemberOf],
-    change: Change<&str>,
-    before: Option<Collider>,
-) -> Result<(), Diagnostic> {
-    let document = component.source;
-    let says = |(object, key): &MemberOf| match (document.node(*object).get(key), change) {
-        (Some(node), Change::Set(slot)) => node.is_str(slot),
-        (node, _) => node.is_none() && change == Change::Clear,
-    };
-    if members_to_change.iter().all(says) && (before.is_none() || before == meaning(component)) {
-        return Ok(());
-    }
-    Err(Diagnostic::read_back("a member differs from the one asked for"))
-}
-
-fn meaning(component: Node<'_>) -> Option<Collider> {
-    read::component(&mut Faults::default(), component).map(|read| read.collider)
 }
 
 /// A bare component goes only where that leaves the collision as it is: a part with no component gets what `autoCollision`
 /// builds, and a brush with none wears its own material.
 fn is_implied(owner: &Owner<'_>, edit: &Edit) -> Result<bool, Error> {
     let is_plain_brush = owner.kind == OwnerKind::Brush && owner.brush_material().is_none();
-    Ok(is_plain_brush && owner.compiled_for(edit)?.is_none_or(|compiled| compiled.is_generated))
+    Ok(is_plain_brush
+        && owner.compiled_from_edit_or_map(edit)?.is_none_or(|compiled| compiled.is_generated))
 }
 
-fn members_to_change(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) -> Vec<MemberOf> {
+fn members_to_change(
+    component: Node<'_>,
+    kind: OwnerKind,
+    edit: TidyOrRename<'_>,
+) -> Vec<MemberOf> {
     let mut found = Vec::new();
     // Any letter case is looked for, so that an ambiguous key is refused and not passed over.
     let mut look = |object: Node<'_>, key: &'static str, is_wanted: &dyn Fn(Node<'_>) -> bool| {
@@ -106,7 +89,7 @@ fn members_to_change(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) ->
     };
     let list = component.get(Field::Shapes.word());
     let shapes = list.into_iter().flat_map(Node::elements);
-    if let InPlace::Rename(MaterialRename { from, to }) = edit {
+    if let TidyOrRename::Rename(MaterialRename { from, to }) = edit {
         for object in std::iter::once(component).chain(shapes).filter(|_| from != to) {
             look(object, Field::Material.word(), &|slot| slot.is_str(from));
         }
@@ -141,27 +124,4 @@ fn members_to_change(component: Node<'_>, kind: OwnerKind, edit: InPlace<'_>) ->
 fn is_default_list(list: Node<'_>) -> bool {
     let only = list.elements().next().filter(|_| list.len() == 1);
     only.and_then(read::sound_shape).is_some_and(|(shape, _)| shape == Shape::DEFAULT)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::jsonc::Document;
-
-    #[test]
-    fn a_wrong_member_or_a_changed_meaning_does_not_read_back() {
-        let [icy, bare] = [r#", "material": "ice""#, ""]
-            .map(|rest| Document::parse(format!(r#"{{ "$type": "dh.collider"{rest} }}"#)).unwrap());
-        let passes = |after: &Document, change, before: Option<&Document>| {
-            let (members_to_change, before) =
-                ([(after.root().id(), "material")], before.and_then(|old| meaning(old.root())));
-            read_back(after.root(), &members_to_change, change, before).is_ok()
-        };
-        assert!(passes(&icy, Change::Set("ice"), None));
-        assert!(!passes(&icy, Change::Set("wood"), None));
-        assert!(!passes(&bare, Change::Set("ice"), None));
-        assert!(passes(&bare, Change::Clear, Some(&bare)));
-        assert!(!passes(&icy, Change::Clear, None));
-        assert!(!passes(&bare, Change::Clear, Some(&icy)));
-    }
 }

@@ -19,7 +19,7 @@ pub(crate) enum Separation {
 }
 
 /// How the list would set off a new item at `index`, if it shows a habit.
-pub(super) fn joint(
+pub(super) fn separation(
     list: Node<'_>,
     index: usize,
     is_list: bool,
