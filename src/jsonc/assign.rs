@@ -147,7 +147,9 @@ impl Document {
             }
             let is_another = |old: Node<'_>| are_different_things(old, *value, &self.identity_keys);
             self.end_bookmarks_if(Some(Slot { list, index }), is_another)?;
-            self.assign_wanted(Some(Slot { list, index }), wanted.inner(*value))?;
+            if !matches!(origin, Origin::Moved(_)) {
+                self.assign_wanted(Some(Slot { list, index }), wanted.inner(*value))?;
+            }
         }
         let new = origins.iter().zip(&items).enumerate().filter(|(_, (it, _))| **it == Origin::New);
         let as_given =
@@ -155,6 +157,12 @@ impl Document {
         let as_given: foldhash::HashMap<usize, Clipboard> = as_given.collect();
         self.rearrange(list, 0..self.node(list).len(), origins, |at| {
             (items[at].0.as_deref(), wanted.inner(items[at].1).content(as_given.get(&at)))
+        })?;
+        // These change last, since a value's line breaks have a say in which comments move with it.
+        let mut moved =
+            (0..origins.len()).filter(|index| matches!(origins[*index], Origin::Moved(_)));
+        moved.try_for_each(|index| {
+            self.assign_wanted(Some(Slot { list, index }), wanted.inner(items[index].1))
         })
     }
 }

@@ -31,9 +31,13 @@ pub(super) fn put(
     Ok(())
 }
 
-/// Makes a member of a record this string.
+/// Makes a member of a record this string. Comments in a value that was none go on lines above it.
 pub(super) fn set_text(map: &mut Map, record: NodeId, key: &str, text: &str) -> Result<(), Error> {
-    map.edit_items(record, &Items::member(key), |it| put(it, record, key, Change::Set(text)))?;
+    let write = |document: &mut Document| put(document, record, key, Change::Set(text));
+    map.edit_items(record, &Items::member(key), |it| match it.node(record).field(key)? {
+        Some((slot, _)) => it.keeping_comments(slot, write),
+        None => write(it),
+    })?;
     Ok(read_back::value(map.document().node(record).get(key), literal(text)?.root())?)
 }
 

@@ -27,6 +27,8 @@ impl Run<'_> {
         let holds = match &unforced.report {
             Ok(_) => new.is_empty() && takes_a_name != Some(true) && unforced.text == forced.text,
             Err(error) if error.code() == Code::NameTaken => takes_a_name != Some(false),
+            // Only an edit in space can distort, and the model knows none.
+            Err(error) if error.code() == Code::Distorted => takes_a_name.is_none(),
             Err(error) => new.contains(&error.diagnostics()[0].message().to_lowercase()),
         };
         Invariant::StaysSound

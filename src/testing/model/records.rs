@@ -294,7 +294,10 @@ impl Draft<'_> {
         }
         self.root = collider::forecast(&self.root, self.edit).result?;
         if has_slot {
-            let slots = self.root["materials"].take();
+            // A slot may itself be called `material`.
+            let mut slots = self.root["materials"].take();
+            let inside = slots.as_object_mut().into_iter().flat_map(|it| it.values_mut());
+            inside.for_each(|slot| rename_uses(slot, from, to));
             rename_uses(&mut self.root, from, to);
             self.root["materials"] = slots;
         }
