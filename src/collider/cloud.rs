@@ -1,27 +1,15 @@
-//! Clouds of points: joins those that nearly coincide, and finds the corners of their convex hull.
+//! Measured points, such as a mesh's vertices, and the corners of their convex hull.
+//!
+//! Such points are rounded. So those that nearly coincide are one, and one that lies nearly on an
+//! edge or a face is no corner.
 
 use foldhash::{HashMap, HashSet};
 use glam::{DMat3, DVec3, I64Vec3};
-#[cfg(feature = "import")]
-use parry3d_f64::bounding_volume::Aabb;
-use parry3d_f64::math::Vector;
-#[cfg(feature = "import")]
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d_f64::transformation::try_convex_hull;
+
+use super::hull::Hull;
 
 /// How much farther out, as a share, a cloud's outermost points are pushed to find its corners.
 const FLARE: f64 = 1e-6;
-
-pub(crate) fn to_parry(point: DVec3) -> Vector {
-    point.to_array().into()
-}
-
-/// A tree of bounding boxes, whose leaves are numbered as `groups` are.
-#[cfg(feature = "import")]
-pub(crate) fn tree<'a>(groups: impl Iterator<Item = &'a [DVec3]>) -> Bvh {
-    let bounds = groups.map(|group| Aabb::from_points(group.iter().copied().map(to_parry)));
-    Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate())
-}
 
 pub(crate) fn middle(points: &[DVec3]) -> DVec3 {
     points.iter().sum::<DVec3>() / points.len() as f64
@@ -48,25 +36,13 @@ pub(crate) fn weld(points: &[DVec3], noise: f64) -> Vec<usize> {
 pub(crate) fn hull(points: &[DVec3], noise: f64) -> Option<(Vec<DVec3>, usize)> {
     let first = weld(points, noise).into_iter().enumerate();
     let points: Vec<DVec3> = first.filter(|(a, b)| a == b).map(|(at, _)| points[at]).collect();
-    // parry takes a thin cloud for a flat one, so it gets a plump copy. The flare puts a point
-    // that lies on an edge or a face inside.
+    // The flare puts a point that lies nearly on an edge or a face inside. It is applied at unit
+    // scale, so that it does the same to a thin cloud.
     let (to_unit, middle) = (unit_scale(&points, 2.0 * noise)?, middle(&points));
     let copies = points.iter().map(|&point| to_unit * (point - middle));
-    let copies: Vec<Vector> =
-        copies.map(|point| to_parry(point * (1.0 + FLARE * point.length_squared()))).collect();
-    let Ok((corners, triangles)) = try_convex_hull(&copies) else {
-        // The engine takes any cloud for its hull.
-        return Some((points, 0));
-    };
-    let directions = triangles.iter().filter_map(|triangle| {
-        let [a, b, c] = triangle.map(|at| corners[at as usize]);
-        Some(((b - a).cross(c - a).try_normalize()? * 1e3).to_array().map(|it| it.round() as i32))
-    });
-    let faces = directions.collect::<HashSet<_>>().len();
-    let bits = |point: &Vector| point.to_array().map(f64::to_bits);
-    let corners: HashSet<_> = corners.iter().map(bits).collect();
-    let kept = points.into_iter().zip(&copies).filter(|(_, copy)| corners.contains(&bits(copy)));
-    Some((kept.map(|(point, _)| point).collect(), faces))
+    let hull = Hull::of(&Vec::from_iter(copies.map(|it| it * (1.0 + FLARE * it.length_squared()))));
+    let faces = HashSet::from_iter(hull.normals().map(|it| (it * 1e3).round().as_ivec3())).len();
+    (faces > 0).then(|| (hull.corners().into_iter().map(|at| points[at]).collect(), faces))
 }
 
 /// What scales a cloud to about 1 along its length, its width and its thickness.

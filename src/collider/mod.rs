@@ -8,6 +8,8 @@ mod component;
 #[cfg(feature = "models")]
 pub(crate) mod fit;
 pub(crate) mod frame;
+#[cfg(any(feature = "import", feature = "models"))]
+pub(crate) mod hull;
 pub(crate) mod motion;
 pub(crate) mod read;
 pub(crate) mod rules;

@@ -1,9 +1,8 @@
 //! Draws a map's colliders as wireframes.
 //!
-//! `scene` puts each shape in the world, `wire` (with `hull`) turns it into lines, `view` projects
+//! `scene` puts each shape in the world, `wire` turns it into lines, `view` projects
 //! those, and `page` writes the SVG.
 
-mod hull;
 mod page;
 mod scene;
 mod view;

@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DVec3};
 
-use super::hull;
 use crate::collider::Geometry;
+use crate::collider::hull::Hull;
 
 /// Straight pieces in half a circle.
 const ARC_STEPS: u32 = 24;
@@ -42,7 +42,7 @@ impl Wire {
             }
             Geometry::Hull { ref points } => {
                 let points: Vec<DVec3> = points.iter().copied().map(DVec3::from).collect();
-                edges(hull::edges(&points))
+                edges(Hull::of(&points).edges().map(|ends| ends.map(|at| points[at])).collect())
             }
             Geometry::Mesh { .. } | Geometry::Auto { .. } => return None,
         })

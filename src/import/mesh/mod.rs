@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use glam::{DAffine3, DMat3, DVec3};
 
 use crate::collider::cloud;
+use crate::collider::hull::sides;
 use face::Face;
 use solid::Solid;
 
@@ -129,7 +130,7 @@ struct Seam {
 fn seams(points: &[DVec3], triangles: &[[usize; 3]]) -> Vec<Seam> {
     let (mut owners, mut seams) = (HashMap::default(), Vec::new());
     for (index, &triangle) in triangles.iter().enumerate() {
-        for [from, to] in sides(triangle) {
+        for (from, to) in sides(triangle) {
             if let Some(other) = owners.remove(&[to, from]) {
                 let (start, edge) = (points[from], points[to] - points[from]);
                 seams.push(Seam { triangles: [other, index], start, edge });
@@ -143,8 +144,4 @@ fn seams(points: &[DVec3], triangles: &[[usize; 3]]) -> Vec<Seam> {
 
 fn face(points: &[DVec3], triangle: [usize; 3], noise: f64) -> Option<Face> {
     Face::triangle(triangle.map(|at| points[at]), noise)
-}
-
-fn sides([a, b, c]: [usize; 3]) -> [[usize; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
 }

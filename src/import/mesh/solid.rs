@@ -9,13 +9,16 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use glam::{DMat3, DVec3};
-use parry3d_f64::partitioning::{Bvh, BvhNode};
+use parry3d_f64::bounding_volume::Aabb;
+use parry3d_f64::math::Vector;
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d_f64::query::{Ray, RayCast};
 use parry3d_f64::shape::Triangle;
 
-use super::cloud::{self, middle, to_parry};
 use super::face::{Face, Plane};
-use super::{Cover, Fit, MOST_HULLS, cut_plane, face, sides};
+use super::{Cover, Fit, MOST_HULLS, cut_plane, face};
+use crate::collider::cloud::{self, middle};
+use crate::collider::hull::sides;
 
 /// An error of so many times the noise is none: a face's plane wavers with its corners.
 const EXACT: f64 = 7.5;
@@ -63,7 +66,7 @@ impl Solid {
             return None;
         }
         let triangles: Vec<_> = triangles.iter().map(|it| it.map(|at| points[at])).collect();
-        let tree = cloud::tree(triangles.iter().map(|corners| &corners[..]));
+        let tree = tree(triangles.iter().map(|corners| &corners[..]));
         let reach = points.iter().map(|point| point.length()).fold(0.0, f64::max) + 1.0;
         let solid = Self { triangles, tree, noise, reach };
         wide.all(|face| solid.contains(middle(&face.corners) - face.plane.normal * 4.0 * noise))
@@ -157,7 +160,7 @@ impl Solid {
 
     /// How far a point lies in front of a face at most, give or take the noise, and which face.
     fn farthest_past(&self, faces: &[Face], points: &[DVec3]) -> (f64, Option<Plane>) {
-        let (tree, farthest) = (cloud::tree(points.chunks(1)), Cell::new(0.0));
+        let (tree, farthest) = (tree(points.chunks(1)), Cell::new(0.0));
         let mut worst = None;
         for &Face { plane, .. } in faces {
             let is_farther = |point| plane.height(point) > farthest.get() + self.noise;
@@ -180,11 +183,21 @@ impl Solid {
 /// against it where it ends. Without a rim that cancels, also where one edge meets two shorter ones.
 fn is_closed(points: &[DVec3], triangles: &[[usize; 3]]) -> bool {
     let mut sums = vec![DMat3::ZERO; points.len()];
-    for [from, to] in triangles.iter().copied().flat_map(sides) {
+    for (from, to) in triangles.iter().copied().flat_map(sides) {
         let way = (points[to] - points[from]).normalize_or_zero();
         let line = DMat3::from_cols(way * way.x, way * way.y, way * way.z);
         sums[from] += line;
         sums[to] -= line;
     }
     sums.iter().all(|sum| sum.abs_diff_eq(DMat3::ZERO, 1e-3))
+}
+
+fn to_parry(point: DVec3) -> Vector {
+    point.to_array().into()
+}
+
+/// A tree of bounding boxes, whose leaves are numbered as `groups` are.
+fn tree<'a>(groups: impl Iterator<Item = &'a [DVec3]>) -> Bvh {
+    let bounds = groups.map(|group| Aabb::from_points(group.iter().copied().map(to_parry)));
+    Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate())
 }

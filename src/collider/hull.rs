@@ -1,4 +1,4 @@
-//! The edges of a convex hull.
+//! The one convex hull, for drawing, fitting and importing.
 //!
 //! Points are added one at a time, each in place of the faces that it sees. What a point sees is
 //! decided in integers, so points in one plane or line, which maps are full of, cannot tear the hull.
@@ -14,40 +14,30 @@ use glam::DVec3;
 
 /// Steps from the middle of a cloud to its edge. A volume then takes at most 114 bits.
 const GRID: f64 = (1_u64 << 36) as f64;
-/// Faces that meet at less than this angle, in radians, are one face and rounding.
-const LEAST_BEND: f64 = 1e-4;
 
 type Point = [i128; 3];
 
 /// Three indices, anticlockwise from outside.
-type Face = [usize; 3];
+type Triangle = [usize; 3];
 
-/// The edges at which the hull bends. A flat cloud has none.
-pub(super) fn edges(points: &[DVec3]) -> Vec<[DVec3; 2]> {
-    let (grid, mut seen) = (on_grid(points), HashSet::default());
-    let distinct = (0..grid.len()).filter(|&index| seen.insert(grid[index])).collect();
-    let mut hull = Surface::around(&grid, distinct);
-    // A point that came early may have ended up inside an edge, which it would cut in two.
-    let corners = hull.corners();
-    if corners.len() < hull.vertex_count() {
-        hull = Surface::around(&grid, corners);
-    }
-    let direction = |face| DVec3::from(normal(&grid, face).map(|part| part as f64)).normalize();
-    let bends = hull.folds().filter(|&([from, to, left], right)| {
-        from < to && direction([from, to, left]).distance(direction([to, from, right])) > LEAST_BEND
-    });
-    bends.map(|([from, to, _], _)| [points[from], points[to]]).collect()
-}
-
-/// A hull as triangles.
-struct Surface<'a> {
-    grid: &'a [Point],
+/// A convex hull as triangles, whose corners are indices of the points. A flat cloud has none.
+pub(crate) struct Hull {
+    grid: Vec<Point>,
     /// The third corner of the face to the left of each side.
     apexes: BTreeMap<(usize, usize), usize>,
 }
 
-impl<'a> Surface<'a> {
-    fn around(grid: &'a [Point], mut order: Vec<usize>) -> Self {
+impl Hull {
+    pub(crate) fn of(points: &[DVec3]) -> Self {
+        let (grid, mut seen) = (on_grid(points), HashSet::default());
+        let distinct = (0..grid.len()).filter(|&index| seen.insert(grid[index])).collect();
+        let hull = Self::around(grid, distinct);
+        // A point that came early may have ended up inside an edge, which it would cut in two.
+        let corners = hull.corners();
+        if corners.len() < hull.vertex_count() { Self::around(hull.grid, corners) } else { hull }
+    }
+
+    fn around(grid: Vec<Point>, mut order: Vec<usize>) -> Self {
         order.sort_by_cached_key(|&index| FixedState::default().hash_one(index as u64));
         let shuffled: Vec<Point> = order.iter().map(|&index| grid[index]).collect();
         let faces = faces(&shuffled).unwrap_or_default().into_iter();
@@ -57,8 +47,30 @@ impl<'a> Surface<'a> {
         Self { grid, apexes: apexes.collect() }
     }
 
+    /// The unit normal of each triangle.
+    pub(super) fn normals(&self) -> impl Iterator<Item = DVec3> {
+        let once = self.folds().filter(|&([a, b, c], _)| a < b.min(c));
+        once.map(|(face, _)| self.direction(face))
+    }
+
+    /// The edges at which it bends.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        /// Faces that meet at less than this angle, in radians, are one face and rounding.
+        const LEAST_BEND: f64 = 1e-4;
+        let bends = self.folds().filter(|&(face @ [from, to, _], right)| {
+            from < to
+                && self.direction(face).distance(self.direction([to, from, right])) > LEAST_BEND
+        });
+        bends.map(|([from, to, _], _)| [from, to])
+    }
+
+    fn direction(&self, face: Triangle) -> DVec3 {
+        DVec3::from(normal(&self.grid, face).map(|part| part as f64)).normalize()
+    }
+
     /// For each side, the face that starts with it, and the third corner of the face across it.
-    fn folds(&self) -> impl Iterator<Item = (Face, usize)> {
+    fn folds(&self) -> impl Iterator<Item = (Triangle, usize)> {
         let across = |from, to| self.apexes.get(&(to, from)).copied();
         let sides = self.apexes.iter();
         sides.filter_map(move |(&(from, to), &left)| Some(([from, to, left], across(from, to)?)))
@@ -69,9 +81,9 @@ impl<'a> Surface<'a> {
         self.apexes.len() / 6 + 2
     }
 
-    /// The points at which three planes or more meet.
-    fn corners(&self) -> Vec<usize> {
-        let bends = self.folds().filter(|&([a, b, c], across)| sees(self.grid, [a, c, b])(across));
+    /// The points at which three planes or more meet, in their order.
+    pub(super) fn corners(&self) -> Vec<usize> {
+        let bends = self.folds().filter(|&([a, b, c], across)| sees(&self.grid, [a, c, b])(across));
         let starts: Vec<usize> = bends.map(|([from, ..], _)| from).collect();
         starts.chunk_by(usize::eq).filter(|same| same.len() >= 3).map(|same| same[0]).collect()
     }
@@ -89,14 +101,14 @@ fn on_grid(points: &[DVec3]) -> Vec<Point> {
 struct Growing<'a> {
     grid: &'a [Point],
     /// Each face, and in order the points to come that see it. One that is gone has none.
-    faces: Vec<(Face, Vec<usize>)>,
+    faces: Vec<(Triangle, Vec<usize>)>,
     left_of: HashMap<(usize, usize), usize>,
     /// For each point, the faces that it is the first to see, and so will replace.
     replaced_by: Vec<Vec<usize>>,
 }
 
 /// `None` for a flat cloud. No point may be there twice.
-fn faces(grid: &[Point]) -> Option<Vec<Face>> {
+fn faces(grid: &[Point]) -> Option<Vec<Triangle>> {
     let all = || 0..grid.len();
     let c = all().skip(2).find(|&c| normal(grid, [0, 1, c]) != [0; 3])?;
     let ([a, b, c], d) = [[0, 1, c], [1, 0, c]]
@@ -114,7 +126,7 @@ fn faces(grid: &[Point]) -> Option<Vec<Face>> {
 }
 
 impl Growing<'_> {
-    fn add_face(&mut self, face: Face, mut watchers: Vec<usize>) {
+    fn add_face(&mut self, face: Triangle, mut watchers: Vec<usize>) {
         let (index, is_seen_by) = (self.faces.len(), sees(self.grid, face));
         watchers.retain(|&point| is_seen_by(point));
         if let Some(&first) = watchers.first() {
@@ -155,17 +167,17 @@ fn union(a: &[usize], b: &[usize]) -> Vec<usize> {
 }
 
 /// Tells whether a point is outside the plane of a face.
-fn sees(grid: &[Point], face: Face) -> impl Fn(usize) -> bool {
+fn sees(grid: &[Point], face: Triangle) -> impl Fn(usize) -> bool {
     let normal = normal(grid, face);
     let level = dot(normal, grid[face[0]]);
     move |point| dot(normal, grid[point]) > level
 }
 
-fn sides([a, b, c]: Face) -> [(usize, usize); 3] {
+pub(crate) fn sides([a, b, c]: Triangle) -> [(usize, usize); 3] {
     [(a, b), (b, c), (c, a)]
 }
 
-fn normal(grid: &[Point], [a, b, c]: Face) -> Point {
+fn normal(grid: &[Point], [a, b, c]: Triangle) -> Point {
     let (u, v) = (difference(grid[b], grid[a]), difference(grid[c], grid[a]));
     [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
 }
@@ -183,6 +195,10 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+
+    fn edges(points: &[DVec3]) -> Vec<[DVec3; 2]> {
+        Hull::of(points).edges().map(|ends| ends.map(|at| points[at])).collect()
+    }
 
     #[test]
     fn a_lattice_has_the_edges_of_its_cube() {
