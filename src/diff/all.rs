@@ -31,14 +31,8 @@ impl Map {
         let (old, new) = (Version::of(self), Version::of(new));
         let describe = |Compared { records, has_moved, fields }| {
             let (change, fields) = match records {
-                [None, _] => (
-                    Change::Added,
-                    vec![whole(Change::Added, [None, records[1].map(|it| new.value(it))])],
-                ),
-                [_, None] => (
-                    Change::Removed,
-                    vec![whole(Change::Removed, [records[0].map(|it| old.value(it)), None])],
-                ),
+                [None, _] => whole(Change::Added, None, records[1].map(|it| new.value(it))),
+                [_, None] => whole(Change::Removed, records[0].map(|it| old.value(it)), None),
                 _ if has_moved => (Change::Moved, fields),
                 _ if fields.is_empty() => return None,
                 _ => (Change::Changed, fields),
@@ -86,7 +80,9 @@ pub(super) fn compare<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Compared<
     all
 }
 
-fn whole(change: Change, values: [Option<Value>; 2]) -> FieldDiff {
-    let pointers = values.each_ref().map(|value| value.as_ref().map(|_| String::new()));
-    FieldDiff { change, label: String::new(), pointers, values, is_comment: false }
+/// A record that came or went has one field: itself.
+fn whole(change: Change, before: Option<Value>, after: Option<Value>) -> (Change, Vec<FieldDiff>) {
+    let [old_pointer, new_pointer] = [&before, &after].map(|it| it.as_ref().map(|_| String::new()));
+    let (label, is_comment) = (String::new(), false);
+    (change, vec![FieldDiff { change, label, is_comment, old_pointer, new_pointer, before, after }])
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
 use super::version::Version;
 use super::{Change, FieldDiff};
@@ -198,8 +199,7 @@ impl<'a> Comparison<'a> {
                 [_, None] => Change::Removed,
                 _ => Change::Changed,
             };
-            let (label, pointers) = (self.label(), self.pointers(nodes.map(Some)));
-            self.found.push(FieldDiff { change, label, pointers, values, is_comment: true });
+            self.note(change, nodes.map(Some), values, true);
         }
     }
 
@@ -207,12 +207,28 @@ impl<'a> Comparison<'a> {
         let value = |side: usize| {
             Some(self.versions[side].value(nodes[side].filter(|_| change != Change::Moved)?))
         };
-        let (label, pointers, values) = (self.label(), self.pointers(nodes), [0, 1].map(value));
-        self.found.push(FieldDiff { change, label, pointers, values, is_comment: false });
+        self.note(change, nodes, [0, 1].map(value), false);
     }
 
-    fn pointers(&self, nodes: [Option<Node<'a>>; 2]) -> [Option<String>; 2] {
-        [0, 1].map(|side| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len())))
+    fn note(
+        &mut self,
+        change: Change,
+        nodes: [Option<Node<'a>>; 2],
+        [before, after]: [Option<Value>; 2],
+        is_comment: bool,
+    ) {
+        let from_record =
+            |side: usize| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len()));
+        let (label, [old_pointer, new_pointer]) = (self.label(), [0, 1].map(from_record));
+        self.found.push(FieldDiff {
+            change,
+            label,
+            is_comment,
+            old_pointer,
+            new_pointer,
+            before,
+            after,
+        });
     }
 
     fn label(&self) -> String {

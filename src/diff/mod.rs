@@ -21,12 +21,12 @@
 
 mod all;
 mod fields;
-mod json;
 mod owner;
 mod record;
 mod version;
 
 use indexmap::IndexSet;
+use serde::Serialize;
 
 use all::Compared;
 pub use owner::OwnerDiff;
@@ -40,7 +40,10 @@ use crate::map::{Map, Record};
 use crate::value::{Naming, Node, same};
 
 /// What [`Map::diff`] found.
-#[derive(Debug, Clone, Default, PartialEq)]
+///
+/// `Serialize` writes `owners`, `onlyInOld`, `onlyInNew`, `unreadInOld` and `unreadInNew`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct MapDiff {
     owners: Vec<OwnerDiff>,
     only_in_old: Vec<LoneRecord>,
@@ -50,8 +53,11 @@ pub struct MapDiff {
 }
 
 /// A record, of any type, that only one of two maps has.
-#[derive(Debug, Clone, PartialEq, Eq)]
+///
+/// `Serialize` writes `type`, `id` and `name`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct LoneRecord {
+    #[serde(rename = "type")]
     type_name: String,
     id: Option<String>,
     name: Option<String>,

@@ -1,5 +1,7 @@
 //! The difference of one owner's collider, and the edits that make it.
 
+use serde::Serialize;
+
 use super::Change;
 use crate::collider::{Collider, Compiled, Field, Fields, OwnerKind};
 use crate::edit::{Address, Edit};
@@ -7,14 +9,17 @@ use crate::map::Record;
 
 /// How the collider that one owner states differs: between two maps, or between an
 /// [`Editor`](crate::Editor) and its file.
-#[derive(Debug, Clone, PartialEq)]
+///
+/// `Serialize` writes `address`, `kind`, `name`, `fields`, `before`, `after` and any `recordChange`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct OwnerDiff {
     pub(crate) address: Address,
     pub(crate) kind: OwnerKind,
     pub(crate) name: Option<String>,
+    pub(crate) fields: Vec<Field>,
     pub(crate) before: Option<Collider>,
     pub(crate) after: Option<Collider>,
-    pub(crate) fields: Vec<Field>,
+    #[serde(rename = "recordChange", skip_serializing_if = "Option::is_none")]
     pub(crate) record: Option<Change>,
 }
 

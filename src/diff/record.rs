@@ -1,6 +1,6 @@
 //! How one record differs between two maps, in any of its fields.
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::value::words;
@@ -23,13 +23,16 @@ words! {
 /// One record that [`Map::diff_all`](crate::Map::diff_all) found to differ, or the map's root.
 ///
 /// `Serialize` writes `change`, `type`, `id`, `name`, `oldPointer`, `newPointer` and `fields`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RecordDiff {
     pub(super) change: Change,
+    #[serde(rename = "type")]
     pub(super) type_name: Option<String>,
     pub(super) id: Option<String>,
     pub(super) name: Option<String>,
-    pub(super) pointers: [Option<String>; 2],
+    pub(super) old_pointer: Option<String>,
+    pub(super) new_pointer: Option<String>,
     pub(super) fields: Vec<FieldDiff>,
 }
 
@@ -56,12 +59,12 @@ impl RecordDiff {
 
     /// The JSON Pointer to it in the old map.
     pub fn old_pointer(&self) -> Option<&str> {
-        self.pointers[0].as_deref()
+        self.old_pointer.as_deref()
     }
 
     /// The JSON Pointer to it in the new map.
     pub fn new_pointer(&self) -> Option<&str> {
-        self.pointers[1].as_deref()
+        self.new_pointer.as_deref()
     }
 
     /// What differs in it, records inside it aside. One that came or went has one: itself, whole.
@@ -74,13 +77,17 @@ impl RecordDiff {
 /// is left out of it.
 ///
 /// `Serialize` writes `change`, `label`, `comment`, `oldPointer`, `newPointer`, `before` and `after`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct FieldDiff {
     pub(super) change: Change,
     pub(super) label: String,
-    pub(super) pointers: [Option<String>; 2],
-    pub(super) values: [Option<Value>; 2],
+    #[serde(rename = "comment")]
     pub(super) is_comment: bool,
+    pub(super) old_pointer: Option<String>,
+    pub(super) new_pointer: Option<String>,
+    pub(super) before: Option<Value>,
+    pub(super) after: Option<Value>,
 }
 
 impl FieldDiff {
@@ -102,49 +109,21 @@ impl FieldDiff {
 
     /// The JSON Pointer to it from the old record.
     pub fn old_pointer(&self) -> Option<&str> {
-        self.pointers[0].as_deref()
+        self.old_pointer.as_deref()
     }
 
     /// The JSON Pointer to it from the new record.
     pub fn new_pointer(&self) -> Option<&str> {
-        self.pointers[1].as_deref()
+        self.new_pointer.as_deref()
     }
 
     /// The value that was removed or changed.
     pub fn before(&self) -> Option<&Value> {
-        self.values[0].as_ref()
+        self.before.as_ref()
     }
 
     /// The value that was added, or that it was changed to.
     pub fn after(&self) -> Option<&Value> {
-        self.values[1].as_ref()
-    }
-}
-
-impl Serialize for RecordDiff {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("RecordDiff", 7)?;
-        object.serialize_field("change", &self.change)?;
-        object.serialize_field("type", &self.type_name)?;
-        object.serialize_field("id", &self.id)?;
-        object.serialize_field("name", &self.name)?;
-        object.serialize_field("oldPointer", &self.old_pointer())?;
-        object.serialize_field("newPointer", &self.new_pointer())?;
-        object.serialize_field("fields", &self.fields)?;
-        object.end()
-    }
-}
-
-impl Serialize for FieldDiff {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("FieldDiff", 7)?;
-        object.serialize_field("change", &self.change)?;
-        object.serialize_field("label", &self.label)?;
-        object.serialize_field("comment", &self.is_comment)?;
-        object.serialize_field("oldPointer", &self.old_pointer())?;
-        object.serialize_field("newPointer", &self.new_pointer())?;
-        object.serialize_field("before", &self.before())?;
-        object.serialize_field("after", &self.after())?;
-        object.end()
+        self.after.as_ref()
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Version<'a> {
         let layout = self.map.layout();
         let [type_name, id, name] = [TYPE, &layout.id_key, &layout.name_key]
             .map(|key| Some(nodes[1].or(nodes[0])?.get_str(key)?.into_owned()));
-        let pointers = nodes.map(|node| node.map(Node::pointer));
-        RecordDiff { change, type_name, id, name, pointers, fields }
+        let [old_pointer, new_pointer] = nodes.map(|node| node.map(Node::pointer));
+        RecordDiff { change, type_name, id, name, old_pointer, new_pointer, fields }
     }
 }
