@@ -1,14 +1,13 @@
 //! `dhmap check`
 
-use std::path::PathBuf;
-
 use clap::{Args, ValueEnum};
 use foldhash::HashSet;
+use serde::Serialize;
 use serde_json::json;
 
 use super::console::Console;
-use super::input::Walk;
 use super::listing::Listing;
+use super::reading::Maps;
 use super::{Common, Stop, Verdict, github};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::file::{Models, Settings};
@@ -26,9 +25,6 @@ Examples:
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Check {
-    /// Maps, or folders of maps; `-` is standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Exit with 1 if there is a warning too
     #[arg(long)]
     deny_warnings: bool,
@@ -36,7 +32,7 @@ pub(super) struct Check {
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    walk: Walk,
+    maps: Maps,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -47,7 +43,7 @@ enum Format {
     Github,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 struct Counts {
     checked: usize,
     skipped: usize,
@@ -58,10 +54,8 @@ struct Counts {
 
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        if self.format == Format::Github && console.is_json {
-            return Err(Stop::Usage("`--format github` cannot be used with `--json`".to_owned()));
-        }
-        let migration = self.walk.migration(&self.paths, &[], None, common)?;
+        console.refuse_json_with("--format github", self.format == Format::Github)?;
+        let migration = self.maps.walk.migration(&self.maps.paths, &[], None, common)?;
         let files = migration.find()?;
 
         let (mut counts, mut listing) = (Counts::default(), Listing::new("diagnostics"));
@@ -90,8 +84,7 @@ impl Check {
 
         let Counts { checked, skipped, failed, errors, warnings } = counts;
         if console.is_json {
-            let summary = json!({ "checked": checked, "skipped": skipped, "failed": failed, "errors": errors, "warnings": warnings });
-            listing.close(console, &[("summary", summary)]);
+            listing.close(console, &[("summary", json!(counts))]);
         } else {
             let plural = |count: usize, noun: &str| {
                 format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

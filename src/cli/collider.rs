@@ -125,10 +125,8 @@ impl Set {
                 (None, false) => {}
             }
         }
-        if members.is_empty() && !fields.add {
-            let advice = "give a field to set, such as `--state trigger` or `--material ice`";
-            return Err(Stop::Usage(advice.to_owned()));
-        }
+        let advice = "give a field to set, such as `--state trigger` or `--material ice`";
+        Stop::usage_if(members.is_empty() && !fields.add, advice)?;
         target.run(if fields.add { "add" } else { "set" }, members, common, console)
     }
 }

@@ -1,7 +1,9 @@
 //! Standard output and standard error. Nothing else prints.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Stdout, Write};
+use std::num::NonZero;
 
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstream::{AutoStream, ColorChoice};
@@ -10,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Common, Verdict, json, snippet};
+use super::{Common, Stop, Verdict, json, snippet};
 use crate::diagnostic::{Code, Diagnostic, Error, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -60,13 +62,16 @@ impl Console {
             out_failure: None,
             bar: ProgressBar::hidden(),
             is_json: common.json,
-            max_diagnostics: if common.max_diagnostics == 0 {
-                usize::MAX
-            } else {
-                common.max_diagnostics
-            },
+            max_diagnostics: NonZero::new(common.max_diagnostics).map_or(usize::MAX, usize::from),
             step: "edit",
         }
+    }
+
+    /// For an option that needs standard output itself. The parser sees such a conflict only if
+    /// `--json` comes after the command.
+    pub(super) fn refuse_json_with(&self, option: &str, is_given: bool) -> Result<(), Stop> {
+        let message = format!("`{option}` cannot be used with `--json`");
+        Stop::usage_if(is_given && self.is_json, &message)
     }
 
     /// Writes exactly these bytes to standard output.
@@ -90,6 +95,11 @@ impl Console {
     /// `text` in a style, if standard output has colours.
     pub(super) fn paint<'t>(&self, style: Style, text: &'t str) -> Cow<'t, str> {
         if self.out_is_coloured { format!("{style}{text}{style:#}").into() } else { text.into() }
+    }
+
+    /// The line above what is said of one map among several.
+    pub(super) fn heading(&self, title: impl Display) -> String {
+        format!("{}\n", self.paint(BOLD, &printable(&format!("== {title}"))))
     }
 
     /// Writes a file: its bytes for a program, or its text made printable for a terminal.
@@ -169,9 +179,7 @@ impl Console {
     pub(super) fn refusal(&mut self, error: &Error) {
         self.diagnostics(error.diagnostics());
         if self.is_json {
-            self.json(
-                &json!({ "diagnostics": json::diagnostics(self.capped(error.diagnostics())) }),
-            );
+            self.json(&json!({ "diagnostics": self.capped(error.diagnostics()) }));
         }
     }
 
@@ -183,11 +191,9 @@ impl Console {
     /// Shows a terminal how far a run over several files is.
     pub(super) fn start_progress(&mut self, action: &'static str, files: usize) {
         self.bar.finish_and_clear();
-        if files > 1 {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
-            self.bar = ProgressBar::new(files as u64)
-                .with_message(action)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+        if let (2.., Ok(style)) = (files, style) {
+            self.bar = ProgressBar::new(files as u64).with_message(action).with_style(style);
         }
     }
 

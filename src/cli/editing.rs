@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::console::Console;
 use super::input::{self, is_stdin};
-use super::json;
 use super::listing::Listing;
 use super::{Common, Stop, Verdict};
 use crate::collider::Word;
@@ -18,6 +17,9 @@ use crate::map::Map;
 use crate::migrate::{Event, FileReport, Migration, Script, ScriptResult, Status, Summary};
 use crate::style::Style;
 use crate::text::splice;
+
+const ONE_MAP_ONLY: &str = "`--stdout` prints one file: give exactly one map";
+pub(super) const STDIN_IS_UNSAVABLE: &str = "standard input cannot be saved: use `--stdout`";
 
 /// How an edit is written, and what is done with the result.
 #[derive(Debug, Clone, Copy, Args)]
@@ -35,12 +37,8 @@ pub(super) struct Mode {
     #[arg(long)]
     pub(super) force: bool,
     /// How closely new text follows the file's habits [default: that of .dhmap.jsonc, or native]
-    #[arg(long, value_parser = style_parser())]
+    #[arg(long, value_parser = words::<Style>())]
     pub(super) style: Option<Style>,
-}
-
-pub(super) fn style_parser() -> impl TypedValueParser<Value = Style> {
-    words()
 }
 
 /// Takes one of a type's words, which the help then lists.
@@ -93,13 +91,8 @@ impl<'a> Source<'a> {
 impl Mode {
     /// Refuses maps that this mode cannot serve, before anything is read.
     pub(super) fn accept(self, maps: &[PathBuf]) -> Result<(), Stop> {
-        if self.write && maps.iter().any(|path| is_stdin(path)) {
-            return Err(Stop::Usage("standard input cannot be saved: use `--stdout`".to_owned()));
-        }
-        if self.stdout && (maps.len() != 1 || maps[0].is_dir()) {
-            return Err(one_map_only());
-        }
-        Ok(())
+        Stop::usage_if(self.write && maps.iter().any(|path| is_stdin(path)), STDIN_IS_UNSAVABLE)?;
+        Stop::usage_if(self.stdout && (maps.len() != 1 || maps[0].is_dir()), ONE_MAP_ONLY)
     }
 
     /// Runs `script` over the maps, and reports as this mode asks. `more` are members to add to
@@ -111,10 +104,7 @@ impl Mode {
         more: &[(&str, Value)],
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
-        // The parser sees this conflict only if `--json` comes after the command.
-        if self.stdout && console.is_json {
-            return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
-        }
+        console.refuse_json_with("--stdout", self.stdout)?;
         let mut reporter = Reporter::new(self, console);
         let migration = migration
             .with_write(self.write)
@@ -147,10 +137,6 @@ impl Mode {
     }
 }
 
-fn one_map_only() -> Stop {
-    Stop::Usage("`--stdout` prints one file: give exactly one map".to_owned())
-}
-
 struct Reporter<'a> {
     mode: Mode,
     console: &'a mut Console,
@@ -168,9 +154,7 @@ impl<'a> Reporter<'a> {
     fn print_file(self, migration: &Migration, script: &Script<'_>) -> Result<Verdict, Stop> {
         let files = migration.find()?;
         // A wildcard may have matched several.
-        if files.len() > 1 {
-            return Err(one_map_only());
-        }
+        Stop::usage_if(files.len() > 1, ONE_MAP_ONLY)?;
         for found in files {
             let Some((file, map)) = found.open()? else { continue };
             let report = migration
@@ -213,7 +197,7 @@ impl<'a> Reporter<'a> {
                 "diff": report.diff(),
                 "textEdits": report.changes().text_edits(),
                 "droppedComments": dropped,
-                "diagnostics": json::diagnostics(self.console.capped(report.diagnostics())),
+                "diagnostics": self.console.capped(report.diagnostics()),
             });
             return self.files.push(self.console, &file);
         }
@@ -233,10 +217,7 @@ impl<'a> Reporter<'a> {
                 Status::ALL.iter().map(|status| (status.to_string(), summary.count(*status)));
             let members = [
                 ("written", summary.written().iter().map(|path| path.to_string_lossy()).collect()),
-                (
-                    "diagnostics",
-                    json::diagnostics(self.unsaved.iter().chain(summary.diagnostics())),
-                ),
+                ("diagnostics", json!([&self.unsaved, summary.diagnostics()].concat())),
                 ("summary", counts.collect()),
             ];
             self.files.close(self.console, &[&members, more].concat());

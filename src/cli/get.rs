@@ -37,9 +37,7 @@ pub(super) struct Get {
 impl Get {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.map]))?;
-        if self.raw && console.is_json {
-            return Err(Stop::Usage("`--raw` cannot be used with `--json`".to_owned()));
-        }
+        console.refuse_json_with("--raw", self.raw)?;
         let (file, map) = common.open(&self.map)?;
         let text = self.find(&map).and_then(|value| match self.raw {
             true => Ok(value.text().into_owned()),

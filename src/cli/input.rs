@@ -23,10 +23,8 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 
 /// Refuses a second `-`, which would read nothing.
 pub(super) fn one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Stop> {
-    match paths.into_iter().filter(|path| is_stdin(path)).count() {
-        0 | 1 => Ok(()),
-        _ => Err(Stop::Usage("only one argument can be `-`, standard input".to_owned())),
-    }
+    let count = paths.into_iter().filter(|path| is_stdin(path)).count();
+    Stop::usage_if(count > 1, "only one argument can be `-`, standard input")
 }
 
 /// What messages call a file.
@@ -42,11 +40,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(super) fn read(path: &Path) -> Result<TextFile, Error> {
-    if is_stdin(path) {
-        TextFile::decode(name(path), read_bytes(path)?)
-    } else {
-        TextFile::read(path)
-    }
+    TextFile::decode(name(path), read_bytes(path)?)
 }
 
 /// PowerShell may pass `1,2,3` on as `1 2 3`, and people paste `[1, 2, 3]` from a map.

@@ -1,7 +1,6 @@
 //! Spells the JSON that is printed.
 
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, is_command};
 use crate::jsonc::literal;
@@ -28,8 +27,4 @@ fn harmless(text: String) -> String {
     text.chars()
         .map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
         .collect()
-}
-
-pub(super) fn diagnostics<'a>(found: impl IntoIterator<Item = &'a Diagnostic>) -> Value {
-    found.into_iter().map(|found| json!(found)).collect()
 }

@@ -8,9 +8,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::Console;
-use super::editing::style_parser;
+use super::editing::{STDIN_IS_UNSAVABLE, words};
 use super::input::{self, is_stdin, name};
-use super::{Common, Stop, Verdict, git, json};
+use super::{Common, Stop, Verdict, git};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, save_bytes};
 use crate::merge::{self, Rules, Side};
@@ -49,7 +49,7 @@ pub(super) struct Merge {
     #[arg(long = "theirs", conflicts_with = "ours_wins")]
     theirs_wins: bool,
     /// How closely new text follows the file's habits [default: that of .dhmap.jsonc, or native]
-    #[arg(long, value_parser = style_parser())]
+    #[arg(long, value_parser = words::<Style>())]
     style: Option<Style>,
     /// Make conflict markers this many characters long
     #[arg(long, value_name = "N", default_value_t = 7)]
@@ -78,12 +78,8 @@ enum Versions {
 impl Merge {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.base, &self.ours, &self.theirs]))?;
-        if self.write && is_stdin(&self.ours) {
-            return Err(Stop::Usage("standard input cannot be saved: use `--stdout`".to_owned()));
-        }
-        if self.stdout && console.is_json {
-            return Err(Stop::Usage("`--stdout` cannot be used with `--json`".to_owned()));
-        }
+        Stop::usage_if(self.write && is_stdin(&self.ours), STDIN_IS_UNSAVABLE)?;
+        console.refuse_json_with("--stdout", self.stdout)?;
         let path = self.path.as_deref().unwrap_or(name(&self.ours));
         let bytes = [read(&self.base)?, read(&self.ours)?, read(&self.theirs)?];
         let versions = Versions::decode([&self.base, &self.ours, &self.theirs], &bytes);
@@ -117,7 +113,7 @@ impl Merge {
         let found = diagnostics(&merge, path);
         if console.is_json {
             let mut report = json!(merge);
-            report["diagnostics"] = json::diagnostics(console.capped(&found));
+            report["diagnostics"] = json!(console.capped(&found));
             (report["diff"], report["written"]) = (diff().into(), is_written.into());
             console.json(&report);
         } else {

@@ -141,6 +141,12 @@ enum Stop {
     Refused(Error),
 }
 
+impl Stop {
+    fn usage_if(is_wrong: bool, message: &str) -> Result<(), Self> {
+        if is_wrong { Err(Self::Usage(message.to_owned())) } else { Ok(()) }
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Refused(error)

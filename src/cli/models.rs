@@ -71,7 +71,7 @@ impl Parts {
             for (path, min, max) in parts {
                 listing.push(console, &json!({ "path": path, "min": min, "max": max }));
             }
-            listing.close(console, &[("diagnostics", json::diagnostics(&faults))]);
+            listing.close(console, &[("diagnostics", json!(faults))]);
         } else {
             let cell = |it: Option<_>| it.map_or("-".to_owned(), |it| json::spell(&it, ""));
             let rows = parts.map(|(path, min, max)| [path.to_owned(), cell(min), cell(max)]);

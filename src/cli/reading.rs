@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::console::{BOLD, Console};
+use super::console::Console;
 use super::input::Walk;
 use super::listing::Listing;
-use super::{Common, Stop, Verdict, json};
-use crate::diagnostic::{Diagnostic, Error, printable};
+use super::{Common, Stop, Verdict};
+use crate::diagnostic::{Diagnostic, Error};
 use crate::file::TextFile;
 use crate::map::Map;
 use crate::migrate::no_maps;
@@ -18,9 +18,9 @@ use crate::migrate::no_maps;
 pub(super) struct Maps {
     /// Maps, or folders of maps; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     #[command(flatten)]
-    walk: Walk,
+    pub(super) walk: Walk,
 }
 
 /// Where a command puts what it finds in one map.
@@ -49,8 +49,7 @@ impl Answers<'_> {
     /// The console, for text about this map. One of which nothing is said gets no heading.
     pub(super) fn console(&mut self) -> &mut Console {
         if !std::mem::replace(&mut self.has_begun, true) && self.is_one_of_many {
-            let heading = format!("== {}", printable(&self.file.path.to_string_lossy()));
-            self.console.text(&format!("{}\n", self.console.paint(BOLD, &heading)));
+            self.console.text(&self.console.heading(self.file.path.display()));
         }
         self.console
     }
@@ -97,7 +96,7 @@ impl Maps {
             reported.push(no_maps());
         }
         if console.is_json {
-            listing.close(console, &[("diagnostics", json::diagnostics(&reported))]);
+            listing.close(console, &[("diagnostics", json!(reported))]);
         } else if has_map && !has_answer {
             console.say(nothing);
         }

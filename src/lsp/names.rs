@@ -109,7 +109,7 @@ impl<'a> Name<'a> {
     }
 
     pub(super) fn slot(&self, name: &str) -> Option<Member<'a>> {
-        materials(self.map)?.member(name)
+        self.map.document().root().get(&self.map.layout().materials_key)?.member(name)
     }
 
     /// The record's id or its name, whichever this is.
@@ -129,11 +129,7 @@ impl<'a> Name<'a> {
     }
 }
 
-fn materials(map: &Map) -> Option<Node<'_>> {
-    map.document().root().get(&map.layout().materials_key)
-}
-
-/// The strings that name a slot, at any depth.
+/// The patch that gives each of `strings` the text `new`.
 fn replacing<'a>(strings: impl IntoIterator<Item = Node<'a>>, new: &str) -> Result<Patch, Error> {
     let step = |it: Node<'_>| json!({ "op": "replace", "path": it.pointer(), "value": new });
     Patch::parse(serde_json::Value::from_iter(strings.into_iter().map(step)).to_string())

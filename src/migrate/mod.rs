@@ -28,7 +28,7 @@ mod globs;
 mod report;
 mod run;
 mod spool;
-mod walk;
+pub(crate) mod walk;
 mod wildcard;
 mod workers;
 
@@ -39,14 +39,10 @@ use std::sync::atomic::AtomicBool;
 #[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) use create::create;
 pub(crate) use find::Found;
-#[cfg(feature = "cli")]
-pub(crate) use globs::glob;
 pub use report::{Event, FileReport, Status, Summary};
-#[cfg(feature = "cli")]
-pub(crate) use run::{Script, no_maps};
-#[cfg(feature = "cli")]
-pub(crate) use wildcard::Wildcard;
 pub(crate) use workers::Workers;
+#[cfg(feature = "cli")]
+pub(crate) use {globs::glob, run::Script, run::no_maps, wildcard::Wildcard};
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::{Lookup, TextFile};

@@ -9,8 +9,8 @@ use super::globs::Globs;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::file::SETTINGS_FILE;
 
-pub(super) const MAP_EXTENSION: &str = "dh-map";
-const EXTENSIONS: [&str; 3] = [MAP_EXTENSION, "jsonc", "json"];
+pub(crate) const MAP_EXTENSION: &str = "dh-map";
+pub(crate) const EXTENSIONS: [&str; 3] = [MAP_EXTENSION, "jsonc", "json"];
 
 /// A run's globs.
 pub(super) struct Walker {
@@ -87,7 +87,7 @@ fn unreadable(folder: &Path, cause: &ignore::Error) -> Option<(PathBuf, Option<D
     Some((path.to_owned(), Some(found)))
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

@@ -12,13 +12,14 @@ use clap::Args;
 use serde_json::json;
 
 use self::revision::Revision;
-use super::console::{BOLD, Console};
+use super::console::Console;
 use super::listing::Listing;
-use super::{Common, Stop, Verdict, git, input, json};
-use crate::diagnostic::{Diagnostic, Error, printable};
+use super::{Common, Stop, Verdict, git, input};
+use crate::diagnostic::{Diagnostic, Error};
 use crate::diff::{Change, RecordDiff};
 use crate::file::{Lookup, Settings, TextFile};
 use crate::map::Map;
+use crate::migrate::walk::{EXTENSIONS, MAP_EXTENSION, has_extension};
 use crate::migrate::{Found, Migration};
 
 const EXAMPLES: &str = "With --colliders and --json, standard output is an edits file that gives OLD the colliders of NEW.
@@ -122,10 +123,8 @@ impl Report<'_> {
             return path.metadata().map(drop).map_err(|cause| Error::io("read", path, cause));
         }
         for (name, is_in_revision) in files {
-            let has =
-                |extension| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-            let is_map = name == path || has("dh-map");
-            if !(is_map || has("json") || has("jsonc")) {
+            let is_map = name == path || has_extension(&name, &[MAP_EXTENSION]);
+            if !is_map && !has_extension(&name, &EXTENSIONS) {
                 continue;
             }
             let settings = lookup.settings(&name)?;
@@ -190,9 +189,8 @@ impl Report<'_> {
 
     /// With a `name`, they get a heading.
     fn maps(&mut self, name: Option<&Path>, maps: [Opened; 2]) {
-        let heading = name.filter(|_| !self.prints_edits).map_or(String::new(), |name| {
-            format!("{}\n", self.console.paint(BOLD, &printable(&format!("== {}", name.display()))))
-        });
+        let titled = name.filter(|_| !self.prints_edits);
+        let heading = titled.map_or(String::new(), |name| self.console.heading(name.display()));
         if self.diff.colliders {
             return self.differs |=
                 colliders::tell(maps, &heading, self.prints_edits, self.console);
@@ -205,8 +203,8 @@ impl Report<'_> {
     }
 
     fn lone(&mut self, name: &Path, change: Change, place: impl Display) {
-        let line = format!("== {}: only in {place}", name.display());
-        self.file(name, change, &[], &format!("{}\n", self.console.paint(BOLD, &printable(&line))));
+        let heading = self.console.heading(format!("{}: only in {place}", name.display()));
+        self.file(name, change, &[], &heading);
     }
 
     fn file(&mut self, name: &Path, change: Change, records: &[RecordDiff], heading: &str) {
@@ -227,7 +225,7 @@ impl Report<'_> {
 
     fn finish(self) -> Verdict {
         if self.console.is_json {
-            self.files.close(self.console, &[("diagnostics", json::diagnostics(&self.faults))]);
+            self.files.close(self.console, &[("diagnostics", json!(self.faults))]);
         } else if !self.differs && !self.prints_edits && self.faults.is_empty() {
             self.console.say(if self.diff.colliders {
                 "no collider differs"

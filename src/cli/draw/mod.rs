@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use self::output::Output;
 use super::console::Console;
 use super::input::{self, is_stdin};
-use super::{Common, Stop, Verdict, json};
+use super::{Common, Stop, Verdict};
 use crate::diagnostic::{Error, locate};
 use crate::draw::{Scene, svg};
 use crate::edit::Filter;
@@ -44,9 +44,8 @@ pub(super) struct Draw {
 impl Draw {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.map]))?;
-        if is_stdin(&self.output) && console.is_json {
-            return Err(Stop::Usage("`--json` needs standard output: give `-o` a file".to_owned()));
-        }
+        let advice = "`--json` needs standard output: give `-o` a file";
+        Stop::usage_if(is_stdin(&self.output) && console.is_json, advice)?;
         let filter = input::filter(self.filter.as_deref())?;
         let output = Output::at(&self.output)?;
         let (file, map) = common.open(&self.map)?;
@@ -66,7 +65,7 @@ impl Draw {
                 "path": self.output.to_string_lossy(),
                 "drawn": scene.shape_count(),
                 "leftOut": left_out.collect::<Value>(),
-                "diagnostics": json::diagnostics(console.capped(&faults)),
+                "diagnostics": console.capped(&faults),
             }));
         } else {
             console.say(&scene.summary());

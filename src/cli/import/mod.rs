@@ -13,7 +13,6 @@ use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict};
 use crate::import::{Importer, Mirror};
 use crate::jsonc::Document;
-use crate::map::Map;
 use crate::migrate::Migration;
 
 const EXAMPLES: &str = "\
@@ -103,12 +102,9 @@ impl Import {
         let Shared { source, map: path, mode, .. } = shared;
         input::one_stdin(common.layout.iter().chain([source, path]))?;
         mode.accept(std::slice::from_ref(path))?;
-        if path.is_dir() {
-            return Err(Stop::Usage("an import goes into one map: give a file".to_owned()));
-        }
-        if same_file::is_same_file(source, path).unwrap_or(false) {
-            return Err(Stop::Usage("the source and the map are the same file".to_owned()));
-        }
+        Stop::usage_if(path.is_dir(), "an import goes into one map: give a file")?;
+        let is_own_source = same_file::is_same_file(source, path).unwrap_or(false);
+        Stop::usage_if(is_own_source, "the source and the map are the same file")?;
 
         let lookup = common.lookup(mode.style)?;
         let collision = self.format.read(&shared.importer())?;
@@ -117,9 +113,7 @@ impl Import {
             let settings = lookup.settings(path)?;
             let key = serde_json::Value::from(settings.layout().objects_key.as_str());
             let empty = Document::parse(format!("{{\n  {key}: []\n}}\n"))?;
-            let mut map = Map::from(empty.with_style(settings.style()))
-                .with_layout(settings.layout())
-                .with_force(mode.force);
+            let mut map = settings.map_of(empty).with_force(mode.force);
             collision.write_to(&mut map)?;
             return mode.create(path, &map.text(), &more, console);
         }

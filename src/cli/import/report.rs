@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::cli::console::Console;
-use crate::cli::json;
 use crate::import::{Collision, Outcome};
 
 /// How many colliders are named under each reason. The JSON has all.
@@ -27,7 +26,7 @@ pub(super) fn tell(collision: &Collision, console: &mut Console) -> Value {
             "skipped": skipped,
             "shapes": shapes,
             "colliders": entries.collect::<Value>(),
-            "diagnostics": json::diagnostics(console.capped(collision.warnings())),
+            "diagnostics": console.capped(collision.warnings()),
         });
     }
 

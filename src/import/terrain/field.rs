@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 /// Samples in rows along X. Each quad is split from (x, z) to (x + 1, z + 1).
+#[derive(Default)]
 pub(super) struct Field {
     /// Samples along X and along Z: at least two of each.
     pub(super) size: [usize; 2],

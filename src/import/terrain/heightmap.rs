@@ -60,8 +60,7 @@ impl Heightmap {
             return Err(damaged("a heightmap takes at least 2 by 2 samples").into());
         }
         let size = [row, samples.len() / row];
-        let (holes, materials, painted) = Default::default();
-        Ok(Field { size, samples, spacing, heights, tile, holes, materials, painted })
+        Ok(Field { size, samples, spacing, heights, tile, ..Field::default() })
     }
 }
 

@@ -45,8 +45,7 @@ fn heights(input: &mut Input<'_>) -> Result<Field, Error> {
 
     let bytes = input.take(size[0].saturating_mul(size[1]).saturating_mul(2), "the heights")?;
     let samples = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    let (holes, materials, painted) = Default::default();
-    Ok(Field { size, samples, spacing, heights, tile, holes, materials, painted })
+    Ok(Field { size, samples, spacing, heights, tile, ..Field::default() })
 }
 
 fn edit_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
