@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use clap::Args;
 
 use super::console::Console;
-use super::editing::{Batch, Source};
+use super::editing::{Batch, ScriptSource};
 use super::{Common, Stop, Verdict, input};
 use crate::diagnostic::Error;
 use crate::edit::Edit;
@@ -44,7 +44,7 @@ pub(super) struct Apply {
 
 impl Apply {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        let (source, maps) = Source::split(self.edits.as_deref(), &self.arguments, "edits")?;
+        let (source, maps) = ScriptSource::split(self.edits.as_deref(), &self.arguments, "edits")?;
         self.applying.run(maps, source.path(), || source.parse(Edit::parse_list), common, console)
     }
 }
@@ -72,7 +72,7 @@ impl Applying {
         let inputs = Vec::from_iter(edits_file.into_iter().chain(&self.compiled).cloned());
         let prepare = || {
             let edits = read_edits()?;
-            let compiled = self.compiled.as_deref().map(Compiled::read).transpose()?;
+            let compiled = self.compiled.as_deref().map(CompiledMap::read).transpose()?;
             Ok(move |map: &mut Map, _: &_| {
                 if let Some(compiled) = &compiled {
                     map.set_compiled(compiled.in_layout(map.layout()));
@@ -85,12 +85,12 @@ impl Applying {
 }
 
 /// A compiled map has the layout of its source, and each folder of a run may have its own.
-struct Compiled {
+struct CompiledMap {
     document: Document,
     opened: Mutex<Vec<Arc<Map>>>,
 }
 
-impl Compiled {
+impl CompiledMap {
     fn read(path: &Path) -> Result<Self, Error> {
         Ok(Self { document: input::read(path)?.document()?, opened: Mutex::default() })
     }

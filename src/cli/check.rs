@@ -11,7 +11,7 @@ use super::reading::Maps;
 use super::{Common, Stop, Verdict, github};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::file::{Models, Settings};
-use crate::migrate::{Found, no_maps};
+use crate::migrate::{FoundFile, no_maps};
 
 const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not fail it.
 The `codes` of .dhmap.jsonc set each code to allow, warn or deny.
@@ -30,13 +30,13 @@ pub(super) struct Check {
     deny_warnings: bool,
     /// How findings are printed
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
     #[command(flatten)]
     maps: Maps,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// For a person
     Text,
     /// Also as workflow commands on standard output, which annotate a pull request
@@ -54,7 +54,7 @@ struct Counts {
 
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        console.refuse_json_with("--format github", self.format == Format::Github)?;
+        console.refuse_json_with("--format github", self.format == ReportFormat::Github)?;
         let migration = self.maps.walk.migration(&self.maps.paths, &[], None, common)?;
         let files = migration.find()?;
 
@@ -102,7 +102,7 @@ impl Check {
         for found in console.capped(found) {
             if console.is_json {
                 listing.push(console, found);
-            } else if self.format == Format::Github {
+            } else if self.format == ReportFormat::Github {
                 console.text(&github::annotation(found));
             }
         }
@@ -110,7 +110,7 @@ impl Check {
 }
 
 /// `None` for a file that is no map.
-fn check(file: &Found, models: &Models) -> Option<Vec<Diagnostic>> {
+fn check(file: &FoundFile, models: &Models) -> Option<Vec<Diagnostic>> {
     let found = match file.open() {
         Ok(opened) => {
             let (_, map) = opened?;

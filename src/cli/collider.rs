@@ -35,7 +35,7 @@ pub(super) fn usage(command: &str) -> String {
 
 /// Whose collider is edited, and in which maps.
 #[derive(Debug, Args)]
-pub(super) struct Target {
+pub(super) struct OwnerArgs {
     /// Maps or folders of maps, and then the record's id or name; `-` is standard input
     #[arg(required = true, value_name = "MAP|OWNER")]
     arguments: Vec<PathBuf>,
@@ -50,14 +50,14 @@ pub(super) struct Target {
 #[command(after_help = SET_EXAMPLES, override_usage = usage("set"))]
 pub(super) struct Set {
     #[command(flatten)]
-    target: Target,
+    target: OwnerArgs,
     #[command(flatten)]
-    fields: Fields,
+    fields: FieldArgs,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Fields")]
-struct Fields {
+struct FieldArgs {
     /// What the collider does
     #[arg(long, value_parser = words::<State>())]
     state: Option<State>,
@@ -81,7 +81,7 @@ struct Fields {
     add: bool,
 }
 
-impl Target {
+impl OwnerArgs {
     /// Applies the edit `op`. Each of `fields` is a key, and its value as JSON.
     pub(super) fn run(
         self,
@@ -131,7 +131,7 @@ impl Set {
     }
 }
 
-impl Fields {
+impl FieldArgs {
     /// The shapes that `--shape` or `--shapes` gives, as JSONC.
     fn shape_list(&self) -> Result<Option<String>, Stop> {
         let Some(list) = &self.shapes else {

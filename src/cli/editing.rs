@@ -48,12 +48,12 @@ pub(super) fn words<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W>
 }
 
 /// Where the edits or the patch of a command come from.
-pub(super) enum Source<'a> {
+pub(super) enum ScriptSource<'a> {
     Text(&'a str),
     File(&'a PathBuf),
 }
 
-impl<'a> Source<'a> {
+impl<'a> ScriptSource<'a> {
     /// Parts the positional arguments into the source and the maps. `name` is the source's.
     pub(super) fn split(
         text: Option<&'a str>,

@@ -29,7 +29,7 @@ Examples:
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Merge {
+pub(super) struct MergeArgs {
     /// The version that both sides started from; empty if both added the file
     base: PathBuf,
     /// Our version, which the result replaces
@@ -69,27 +69,27 @@ pub(super) struct Merge {
 }
 
 /// The three files as text.
-enum Versions {
+enum Inputs {
     Decoded([TextFile; 3]),
     /// One is in no encoding that dhmap reads, so each byte stands for the character of its number.
     Raw([Arc<String>; 3], Error),
 }
 
-impl Merge {
+impl MergeArgs {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
         input::one_stdin(common.layout.iter().chain([&self.base, &self.ours, &self.theirs]))?;
         Stop::usage_if(self.write && is_stdin(&self.ours), STDIN_IS_UNSAVABLE)?;
         console.refuse_json_with("--stdout", self.stdout)?;
         let path = self.path.as_deref().unwrap_or(name(&self.ours));
         let bytes = [read(&self.base)?, read(&self.ours)?, read(&self.theirs)?];
-        let versions = Versions::decode([&self.base, &self.ours, &self.theirs], &bytes);
+        let versions = Inputs::decode([&self.base, &self.ours, &self.theirs], &bytes);
 
         // Git takes whatever is left in OURS for the merge, so no fault may keep one from being made.
         let settings = common.lookup(self.style).and_then(|lookup| lookup.settings(path));
         let usable = settings.as_ref().cloned().unwrap_or_default();
         let rules = Rules { layout: usable.layout(), style: usable.style() };
         let mut merge = match (&versions, &settings) {
-            (Versions::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
+            (Inputs::Raw(_, fault), _) | (_, Err(fault)) => merge::Merge::by_lines(
                 &rules,
                 versions.texts(),
                 &fault.diagnostics()[0].to_string(),
@@ -175,7 +175,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
     if git::is_no_file(path) { Ok(Vec::new()) } else { input::read_bytes(path) }
 }
 
-impl Versions {
+impl Inputs {
     fn decode(paths: [&PathBuf; 3], bytes: &[Vec<u8>; 3]) -> Self {
         let decode = |index: usize| TextFile::decode(name(paths[index]), bytes[index].clone());
         let decoded = decode(0).and_then(|base| Ok([base, decode(1)?, decode(2)?]));

@@ -67,16 +67,16 @@ enum Command {
     Set(Box<collider::Set>),
     /// Switch a collider back on, as the solid or the trigger that it was
     #[command(after_help = collider::ENABLE_EXAMPLE, override_usage = collider::usage("enable"))]
-    Enable(collider::Target),
+    Enable(collider::OwnerArgs),
     /// Switch a collider off
     #[command(after_help = collider::DISABLE_EXAMPLE, override_usage = collider::usage("disable"))]
-    Disable(collider::Target),
+    Disable(collider::OwnerArgs),
     #[command(flatten)]
     Space(Box<space::Space>),
     /// Apply edits of colliders and records
     Apply(apply::Apply),
     /// Apply any edit, given as a JSON Patch (RFC 6902)
-    Patch(patch::Patch),
+    Patch(patch::PatchArgs),
     /// Line up the columns of tables and their comments again
     Align(align::Align),
     /// List each owner and what it collides with, defaults filled in
@@ -101,7 +101,7 @@ enum Command {
     /// Tell how two maps or folders differ, or how they differ from a git revision
     Diff(diff::Diff),
     /// Merge two versions of a map by meaning, given the one that both started from
-    Merge(merge::Merge),
+    Merge(merge::MergeArgs),
     /// Set up a git repository to merge and compare maps with dhmap
     Init(init::Init),
     /// Serve a text editor, as a language server on standard input and output

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args};
 
 use super::console::Console;
-use super::editing::{Batch, Source};
+use super::editing::{Batch, ScriptSource};
 use super::{Common, Stop, Verdict};
 use crate::jsonc;
 use crate::map::Map;
@@ -19,7 +19,7 @@ Examples:
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES, override_usage = "dhmap patch [OPTIONS] <PATCH> <PATH>...\n       dhmap patch [OPTIONS] -e <TEXT> <PATH>...")]
-pub(super) struct Patch {
+pub(super) struct PatchArgs {
     /// The patch file, and then files or folders of maps; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     arguments: Vec<PathBuf>,
@@ -34,9 +34,9 @@ pub(super) struct Patch {
     batch: Batch,
 }
 
-impl Patch {
+impl PatchArgs {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        let (source, maps) = Source::split(self.patch.as_deref(), &self.arguments, "patch")?;
+        let (source, maps) = ScriptSource::split(self.patch.as_deref(), &self.arguments, "patch")?;
         console.step = "operation";
         let prepare = || {
             let patch = source.parse(jsonc::Patch::parse)?.with_comments(self.keep_comments);

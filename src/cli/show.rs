@@ -32,7 +32,7 @@ pub(super) struct Show {
 
 words! {
     /// Where an owner's collider comes from.
-    enum Source {
+    enum ColliderSource {
         Stated = "stated",
         Implied = "implied",
         None = "none",
@@ -57,12 +57,12 @@ impl Show {
 
 fn show(owner: &Owner<'_>, answers: &mut Answers<'_>) {
     let (source, collider) = match owner.read_collider() {
-        Ok(None) if owner.kind() == OwnerKind::Object => (Source::None, None),
-        Ok(None) => (Source::Implied, owner.fill_in(None)),
-        Ok(stated) => (Source::Stated, owner.fill_in(stated)),
+        Ok(None) if owner.kind() == OwnerKind::Object => (ColliderSource::None, None),
+        Ok(None) => (ColliderSource::Implied, owner.fill_in(None)),
+        Ok(stated) => (ColliderSource::Stated, owner.fill_in(stated)),
         Err(error) => {
             answers.faults.extend_from_slice(error.diagnostics());
-            (Source::Unreadable, None)
+            (ColliderSource::Unreadable, None)
         }
     };
     if answers.is_json() {
@@ -77,7 +77,7 @@ fn show(owner: &Owner<'_>, answers: &mut Answers<'_>) {
 /// A line for the owner and its collider, and one for each shape.
 fn describe(
     owner: &Owner<'_>,
-    source: Source,
+    source: ColliderSource,
     collider: Option<&Collider>,
     console: &Console,
 ) -> String {
@@ -94,8 +94,8 @@ fn describe(
             let shapes = if collider.shapes().is_empty() { ", no shapes" } else { "" };
             format!("{source}: {}{was}, {material}{shapes}", collider.state())
         }
-        (Source::Implied, None) => "implied: whatever `autoCollision` builds".to_owned(),
-        (Source::None, None) => "no collider".to_owned(),
+        (ColliderSource::Implied, None) => "implied: whatever `autoCollision` builds".to_owned(),
+        (ColliderSource::None, None) => "no collider".to_owned(),
         (_, None) => "its collider cannot be read".to_owned(),
     };
     let left_out =

@@ -86,7 +86,7 @@ pub(super) enum Space {
     #[command(after_help = "Example:\n  dhmap move harbor.dh-map bollard --into buoy")]
     Move {
         #[command(flatten)]
-        place: Place,
+        destination: Destination,
         #[command(flatten)]
         selection: Selection,
     },
@@ -133,7 +133,7 @@ pub(super) struct Offset {
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
-pub(super) struct Place {
+pub(super) struct Destination {
     /// Make them the last records inside this one
     #[arg(long, value_name = "OWNER")]
     into: Option<String>,
@@ -177,10 +177,11 @@ impl Space {
                 let edit = Edit::duplicate(selection.target()?).with_offset(offset.offset);
                 (name.into_iter().fold(edit.with_count(count), Edit::with_name), selection)
             }
-            Self::Move { place, selection } => {
-                let edit = Edit::move_into(selection.target()?, place.into.unwrap_or_default());
-                let edit = place.before.into_iter().fold(edit, Edit::before);
-                (place.after.into_iter().fold(edit, Edit::after), selection)
+            Self::Move { destination, selection } => {
+                let edit =
+                    Edit::move_into(selection.target()?, destination.into.unwrap_or_default());
+                let edit = destination.before.into_iter().fold(edit, Edit::before);
+                (destination.after.into_iter().fold(edit, Edit::after), selection)
             }
             Self::Copy { offset, mut selection } => {
                 let usage = "give the map to copy from, the records, and the map to copy to";

@@ -25,11 +25,11 @@ pub(super) struct Comparison<'a> {
     /// The two records in hand.
     pair: [Node<'a>; 2],
     /// The way from the two records to the values in hand.
-    trail: Vec<Segment<'a>>,
+    path: Vec<PathStep<'a>>,
     found: Vec<FieldDiff>,
 }
 
-enum Segment<'a> {
+enum PathStep<'a> {
     Member(Cow<'a, str>),
     /// An item and its index, in the new list if it is there.
     Item(usize, Node<'a>),
@@ -45,7 +45,7 @@ impl<'a> Comparison<'a> {
     ) -> Self {
         let origins = new.records.iter().map(|record| old.record(records.partner(1, *record)?));
         let (origins, stays) = (origins.collect(), vec![false; new.records.len()]);
-        let (comments, trail, found) = Default::default();
+        let (comments, path, found) = Default::default();
         Self {
             versions,
             records,
@@ -53,7 +53,7 @@ impl<'a> Comparison<'a> {
             stays,
             comments,
             pair: versions.map(Version::root),
-            trail,
+            path,
             found,
         }
     }
@@ -106,8 +106,8 @@ impl<'a> Comparison<'a> {
 
     fn elements(&self, old: Node<'a>, new: Node<'a>) -> Vec<Origin> {
         let items = [old, new].map(|list| Vec::from_iter(list.items()));
-        let key = match self.trail.last() {
-            Some(Segment::Member(key)) => Some(&**key),
+        let key = match self.path.last() {
+            Some(PathStep::Member(key)) => Some(&**key),
             _ => None,
         };
         let (keys, match_by) =
@@ -138,13 +138,14 @@ impl<'a> Comparison<'a> {
         let mut is_gone =
             Vec::from_iter(old.iter().map(|item| self.versions[0].record(*item).is_none()));
         sources.iter().flatten().for_each(|from| is_gone[*from] = false);
-        let segment = |list: Node<'a>, index, item| {
-            list.member_at(index).map_or(Segment::Item(index, item), |it| Segment::Member(it.key()))
+        let step = |list: Node<'a>, index, item| {
+            list.member_at(index)
+                .map_or(PathStep::Item(index, item), |it| PathStep::Member(it.key()))
         };
         for from in (0..old.len()).filter(|from| is_gone[*from]) {
-            self.trail.push(segment(lists[0], from, old[from]));
+            self.path.push(step(lists[0], from, old[from]));
             self.compare([Some(old[from]), None]);
-            self.trail.pop();
+            self.path.pop();
         }
         for (to, from) in sources.into_iter().enumerate() {
             let is_renamed = lists[1].is_object() && matches!(origins[to], Origin::Paired(_));
@@ -155,7 +156,7 @@ impl<'a> Comparison<'a> {
                 self.stays[record] = origin.is_some() && !has_moved;
                 continue;
             }
-            self.trail.push(segment(lists[1], to, new[to]));
+            self.path.push(step(lists[1], to, new[to]));
             let nodes = [from.map(|from| old[from]), Some(new[to])];
             if let Some(from) = from {
                 if has_moved {
@@ -166,7 +167,7 @@ impl<'a> Comparison<'a> {
                 self.compare_comments([old[from], new[to]], beside.map(Option::unwrap_or_default));
             }
             self.compare(nodes);
-            self.trail.pop();
+            self.path.pop();
         }
         self.compare_comments(lists, comments.map(|mut it| it.remove(&None).unwrap_or_default()));
     }
@@ -234,12 +235,12 @@ impl<'a> Comparison<'a> {
     fn label(&self) -> String {
         let (keys, mut label, mut key) =
             (&self.versions[1].document().identity_keys, String::new(), None);
-        for (depth, segment) in self.trail.iter().enumerate() {
-            match segment {
-                Segment::Member(name) => {
+        for (depth, step) in self.path.iter().enumerate() {
+            match step {
+                PathStep::Member(name) => {
                     label.extend([if depth == 0 { "" } else { "." }, key.insert(&**name)])
                 }
-                Segment::Item(index, item) => {
+                PathStep::Item(index, item) => {
                     let keys = keys.in_list(key.take());
                     let name = Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
                     label += &format!("[{}]", name.unwrap_or_else(|| index.to_string().into()));

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use glam::{DVec2, IVec2};
 
-use super::Scene;
-use super::scene::Figure;
-use super::view::{Bounds, VIEWS, View, round_length};
+use super::Drawing;
+use super::drawing::Figure;
+use super::view::{Extent, VIEWS, View, round_length};
 use crate::collider::{State, Word};
 use crate::diagnostic::printable;
 
@@ -39,25 +39,25 @@ path{fill:none;stroke-linecap:round;stroke-linejoin:round}
 g>g:hover{stroke:#cf222e;opacity:1}";
 
 /// The whole picture. `title` names the map.
-pub(crate) fn svg(scene: &Scene, title: &str) -> String {
-    let bounds = VIEWS.map(|view| view.bounds(scene));
-    let [top, isometric, front, side] = bounds.map(|bounds| (ROOM / bounds.size).min_element());
+pub(crate) fn svg(drawing: &Drawing, title: &str) -> String {
+    let extent = VIEWS.map(|view| view.extent(drawing));
+    let [top, isometric, front, side] = extent.map(|extent| (ROOM / extent.size).min_element());
     // The three straight views share a scale, so that they can be compared.
     let straight = top.min(front).min(side);
     let scales = [straight, isometric, straight, straight];
 
     let (mut body, mut y) = (String::new(), GUTTER);
     for row in [[0, 1], [2, 3]] {
-        let [left, right] = row.map(|index| bounds[index].size.y * scales[index]);
+        let [left, right] = row.map(|index| extent[index].size.y * scales[index]);
         let size = DVec2::new(PANEL_WIDTH, HEAD + left.max(right).round() + FOOT);
         for (index, x) in row.into_iter().zip([GUTTER, 2.0 * GUTTER + PANEL_WIDTH]) {
-            let (view, bounds, scale) = (VIEWS[index], bounds[index], scales[index]);
-            body += &Panel { view, bounds, scale, corner: DVec2::new(x, y), size }.draw(scene);
+            let (view, extent, scale) = (VIEWS[index], extent[index], scales[index]);
+            body += &Panel { view, extent, scale, corner: DVec2::new(x, y), size }.draw(drawing);
         }
         y += size.y + GUTTER;
     }
-    body += &legend(scene, y + GUTTER);
-    let height = y + GUTTER + LINE_HEIGHT * scene.left_out.len().max(1) as f64;
+    body += &legend(drawing, y + GUTTER);
+    let height = y + GUTTER + LINE_HEIGHT * drawing.left_out.len().max(1) as f64;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PAGE_WIDTH}\" height=\"{height}\" \
          viewBox=\"0 0 {PAGE_WIDTH} {height}\">\n<title>{}</title>\n<style>\n{STYLE}\n</style>\n\
@@ -68,7 +68,7 @@ pub(crate) fn svg(scene: &Scene, title: &str) -> String {
 
 struct Panel {
     view: View,
-    bounds: Bounds,
+    extent: Extent,
     /// Pixels to the meter.
     scale: f64,
     corner: DVec2,
@@ -76,7 +76,7 @@ struct Panel {
 }
 
 impl Panel {
-    fn draw(&self, scene: &Scene) -> String {
+    fn draw(&self, drawing: &Drawing) -> String {
         let Self { view: View { name, .. }, corner: DVec2 { x, y }, size, .. } = *self;
         let mut svg = format!(
             "<rect class=\"panel\" x=\"{x}\" y=\"{y}\" width=\"{}\" height=\"{}\" rx=\"6\"/>\n",
@@ -90,11 +90,11 @@ impl Panel {
             y + (HEAD + size.y - FOOT) / 2.0,
             FINENESS.recip(),
             // Thousands of shapes at full weight would be a blot.
-            FINENESS * if scene.shape_count() + scene.part_count() > 500 { 0.25 } else { 1.0 },
+            FINENESS * if drawing.shape_count() + drawing.part_count() > 500 { 0.25 } else { 1.0 },
         );
         // Triggers often lie on a solid's edges, and must not be hidden by them.
         for state in [None, Some(State::Off), Some(State::Solid), Some(State::Trigger)] {
-            let figures = scene.figures.iter().filter(|figure| figure.state == state);
+            let figures = drawing.figures.iter().filter(|figure| figure.state == state);
             svg.extend(figures.map(|figure| {
                 let (name, path) = (escaped(&figure.name), self.path(figure));
                 format!(
@@ -111,7 +111,7 @@ impl Panel {
         let (mut data, mut drawn, mut pen) = (String::new(), HashSet::new(), None);
         for line in figure.wires.iter().flat_map(|wire| wire.lines(self.view.sight)) {
             let points = line.into_iter().map(|point| {
-                let offset = self.view.project(point) - self.bounds.middle;
+                let offset = self.view.project(point) - self.extent.middle;
                 (offset * self.scale * FINENESS).round().as_ivec2()
             });
             let points: Vec<IVec2> = points.collect();
@@ -156,11 +156,11 @@ impl Panel {
 }
 
 /// The colour and the count of each state on the left, and what is not drawn on the right.
-fn legend(scene: &Scene, y: f64) -> String {
+fn legend(drawing: &Drawing, y: f64) -> String {
     let mut svg = String::new();
     let states = [State::Solid, State::Trigger, State::Off].map(Some).into_iter();
-    for (column, state) in (0..).zip(states.chain((scene.part_count() > 0).then_some(None))) {
-        let figures = scene.figures.iter().filter(|figure| figure.state == state);
+    for (column, state) in (0..).zip(states.chain((drawing.part_count() > 0).then_some(None))) {
+        let figures = drawing.figures.iter().filter(|figure| figure.state == state);
         let count: usize = figures.map(|figure| figure.wires.len()).sum();
         let at = DVec2::new(2.0 * GUTTER + 150.0 * f64::from(column), y);
         let sample = [(0, 0), (20, 0), (20, -10), (0, -10), (0, 0)];
@@ -171,7 +171,7 @@ fn legend(scene: &Scene, y: f64) -> String {
             &format!("{count} {}", state.map_or("part bounds", State::word)),
         );
     }
-    for (line, omission) in (0..).zip(scene.omissions()) {
+    for (line, omission) in (0..).zip(drawing.omissions()) {
         let at = DVec2::new(PAGE_WIDTH - 2.0 * GUTTER, y + LINE_HEIGHT * f64::from(line));
         svg += &text("end", at, &format!("Not drawn: {omission}"));
     }

@@ -1,8 +1,8 @@
-//! The four directions from which a scene is seen, and how it fits a panel.
+//! The four directions from which a drawing is seen, and how it fits a panel.
 
 use glam::{DVec2, DVec3};
 
-use super::Scene;
+use super::Drawing;
 
 /// An orthographic view, with Y up in a right-handed world.
 #[derive(Clone, Copy)]
@@ -29,9 +29,9 @@ pub(super) const VIEWS: [View; 4] = [
     View { name: "Side", axes: [DVec2::ZERO, DVec2::NEG_Y, DVec2::NEG_X], sight: DVec3::X },
 ];
 
-/// The rectangle that a scene fills in a view, in meters.
+/// The rectangle that a drawing fills in a view, in meters.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub(super) struct Extent {
     pub(super) middle: DVec2,
     pub(super) size: DVec2,
 }
@@ -41,15 +41,15 @@ impl View {
         self.axes[0] * point.x + self.axes[1] * point.y + self.axes[2] * point.z
     }
 
-    /// A scene with nothing in it, or only a point, gets a few meters.
-    pub(super) fn bounds(&self, scene: &Scene) -> Bounds {
-        let wires = scene.figures.iter().flat_map(|figure| &figure.wires);
+    /// A drawing with nothing in it, or only a point, gets a few meters.
+    pub(super) fn extent(&self, drawing: &Drawing) -> Extent {
+        let wires = drawing.figures.iter().flat_map(|figure| &figure.wires);
         let points = wires.flat_map(|wire| wire.lines(self.sight)).flatten();
         let corners = points.map(|point| self.project(point)).map(|at| (at, at));
         let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let size = high - low;
         let size = if size.max_element() < 1e-6 { DVec2::splat(4.0) } else { size };
-        Bounds { middle: low.midpoint(high), size }
+        Extent { middle: low.midpoint(high), size }
     }
 }
 

@@ -13,7 +13,7 @@ const ARC_STEPS: u32 = 24;
 const FARTHEST: f64 = 1e12;
 
 /// Points that are joined in order.
-pub(super) type Line = Vec<DVec3>;
+pub(super) type Polyline = Vec<DVec3>;
 
 pub(super) enum Wire {
     Edges(Vec<[DVec3; 2]>),
@@ -55,7 +55,7 @@ impl Wire {
 
     /// The lines to show someone who looks along `sight`. For a round shape these are its outline
     /// from there, and the rings at which its ends begin.
-    pub(super) fn lines(&self, sight: DVec3) -> Vec<Line> {
+    pub(super) fn lines(&self, sight: DVec3) -> Vec<Polyline> {
         let (place, radius, half_height) = match *self {
             Self::Edges(ref edges) => return edges.iter().map(|ends| ends.to_vec()).collect(),
             Self::Round { place, radius, half_height } => (place, radius, half_height),
@@ -71,7 +71,7 @@ impl Wire {
                 place.transform_point3(center + (from * cos + through * sin) * radius)
             })
         };
-        let mut outline: Line =
+        let mut outline: Polyline =
             arc(end, across, up, PI).chain(arc(-end, -across, -up, PI)).collect();
         outline.push(outline[0]);
         let ends = [end, -end].into_iter().take(if half_height == 0.0 { 1 } else { 2 });

@@ -11,15 +11,15 @@ pub struct Collision {
     pub(super) name: String,
     /// Every shape is to get a comment.
     pub(super) comments: bool,
-    pub(super) objects: Vec<Object>,
+    pub(super) objects: Vec<MapObject>,
     pub(super) entries: Vec<Entry>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
 /// One plain object that an import writes.
 #[derive(Debug, Clone)]
-pub(super) struct Object {
-    pub(super) role: Role,
+pub(super) struct MapObject {
+    pub(super) purpose: Purpose,
     pub(super) enabled: bool,
     pub(super) shapes: Vec<Shape>,
     /// For each shape, the index of its entry.
@@ -28,7 +28,7 @@ pub(super) struct Object {
 
 /// What an object is for.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum Purpose {
     /// All the solid shapes that are on, or all that are off.
     Solids,
     /// One trigger. `key` stays the same while the source is edited, and `label` need not.

@@ -30,7 +30,7 @@ pub(super) fn widened(number: f32) -> f64 {
 /// Reads a JSONC array of items, or one item, and places a fault at its value in the text.
 pub(super) fn parse_list<T: DeserializeOwned>(
     text: String,
-    check: impl Fn(&T) -> Result<(), Fault>,
+    check: impl Fn(&T) -> Result<(), BadValue>,
 ) -> Result<Vec<T>, Error> {
     let read = |node: Node<'_>| {
         let item = serde_path_to_error::deserialize(to_value(node)?).map_err(|error| {
@@ -113,17 +113,17 @@ impl Quaternion {
         DMat3::from_quat(quaternion / quaternion.length())
     }
 
-    pub(super) fn check(self, field: &str) -> Result<(), Fault> {
+    pub(super) fn check(self, field: &str) -> Result<(), BadValue> {
         if self.axes().is_finite() {
             return Ok(());
         }
-        Err(Fault::new(Code::BadNumber, field, "is not a rotation"))
+        Err(BadValue::new(Code::BadNumber, field, "is not a rotation"))
     }
 }
 
 /// A value that the source engine would not take.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct BadValue {
     code: Code,
     /// The keys and indices that lead to it in the input's JSON form.
     steps: Vec<String>,
@@ -131,7 +131,7 @@ pub(super) struct Fault {
     hint: Option<String>,
 }
 
-impl Fault {
+impl BadValue {
     /// `field` has `/` between its keys.
     pub(super) fn new(code: Code, field: &str, problem: &'static str) -> Self {
         Self { code, steps: field.split('/').map(str::to_owned).collect(), problem, hint: None }
@@ -170,8 +170,8 @@ impl Fault {
 }
 
 /// With no text to point into, the message has the whole path.
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
+impl From<BadValue> for Error {
+    fn from(fault: BadValue) -> Self {
         fault.about(&format!("/{}", fault.steps.join("/"))).into()
     }
 }

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::collision::{Object, Role};
-use super::form::Form;
+use super::collision::{MapObject, Purpose};
+use super::world_shape::WorldShape;
 use super::{Collision, Entry, Importer, Outcome};
 use crate::collider::Shape;
 use crate::diagnostic::{Code, Diagnostic, Error, listed, quoted, slip};
@@ -13,12 +13,12 @@ use crate::diagnostic::{Code, Diagnostic, Error, listed, quoted, slip};
 const POINTS_A_SHAPE: usize = 128;
 
 /// One source collider, as a reader hands it over.
-pub(super) struct Found<'a> {
+pub(super) struct SourceCollider<'a> {
     pub(super) source: String,
-    pub(super) role: Role,
+    pub(super) purpose: Purpose,
     pub(super) enabled: bool,
     /// Each shape, with its material slot.
-    pub(super) forms: Vec<(Form, Option<&'a str>)>,
+    pub(super) shapes: Vec<(WorldShape, Option<&'a str>)>,
     /// The ways in which the shapes differ from the source.
     pub(super) approximations: Vec<String>,
 }
@@ -27,8 +27,8 @@ pub(super) struct Found<'a> {
 pub(super) struct ShapeList<'a> {
     importer: &'a Importer,
     format: &'static str,
-    /// The shapes of each role, enabled or not, each with the index of its entry.
-    objects: IndexMap<(Role, bool), Vec<(Shape, usize)>>,
+    /// The shapes of each purpose, enabled or not, each with the index of its entry.
+    objects: IndexMap<(Purpose, bool), Vec<(Shape, usize)>>,
     shape_count: usize,
     point_count: usize,
     entries: Vec<Entry>,
@@ -71,9 +71,9 @@ impl<'a> ShapeList<'a> {
         Err(Diagnostic::new(Code::TooManyShapes, message).with_hint(hint).into())
     }
 
-    fn count_points(&mut self, forms: &[(Form, Option<&str>)]) -> Result<(), Error> {
-        for (form, _) in forms {
-            self.point_count += if let Form::Hull(points) = form { points.len() } else { 0 };
+    fn count_points(&mut self, shapes: &[(WorldShape, Option<&str>)]) -> Result<(), Error> {
+        for (shape, _) in shapes {
+            self.point_count += if let WorldShape::Hull(points) = shape { points.len() } else { 0 };
         }
         let shapes = self.importer.max_shapes.max(Importer::DEFAULT_MAX_SHAPES);
         let limit = shapes.saturating_mul(POINTS_A_SHAPE);
@@ -84,20 +84,20 @@ impl<'a> ShapeList<'a> {
         Err(Diagnostic::new(Code::TooManyShapes, message).with_hint("raise `--max-shapes`").into())
     }
 
-    pub(super) fn add(&mut self, found: Found<'_>) -> Result<(), Error> {
-        let Found { source, role, enabled, forms, mut approximations } = found;
-        if let Some(flaw) = forms.iter().find_map(|(form, _)| form.flaw()) {
+    pub(super) fn add(&mut self, found: SourceCollider<'_>) -> Result<(), Error> {
+        let SourceCollider { source, purpose, enabled, shapes, mut approximations } = found;
+        if let Some(flaw) = shapes.iter().find_map(|(shape, _)| shape.flaw()) {
             self.skip(source, flaw);
             return Ok(());
         }
-        self.make_room(forms.len())?;
-        self.shape_count += forms.len();
-        self.count_points(&forms)?;
-        let shapes = self.objects.entry((role, enabled)).or_default();
-        for (mut form, slot) in forms {
-            approximations.extend(form.thicken().map(str::to_owned));
-            let shape = form.into_shape(self.importer.mirror);
-            shapes.push((slot.into_iter().fold(shape, Shape::with_material), self.entries.len()));
+        self.make_room(shapes.len())?;
+        self.shape_count += shapes.len();
+        self.count_points(&shapes)?;
+        let object = self.objects.entry((purpose, enabled)).or_default();
+        for (mut shape, slot) in shapes {
+            approximations.extend(shape.thicken().map(str::to_owned));
+            let shape = shape.into_shape(self.importer.mirror);
+            object.push((slot.into_iter().fold(shape, Shape::with_material), self.entries.len()));
         }
         approximations.dedup();
         let reason = (!approximations.is_empty()).then(|| approximations.join("; "));
@@ -133,13 +133,13 @@ impl<'a> ShapeList<'a> {
             self.warnings.push(Diagnostic::new(Code::UnusedMaterial, message).with_hint(hint));
         }
         let filled = self.objects.into_iter().filter(|(_, shapes)| !shapes.is_empty());
-        let objects = filled.map(|((role, enabled), shapes)| {
+        let objects = filled.map(|((purpose, enabled), shapes)| {
             let (shapes, sources) = shapes.into_iter().unzip();
-            Object { role, enabled, shapes, sources }
+            MapObject { purpose, enabled, shapes, sources }
         });
-        let mut objects: Vec<Object> = objects.collect();
-        objects.sort_by_key(|object| match object.role {
-            Role::Solids => u8::from(!object.enabled),
+        let mut objects: Vec<MapObject> = objects.collect();
+        objects.sort_by_key(|object| match object.purpose {
+            Purpose::Solids => u8::from(!object.enabled),
             _ => 2,
         });
         let (entries, warnings) = (self.entries, self.warnings);

@@ -21,7 +21,6 @@
 //! ```
 
 mod collision;
-mod form;
 mod id;
 mod importer;
 mod input;
@@ -32,6 +31,7 @@ mod reimport;
 pub mod structured_3d;
 mod terrain;
 mod unity;
+mod world_shape;
 mod write;
 pub mod zero;
 

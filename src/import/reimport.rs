@@ -1,20 +1,20 @@
 //! What an import does to the objects that it made before.
 //!
 //! The map does not record what the last import wrote. So what no import could have written is a
-//! person's, and stays: a state that the object's role rules out, a shape's material where the source
+//! person's, and stays: a state that the object's purpose rules out, a shape's material where the source
 //! gives none, and every other member and component. A shape that differs may be the source's change
 //! or a person's. It is replaced, with a warning.
 
 use foldhash::{HashMap, HashSet};
 
-use super::collision::{Object, Role};
+use super::collision::{MapObject, Purpose};
 use crate::collider::{COLLIDER, Collider, Field, Shape, State, TYPE, Word};
 use crate::diagnostic::{Code, Diagnostic, listed, quoted};
 use crate::edit::Edit;
 use crate::map::{Owner, Record};
 use crate::value::Node;
 
-impl Object {
+impl MapObject {
     /// The edit that brings `owner` in step with it, and a warning for each thing that this overwrites.
     pub(super) fn edit(&self, id: &str, owner: &Owner<'_>) -> (Edit, Vec<Diagnostic>) {
         let (old, mut warnings) = (owner.read_collider().ok().flatten(), Vec::new());
@@ -38,7 +38,7 @@ impl Object {
         }
 
         let (edit, is_trigger) =
-            (Edit::set(id).with_shapes(shapes), matches!(self.role, Role::Trigger { .. }));
+            (Edit::set(id).with_shapes(shapes), matches!(self.purpose, Purpose::Trigger { .. }));
         let state = match (self.enabled, is_trigger) {
             (false, _) => State::Off,
             (true, true) => State::Trigger,

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use glam::DVec3;
 use serde::Deserialize;
 
-use super::collision::Role;
-use super::form::{Form, NO_SIZE};
-use super::input::{Fault, Quaternion, Vector, label, parse_list};
-use super::list::{Found, ShapeList};
+use super::collision::Purpose;
+use super::input::{BadValue, Quaternion, Vector, label, parse_list};
+use super::list::{ShapeList, SourceCollider};
+use super::world_shape::{NO_SIZE, WorldShape};
 use super::{Collision, Importer};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 
@@ -179,7 +179,7 @@ impl Collider {
         Self { name: None, shape, channel: None, responses, enabled: None, transform }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), BadValue> {
         self.transform.rotation.check("transform/rotation")
     }
 
@@ -193,19 +193,19 @@ impl Collider {
     }
 
     /// `None` if it has no volume, and so takes part in nothing. Only a size's magnitude counts.
-    fn form(&self) -> Option<Form> {
+    fn world_shape(&self) -> Option<WorldShape> {
         let Transform { position, rotation, scale } = self.transform;
         let (center, axes) = (position.get(), rotation.axes());
         let scale = scale.map_or(DVec3::ONE, Vector::get).abs();
         Some(match self.shape {
             Shape::Box { width, height, depth } => {
                 let half = DVec3::new(width, height, depth).abs() * scale / 2.0;
-                half.cmpne(DVec3::ZERO).all().then_some(Form::Box { center, axes, half })?
+                half.cmpne(DVec3::ZERO).all().then_some(WorldShape::Box { center, axes, half })?
             }
             Shape::Sphere { radius } => {
-                Form::Sphere { center, radius: radius.abs() * scale.max_element() }
+                WorldShape::Sphere { center, radius: radius.abs() * scale.max_element() }
             }
-            Shape::Capsule { radius, height } => Form::Capsule {
+            Shape::Capsule { radius, height } => WorldShape::Capsule {
                 center,
                 axis: axes.y_axis,
                 radius: radius.abs() * scale.max_element(),
@@ -231,29 +231,29 @@ impl Importer {
     /// # Errors
     /// A rotation has no length, a channel of the probe is misspelt, or a limit of this importer is broken.
     pub fn structured_3d(&self, colliders: &[Collider], probe: &Probe) -> Result<Collision, Error> {
-        Fault::among(None, colliders, Collider::check)?;
+        BadValue::among(None, colliders, Collider::check)?;
         probe.check_spelling(colliders)?;
         let mut list = ShapeList::new(self, "structured-3d");
         let mut name_counts: HashMap<&str, usize> = HashMap::new();
         for (index, collider) in colliders.iter().enumerate() {
             let (name, response) = (collider.name.as_deref(), collider.response(probe));
-            let role = if response == Response::Overlap {
+            let purpose = if response == Response::Overlap {
                 let name = name.unwrap_or_default();
                 let count = name_counts.entry(name).and_modify(|count| *count += 1).or_default();
-                Role::Trigger { key: format!("{count} {name}"), label: name.to_owned() }
+                Purpose::Trigger { key: format!("{count} {name}"), label: name.to_owned() }
             } else {
-                Role::Solids
+                Purpose::Solids
             };
             let source = label(name, "collider", index);
-            let Some(form) = collider.form() else {
+            let Some(shape) = collider.world_shape() else {
                 list.skip(source, NO_SIZE);
                 continue;
             };
-            list.add(Found {
+            list.add(SourceCollider {
                 source,
-                role,
+                purpose,
                 enabled: collider.enabled != Some(false) && response != Response::Ignore,
-                forms: vec![(form, None)],
+                shapes: vec![(shape, None)],
                 approximations: Vec::new(),
             })?;
         }

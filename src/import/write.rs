@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::collision::{Object, Role};
+use super::collision::{MapObject, Purpose};
 use super::id::Ids;
 use super::{Collision, label, reimport};
 use crate::collider::OwnerKind;
@@ -26,7 +26,7 @@ impl Collision {
     /// [forced](Map::with_force), and those of [`Map::apply`], such as a material slot that the map lacks.
     pub fn write_to(&self, map: &mut Map) -> Result<Changes, Error> {
         let ids = Ids::new(self.format, &self.name);
-        let wanted: Vec<(String, &Object)> =
+        let wanted: Vec<(String, &MapObject)> =
             self.objects.iter().map(|object| (ids.of(&object.key()), object)).collect();
         map.transact(|map| {
             let keep: HashSet<&str> = wanted.iter().map(|(id, _)| id.as_str()).collect();
@@ -59,7 +59,7 @@ impl Collision {
     }
 
     /// Makes the comments that name sources true. Those that went with their shapes are no loss.
-    fn label(&self, map: &mut Map, wanted: &[(String, &Object)]) -> Result<(), Error> {
+    fn label(&self, map: &mut Map, wanted: &[(String, &MapObject)]) -> Result<(), Error> {
         let mut updates = Vec::new();
         for (id, object) in wanted {
             let list = map.owner(id.as_str())?.component()?.and_then(|it| it.get("shapes"));
@@ -85,7 +85,7 @@ impl Collision {
     fn missing<'a>(
         &self,
         map: &Map,
-        wanted: &'a [(String, &Object)],
+        wanted: &'a [(String, &MapObject)],
     ) -> Result<Vec<(&'a str, String)>, Error> {
         let mut missing = Vec::new();
         let mut given = HashSet::new();
@@ -100,7 +100,7 @@ impl Collision {
             }
             let plain = object.name(&self.name);
             let mut name = plain.clone();
-            if matches!(object.role, Role::Trigger { .. }) {
+            if matches!(object.purpose, Purpose::Trigger { .. }) {
                 let count = name_counts.entry(plain.clone()).or_insert(1);
                 while given.contains(&name) || map.records_named(&name).next().is_some() {
                     *count += 1;
@@ -135,25 +135,25 @@ fn made_by<'a>(map: &'a Map, ids: &'a Ids) -> impl Iterator<Item = (String, Node
     })
 }
 
-impl Object {
+impl MapObject {
     /// What tells it from the import's other objects, on every run. A trigger that is switched off
     /// stays the same object, so that what is wired to it stays too.
     fn key(&self) -> String {
-        match &self.role {
-            Role::Solids if self.enabled => "solid".to_owned(),
-            Role::Solids => "off".to_owned(),
-            Role::Trigger { key, .. } => format!("trigger {key}"),
-            Role::Tile { x, z } => format!("tile {x} {z}"),
+        match &self.purpose {
+            Purpose::Solids if self.enabled => "solid".to_owned(),
+            Purpose::Solids => "off".to_owned(),
+            Purpose::Trigger { key, .. } => format!("trigger {key}"),
+            Purpose::Tile { x, z } => format!("tile {x} {z}"),
         }
     }
 
     fn name(&self, import: &str) -> String {
-        match &self.role {
-            Role::Solids if self.enabled => import.to_owned(),
-            Role::Solids => format!("{import}-off"),
-            Role::Trigger { label, .. } if label.is_empty() => format!("{import}-trigger"),
-            Role::Trigger { label, .. } => format!("{import}-trigger-{label}"),
-            Role::Tile { x, z } => format!("{import}-tile-{x}-{z}"),
+        match &self.purpose {
+            Purpose::Solids if self.enabled => import.to_owned(),
+            Purpose::Solids => format!("{import}-off"),
+            Purpose::Trigger { label, .. } if label.is_empty() => format!("{import}-trigger"),
+            Purpose::Trigger { label, .. } => format!("{import}-trigger-{label}"),
+            Purpose::Tile { x, z } => format!("{import}-tile-{x}-{z}"),
         }
     }
 }

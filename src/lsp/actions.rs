@@ -24,7 +24,7 @@ const OF_MAP: &str = "source.tidy";
 /// The menus that editors sort actions into.
 pub(super) const KINDS: [&str; 3] = [FIX, OF_OWNER, OF_MAP];
 
-pub(super) struct Action<'a> {
+pub(super) struct CodeAction<'a> {
     pub(super) title: String,
     pub(super) kind: &'static str,
     /// The one that it fixes.
@@ -33,13 +33,17 @@ pub(super) struct Action<'a> {
 }
 
 /// An editor asks on its own at each move of the cursor. Then the whole map is not worked through.
-pub(super) fn actions(draft: &Draft, selection: Range<usize>, is_wanted: bool) -> Vec<Action<'_>> {
+pub(super) fn actions(
+    draft: &Draft,
+    selection: Range<usize>,
+    is_wanted: bool,
+) -> Vec<CodeAction<'_>> {
     let mut offered = Vec::new();
     let mut offer = |title: &str, kind, finding, changes: Option<Changes>| {
         let Some(changes) = changes.filter(|it| !it.is_empty()) else { return };
         let warnings = changes.diagnostics(&draft.text);
         let warning = String::from_iter(warnings.first().map(|it| format!(" ({})", it.message())));
-        offered.push(Action { title: format!("{title}{warning}"), kind, finding, changes });
+        offered.push(CodeAction { title: format!("{title}{warning}"), kind, finding, changes });
     };
 
     let fixes = draft.findings().iter().filter_map(|found| {

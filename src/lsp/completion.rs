@@ -116,7 +116,7 @@ fn values<'a>(cursor: &Cursor<'a>, draft: &Draft) -> Vec<Cow<'a, str>> {
     };
     let own = |words: &[&'a str]| words.iter().copied().map(Cow::from).collect();
     let mut found: Vec<Cow<'a, str>> = match (cursor.role(), &*key) {
-        _ if cursor.wears_slot() => map.some_materials(),
+        _ if cursor.names_slot() => map.some_materials(),
         _ if cursor.is_target() => {
             map.records().filter(|it| !it.is_the_map()).filter_map(Record::label).collect()
         }

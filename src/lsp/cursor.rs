@@ -13,7 +13,7 @@ pub(super) struct Cursor<'a> {
     /// The innermost record or override around the object.
     pub(super) holder: Option<Holder>,
     /// The keys that lead to the object from there, or else from the root. An element has none.
-    way: Vec<Option<String>>,
+    path: Vec<Option<String>>,
 }
 
 /// What an object is to the map.
@@ -34,22 +34,22 @@ pub(super) enum Role<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn at(map: &'a Map, offset: usize) -> Option<Self> {
-        let (mut list, mut way, mut found) = (map.document().root(), Vec::new(), None);
+        let (mut list, mut path, mut found) = (map.document().root(), Vec::new(), None);
         loop {
             let index = list.index_at(offset);
             let span = list.item_span(index).filter(|it| it.start <= offset && offset <= it.end);
             let Some(value) = span.and_then(|_| list.item(index)) else { break };
             let member = list.member_at(index);
             found = member.map(|member| (list, member)).or(found);
-            way.push(member.map(|member| member.key().into_owned()));
+            path.push(member.map(|member| member.key().into_owned()));
             list = value;
         }
         let (object, member) = found?;
         let holder = map.holder_at(object.start());
-        way.truncate(object.id().depth.into());
-        way.drain(..holder.map_or(0, |it| it.node.depth.into()));
+        path.truncate(object.id().depth.into());
+        path.drain(..holder.map_or(0, |it| it.node.depth.into()));
         let is_on_key = offset <= member.key_span().end;
-        Some(Self { map, object, member, is_on_key, holder, way })
+        Some(Self { map, object, member, is_on_key, holder, path })
     }
 
     pub(super) fn record(&self) -> Option<Record<'a>> {
@@ -63,7 +63,7 @@ impl<'a> Cursor<'a> {
             let component = self.object.slots().into_iter().nth_back(1);
             component.is_some_and(|it| is_collider(self.map.document().node(it.list)))
         };
-        match (&self.way[..], self.record()) {
+        match (&self.path[..], self.record()) {
             ([], Some(record)) if record.is_the_map() && self.object.id().depth == 0 => Role::Root,
             ([], Some(record)) if record.node.id() == self.object.id() => Role::Record(record),
             ([], Some(_)) => Role::Override,
@@ -86,7 +86,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether the member's value names a material slot.
-    pub(super) fn wears_slot(&self) -> bool {
+    pub(super) fn names_slot(&self) -> bool {
         self.map.layout().names_slot(self.member) && !matches!(self.role(), Role::Materials)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::draw::{Scene, svg};
+use crate::draw::{Drawing, svg};
 use crate::file::{Lookup, Models, Settings};
 use crate::jsonc::{Changes, Document};
 use crate::map::Map;
@@ -52,9 +52,9 @@ impl Draft {
     /// The SVG that `dhmap draw` would write.
     pub(super) fn picture(&self, title: &str) -> Result<String, Error> {
         let map = self.valid_map()?;
-        let mut scene = Scene::of(map.owners(), &self.models);
-        scene.add_parts(map.records(), &self.models, |_, _| true);
-        Ok(svg(&scene, title))
+        let mut drawing = Drawing::of(map.owners(), &self.models);
+        drawing.add_parts(map.records(), &self.models, |_, _| true);
+        Ok(svg(&drawing, title))
     }
 
     pub(super) fn valid_map(&self) -> Result<&Map, Error> {

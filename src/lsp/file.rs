@@ -17,7 +17,7 @@ use super::hover::hover;
 use super::mend::Mended;
 use super::names::Name;
 use super::outline::{Symbol, folds, symbols};
-use super::position::{Buffer, path_of};
+use super::position::{OpenText, path_of};
 use crate::diagnostic::{Diagnostic, Error, Location};
 use crate::file::{Lookup, Models};
 use crate::jsonc::Changes;
@@ -43,17 +43,17 @@ pub(super) fn capabilities() -> Value {
     })
 }
 
-pub(super) struct File {
+pub(super) struct OpenFile {
     pub(super) uri: lsp::Uri,
     pub(super) version: i32,
-    pub(super) buffer: Buffer,
+    pub(super) buffer: OpenText,
     pub(super) draft: Option<Rc<Draft>>,
     pub(super) is_checked: bool,
 }
 
 type At = lsp::TextDocumentPositionParams;
 
-impl File {
+impl OpenFile {
     pub(super) fn draft(&mut self, lookup: &Lookup, models: &Models) -> Rc<Draft> {
         let draft = self.draft.get_or_insert_with(|| {
             let path = path_of(&self.uri);

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::cursor::{Cursor, Role};
-use super::names::{Meaning, Name};
+use super::names::{Name, Referent};
 use crate::collider::{Field, OwnerKind, TYPE, Word};
 use crate::diagnostic::printable;
 use crate::map::{AUTO_COLLISION, Map, Owner};
@@ -18,14 +18,14 @@ pub(super) fn hover(map: &Map, offset: usize) -> Option<(Range<usize>, String)> 
     let cursor = Cursor::at(map, offset)?;
     let (member, name) = (cursor.member, Name::at(map, offset));
     let holder = match (&name, cursor.role()) {
-        (Some(name @ Name { meaning: Meaning::Slot, .. }), _) => {
+        (Some(name @ Name { referent: Referent::Slot, .. }), _) => {
             let material = escaped(&name.slot(&name.text)?.value.text());
             return Some((
                 name.span.clone(),
                 format!("Slot **{}**: {material}", escaped(&name.text)),
             ));
         }
-        (Some(Name { meaning: Meaning::Records(records), .. }), _) => records.first()?.holder(),
+        (Some(Name { referent: Referent::Records(records), .. }), _) => records.first()?.holder(),
         (_, Role::Collider | Role::Shape) => cursor.holder?,
         (_, Role::Record(_) | Role::Root) if member.is(TYPE) => cursor.holder?,
         (_, Role::Override) if member.is(map.layout().part_key_in(cursor.object)) => {

@@ -18,13 +18,13 @@ pub(super) struct Mended {
 
 impl Mended {
     pub(super) fn of(typed: &str, layout: Arc<Layout>) -> Option<Self> {
-        let mut copy = Copy { typed, text: String::new(), anchors: Vec::new() };
+        let mut rewriter = Rewriter { typed, text: String::new(), anchors: Vec::new() };
         let map = Map::parse(typed).or_else(|_| {
             let tree = Tree::parse(typed);
-            copy.value(tree.root().children().find(|child| is_value(*child)));
-            Map::parse(std::mem::take(&mut copy.text))
+            rewriter.value(tree.root().children().find(|child| is_value(*child)));
+            Map::parse(std::mem::take(&mut rewriter.text))
         });
-        Some(Self { map: map.ok()?.with_layout(layout), anchors: copy.anchors })
+        Some(Self { map: map.ok()?.with_layout(layout), anchors: rewriter.anchors })
     }
 
     /// Where a token of the typed text is in the map.
@@ -47,13 +47,13 @@ fn is_value(element: Element<'_>) -> bool {
     element.kind().is_scalar() || matches!(element.kind(), Kind::Object | Kind::Array)
 }
 
-struct Copy<'t> {
+struct Rewriter<'t> {
     typed: &'t str,
     text: String,
     anchors: Vec<[usize; 2]>,
 }
 
-impl Copy<'_> {
+impl Rewriter<'_> {
     /// Writes a token that stands for the typed text at `offset`.
     fn write(&mut self, offset: usize, token: &str) {
         self.anchors.push([offset, self.text.len()]);

@@ -18,10 +18,10 @@ pub(super) struct Name<'a> {
     pub(super) text: String,
     /// Its string, with the quotes.
     pub(super) span: Range<usize>,
-    pub(super) meaning: Meaning<'a>,
+    pub(super) referent: Referent<'a>,
 }
 
-pub(super) enum Meaning<'a> {
+pub(super) enum Referent<'a> {
     Slot,
     /// A target may lead to several, or to none.
     Records(Vec<Record<'a>>),
@@ -33,30 +33,30 @@ impl<'a> Name<'a> {
         let (member, layout) = (cursor.member, map.layout());
         if matches!(cursor.role(), Role::Materials) && cursor.is_on_key {
             let (text, span) = (member.key().into_owned(), member.key_span());
-            return Some(Self { map, text, span, meaning: Meaning::Slot });
+            return Some(Self { map, text, span, referent: Referent::Slot });
         }
         let text = member.value.as_str().filter(|_| !cursor.is_on_key)?.into_owned();
-        let meaning = match cursor.role() {
-            _ if cursor.wears_slot() => Meaning::Slot,
+        let referent = match cursor.role() {
+            _ if cursor.names_slot() => Referent::Slot,
             _ if cursor.is_target() => {
                 let called = map.records_called(&text).map(|it| map.record_of(it.node.id()));
                 let mut records = Vec::from_iter(called);
                 records.sort_by_key(|record| record.node.start());
                 records.dedup_by_key(|record| record.node.id());
-                Meaning::Records(records)
+                Referent::Records(records)
             }
             Role::Record(record) if member.is(&layout.id_key) || member.is(&layout.name_key) => {
-                Meaning::Records(vec![record])
+                Referent::Records(vec![record])
             }
             _ => return None,
         };
-        Some(Self { map, text, span: member.value.span(), meaning })
+        Some(Self { map, text, span: member.value.span(), referent })
     }
 
     pub(super) fn declarations(&self) -> Vec<Range<usize>> {
-        match &self.meaning {
-            Meaning::Slot => self.slot(&self.text).map(Member::key_span).into_iter().collect(),
-            Meaning::Records(records) => {
+        match &self.referent {
+            Referent::Slot => self.slot(&self.text).map(Member::key_span).into_iter().collect(),
+            Referent::Records(records) => {
                 records.iter().filter_map(|it| Some(self.label_of(*it)?.value.span())).collect()
             }
         }
@@ -64,9 +64,11 @@ impl<'a> Name<'a> {
 
     /// A record is used by its id and by its name alike.
     pub(super) fn uses(&self) -> Vec<Range<usize>> {
-        let mut spans: Vec<_> = match &self.meaning {
-            Meaning::Slot => self.map.uses_of_slot(&self.text).iter().map(|it| it.span()).collect(),
-            Meaning::Records(records) => {
+        let mut spans: Vec<_> = match &self.referent {
+            Referent::Slot => {
+                self.map.uses_of_slot(&self.text).iter().map(|it| it.span()).collect()
+            }
+            Referent::Records(records) => {
                 records.iter().flat_map(|it| self.targets_of(*it)).map(Node::span).collect()
             }
         };
@@ -77,9 +79,9 @@ impl<'a> Name<'a> {
 
     /// `copy` is a copy of the map, which this edits.
     pub(super) fn rename(&self, copy: &mut Map, new: &str) -> Result<Changes, Error> {
-        let records = match &self.meaning {
-            Meaning::Slot => return self.rename_slot(copy, new),
-            Meaning::Records(records) => records,
+        let records = match &self.referent {
+            Referent::Slot => return self.rename_slot(copy, new),
+            Referent::Records(records) => records,
         };
         let [record] = records[..] else {
             let message = format!("{} records answer to {}", records.len(), quoted(&self.text));

@@ -14,13 +14,13 @@ const STRIDE: usize = 512;
 
 /// A text that the editor has open.
 #[derive(Default)]
-pub(super) struct Buffer {
+pub(super) struct OpenText {
     pub(super) text: Arc<String>,
     /// The count at every stride, as far as it is known.
     marks: Vec<LineCounter>,
 }
 
-impl Buffer {
+impl OpenText {
     /// Without a range, the whole text is replaced.
     pub(super) fn replace(&mut self, range: Option<lsp_types::Range>, new: &str) {
         let range = range.map_or(0..self.text.len(), |range| self.bytes(range));

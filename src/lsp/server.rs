@@ -10,13 +10,13 @@ use serde_json::{Value, from_value, json};
 
 use super::connection::{Failure, Handler};
 use super::draft::Draft;
-use super::file::{File, capabilities};
-use super::position::Buffer;
+use super::file::{OpenFile, capabilities};
+use super::position::OpenText;
 use crate::diagnostic::Error;
 use crate::file::{Lookup, Models, Settings};
 
 /// By URI.
-type Files = IndexMap<String, File>;
+type Files = IndexMap<String, OpenFile>;
 
 pub(crate) struct Server {
     lookup: Lookup,
@@ -43,17 +43,17 @@ impl Handler for Server {
     fn request(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
         Ok(match method {
             "initialize" => capabilities(),
-            "textDocument/completion" => json!(self.ask(params, File::completion)?),
-            "textDocument/hover" => json!(self.ask(params, File::hover)?),
-            "textDocument/definition" => json!(self.ask(params, File::definition)?),
-            "textDocument/references" => json!(self.ask(params, File::references)?),
-            "textDocument/prepareRename" => json!(self.ask(params, File::prepare_rename)?),
-            "textDocument/rename" => json!(self.ask(params, File::rename)??),
-            "textDocument/documentSymbol" => json!(self.ask(params, File::symbols)?),
-            "textDocument/foldingRange" => json!(self.ask(params, File::folds)?),
-            "textDocument/codeAction" => json!(self.ask(params, File::actions)?),
-            "textDocument/formatting" => json!(self.ask(params, File::format)?),
-            "dhmap/draw" => json!(self.ask(params, File::draw)??),
+            "textDocument/completion" => json!(self.ask(params, OpenFile::completion)?),
+            "textDocument/hover" => json!(self.ask(params, OpenFile::hover)?),
+            "textDocument/definition" => json!(self.ask(params, OpenFile::definition)?),
+            "textDocument/references" => json!(self.ask(params, OpenFile::references)?),
+            "textDocument/prepareRename" => json!(self.ask(params, OpenFile::prepare_rename)?),
+            "textDocument/rename" => json!(self.ask(params, OpenFile::rename)??),
+            "textDocument/documentSymbol" => json!(self.ask(params, OpenFile::symbols)?),
+            "textDocument/foldingRange" => json!(self.ask(params, OpenFile::folds)?),
+            "textDocument/codeAction" => json!(self.ask(params, OpenFile::actions)?),
+            "textDocument/formatting" => json!(self.ask(params, OpenFile::format)?),
+            "dhmap/draw" => json!(self.ask(params, OpenFile::draw)??),
             _ => return Err(Failure(ErrorCode::MethodNotFound, format!("no method {method:?}"))),
         })
     }
@@ -63,9 +63,9 @@ impl Handler for Server {
             "textDocument/didOpen" => {
                 let lsp::DidOpenTextDocumentParams { text_document } = from_value(params)?;
                 let lsp::TextDocumentItem { uri, version, text, .. } = text_document;
-                let mut buffer = Buffer::default();
+                let mut buffer = OpenText::default();
                 buffer.replace(None, &text);
-                let file = File { uri, version, buffer, draft: None, is_checked: false };
+                let file = OpenFile { uri, version, buffer, draft: None, is_checked: false };
                 self.files.insert(file.uri.to_string(), file);
                 self.models = no_models();
             }
@@ -117,7 +117,7 @@ impl Server {
     fn ask<P: DeserializeOwned, R>(
         &mut self,
         params: Value,
-        answer: fn(&mut File, &Draft, P) -> R,
+        answer: fn(&mut OpenFile, &Draft, P) -> R,
     ) -> Result<R, Failure> {
         let file = open(&mut self.files, &from_value(params["textDocument"]["uri"].clone())?)?;
         let draft = file.draft(&self.lookup, &self.models);
@@ -129,7 +129,7 @@ fn no_models() -> Models {
     Models::new("", &Settings::default())
 }
 
-fn open<'f>(files: &'f mut Files, uri: &lsp::Uri) -> Result<&'f mut File, Failure> {
+fn open<'f>(files: &'f mut Files, uri: &lsp::Uri) -> Result<&'f mut OpenFile, Failure> {
     let not_open = || Failure(ErrorCode::InvalidParams, format!("{} is not open", uri.as_str()));
     files.get_mut(uri.as_str()).ok_or_else(not_open)
 }

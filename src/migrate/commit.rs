@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexSet;
 
-use super::spool::{Spool, Stored, Version};
+use super::spool::{Spool, SpooledEdits, TextVersion};
 use super::{Event, Migration, Status, Summary, Workers};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{Fingerprint, Staged, TextFile, flush_folder};
@@ -14,11 +14,11 @@ pub(super) struct Pending {
     pub(super) path: PathBuf,
     /// Of what the file holds now, unless someone else has changed it.
     pub(super) fingerprint: Fingerprint,
-    pub(super) stored: Stored,
+    pub(super) stored: SpooledEdits,
 }
 
 impl Pending {
-    fn stage(&self, version: Version, spool: &Spool) -> Result<Staged, Error> {
+    fn stage(&self, version: TextVersion, spool: &Spool) -> Result<Staged, Error> {
         let file = TextFile::read_again(&self.path, self.fingerprint)?;
         let parts = spool.replay(self.stored, version, &file.text);
         file.stage(&parts.map_err(|cause| Error::io("write", &self.path, cause))?)
@@ -55,7 +55,7 @@ impl Commit<'_> {
         let (mut staged, spool) = (Vec::new(), self.spool);
         let is_ready = workers.each(
             pending,
-            |file| file.stage(Version::New, spool).map(|new| (new, file)),
+            |file| file.stage(TextVersion::New, spool).map(|new| (new, file)),
             |outcome| {
                 match outcome {
                     Ok(ready) => staged.push(ready),
@@ -95,7 +95,7 @@ impl Commit<'_> {
     /// Says whether the file has its old bytes again. This is a save like any other, so what
     /// someone has made of the file since is not overwritten.
     fn put_back(&mut self, file: &Pending) -> bool {
-        let outcome = file.stage(Version::Old, self.spool).and_then(Staged::commit);
+        let outcome = file.stage(TextVersion::Old, self.spool).and_then(Staged::commit);
         match &outcome {
             Ok(_) => (self.observer)(Event::PutBack(&file.path)),
             Err(cause) => self.summary.diagnostics.push(not_restored(cause).in_file(&file.path)),

@@ -15,14 +15,14 @@ use crate::map::Map;
 
 /// A file of a run.
 #[derive(Debug)]
-pub(crate) struct Found {
+pub(crate) struct FoundFile {
     pub(crate) path: PathBuf,
     pub(crate) settings: Settings,
-    source: Source,
+    source: FoundBy,
 }
 
 #[derive(Debug)]
-enum Source {
+enum FoundBy {
     Named,
     /// Named by a wildcard.
     Matched,
@@ -35,18 +35,18 @@ enum Source {
 
 impl Migration {
     /// Each file once, in the order of the paths and then of names.
-    pub(crate) fn find(&self) -> Result<Vec<Found>, Error> {
+    pub(crate) fn find(&self) -> Result<Vec<FoundFile>, Error> {
         let walker = Walker::new(&self.include, &self.exclude)?;
         let mut files = Vec::new();
         for path in &self.paths {
             let given = self.given.as_ref().filter(|given| given.path == *path);
             match (given, Wildcard::of(path)) {
-                (Some(given), _) => files.push((path.clone(), Source::Given(given.clone()))),
-                (None, None) => files.extend(files_at(path, Source::Named, &walker)),
+                (Some(given), _) => files.push((path.clone(), FoundBy::Given(given.clone()))),
+                (None, None) => files.extend(files_at(path, FoundBy::Named, &walker)),
                 (None, Some(wildcard)) => {
                     for path in wildcard.expand()? {
                         if !walker.excludes(&wildcard.folder, &path) {
-                            files.extend(files_at(&path, Source::Matched, &walker));
+                            files.extend(files_at(&path, FoundBy::Matched, &walker));
                         }
                     }
                 }
@@ -56,17 +56,17 @@ impl Migration {
         let mut by_folder = HashMap::<Option<PathBuf>, Settings>::default();
         let files = files.into_iter().map(|(path, source)| {
             let settings = match by_folder.entry(path.parent().map(Path::to_owned)) {
-                _ if matches!(source, Source::Unreadable(_)) => Settings::default(),
+                _ if matches!(source, FoundBy::Unreadable(_)) => Settings::default(),
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(free) => free.insert(self.lookup.settings(&path)?).clone(),
             };
-            Ok(Found { path, settings, source })
+            Ok(FoundFile { path, settings, source })
         });
         Ok(self.without_repeats(files.collect::<Result<_, Error>>()?))
     }
 
     /// Of two paths to one file, one that is no link wins, so that the diff names the file itself.
-    fn without_repeats(&self, files: Vec<Found>) -> Vec<Found> {
+    fn without_repeats(&self, files: Vec<FoundFile>) -> Vec<FoundFile> {
         let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let inputs: HashSet<PathBuf> = self.inputs.iter().map(|path| resolve(path)).collect();
         let files: Vec<_> = files
@@ -81,7 +81,7 @@ impl Migration {
         let mut seen = HashSet::default();
         let unique = files.into_iter().filter(|(real, is_link, file)| {
             let is_input =
-                matches!(file.source, Source::Walked | Source::Matched) && inputs.contains(real);
+                matches!(file.source, FoundBy::Walked | FoundBy::Matched) && inputs.contains(real);
             !(is_input || (*is_link && direct.contains(real))) && seen.insert(real.clone())
         });
         unique.map(|(.., file)| file).collect()
@@ -89,23 +89,23 @@ impl Migration {
 }
 
 /// What a walk finds in a folder, or else the file itself, as `source`.
-fn files_at(path: &Path, source: Source, walker: &Arc<Walker>) -> Vec<(PathBuf, Source)> {
+fn files_at(path: &Path, source: FoundBy, walker: &Arc<Walker>) -> Vec<(PathBuf, FoundBy)> {
     if !path.is_dir() {
         return vec![(path.to_owned(), source)];
     }
     let found = walker.walk(path);
-    found.map(|(path, fault)| (path, fault.map_or(Source::Walked, Source::Unreadable))).collect()
+    found.map(|(path, fault)| (path, fault.map_or(FoundBy::Walked, FoundBy::Unreadable))).collect()
 }
 
-impl Found {
+impl FoundFile {
     /// Opens the file, or gives `None` for one that was found in a folder and is no map.
     pub(crate) fn open(&self) -> Result<Option<(TextFile, Map)>, Error> {
         let parse = |file: TextFile| Ok((self.settings.open(&file)?, file));
         let (map, file) = match &self.source {
-            Source::Unreadable(cause) => return Err(cause.clone().into()),
-            Source::Given(file) => parse(file.clone())?,
-            Source::Named | Source::Matched => parse(TextFile::read(&self.path)?)?,
-            Source::Walked => {
+            FoundBy::Unreadable(cause) => return Err(cause.clone().into()),
+            FoundBy::Given(file) => parse(file.clone())?,
+            FoundBy::Named | FoundBy::Matched => parse(TextFile::read(&self.path)?)?,
+            FoundBy::Walked => {
                 let is_named_a_map = has_extension(&self.path, &[MAP_EXTENSION]);
                 let bytes = match TextFile::read_bytes(&self.path) {
                     Err(error) if error.code() == Code::TooLarge && !is_named_a_map => {

@@ -38,7 +38,7 @@ use std::sync::atomic::AtomicBool;
 
 #[cfg(all(feature = "cli", feature = "import"))]
 pub(crate) use create::create;
-pub(crate) use find::Found;
+pub(crate) use find::FoundFile;
 pub use report::{Event, FileReport, Status, Summary};
 pub(crate) use workers::Workers;
 #[cfg(feature = "cli")]

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::commit::{Commit, Pending};
 use super::spool::Spool;
-use super::{Event, FileReport, Found, Migration, ScriptResult, Status, Summary, Workers};
+use super::{Event, FileReport, FoundFile, Migration, ScriptResult, Status, Summary, Workers};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, writable};
 use crate::jsonc::Changes;
@@ -16,7 +16,7 @@ use crate::map::Map;
 pub(crate) type Script<'a> = dyn Fn(&mut Map, &Path) -> ScriptResult + Sync + 'a;
 
 impl Migration {
-    pub(crate) fn workers(&self, files: &[Found]) -> Workers {
+    pub(crate) fn workers(&self, files: &[FoundFile]) -> Workers {
         Workers::new(self.threads, files.len())
     }
 
@@ -31,7 +31,7 @@ impl Migration {
         let (workers, spool) = (self.workers(&files), Spool::new());
         let (mut summary, mut pending, mut misses) =
             (Summary::default(), Vec::new(), Misses::default());
-        let edit = |file: &Found| {
+        let edit = |file: &FoundFile| {
             self.edit_file(file, script, &spool)
                 .unwrap_or_else(|error| (FileReport::failed(&file.path, error), None))
         };
@@ -75,7 +75,7 @@ impl Migration {
 
     fn edit_file(
         &self,
-        found: &Found,
+        found: &FoundFile,
         script: &Script<'_>,
         spool: &Spool,
     ) -> Result<(FileReport, Option<Pending>), Error> {

@@ -15,14 +15,14 @@ pub(super) struct Spool(Mutex<SpooledTempFile>);
 
 /// Where one file's edits are.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Stored {
+pub(super) struct SpooledEdits {
     offset: u64,
     len: usize,
 }
 
 /// Which text the stored edits are to give.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Version {
+pub(super) enum TextVersion {
     Old,
     New,
 }
@@ -32,7 +32,7 @@ impl Spool {
         Self(Mutex::new(SpooledTempFile::new(IN_MEMORY)))
     }
 
-    pub(super) fn store(&self, edits: &[TextEdit]) -> io::Result<Stored> {
+    pub(super) fn store(&self, edits: &[TextEdit]) -> io::Result<SpooledEdits> {
         let edits: Vec<_> = edits
             .iter()
             .map(|edit| (edit.range().start, edit.old_text(), edit.new_text()))
@@ -40,14 +40,14 @@ impl Spool {
         let bytes = serde_json::to_vec(&edits)?;
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(&bytes).map(|()| Stored { offset, len: bytes.len() })
+        file.write_all(&bytes).map(|()| SpooledEdits { offset, len: bytes.len() })
     }
 
     /// The parts of one version of a file's text, made from the `other`.
     pub(super) fn replay<'t>(
         &self,
-        stored: Stored,
-        wanted: Version,
+        stored: SpooledEdits,
+        wanted: TextVersion,
         other: &'t str,
     ) -> io::Result<Vec<Cow<'t, str>>> {
         let mut bytes = vec![0; stored.len];
@@ -60,8 +60,8 @@ impl Spool {
         for (start, old, new) in serde_json::from_slice::<Vec<(usize, String, String)>>(&bytes)? {
             let old_len = old.len();
             let (gone, come) = match wanted {
-                Version::Old => (new, old),
-                Version::New => (old, new),
+                TextVersion::Old => (new, old),
+                TextVersion::New => (old, new),
             };
             // What lies between two edits is as long in one version as in the other.
             let (kept, edited) =

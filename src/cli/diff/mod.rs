@@ -20,7 +20,7 @@ use crate::diff::{Change, RecordDiff};
 use crate::file::{Lookup, Settings, TextFile};
 use crate::map::Map;
 use crate::migrate::walk::{EXTENSIONS, MAP_EXTENSION, has_extension};
-use crate::migrate::{Found, Migration};
+use crate::migrate::{FoundFile, Migration};
 
 const EXAMPLES: &str = "With --colliders and --json, standard output is an edits file that gives OLD the colliders of NEW.
 All else goes to standard error.
@@ -145,7 +145,7 @@ impl Report<'_> {
 
     /// Maps are paired by their paths inside the folders.
     fn folders(&mut self, folders: [&Path; 2], lookup: Lookup) -> Result<(), Error> {
-        let mut pairs = BTreeMap::<PathBuf, [Option<Found>; 2]>::new();
+        let mut pairs = BTreeMap::<PathBuf, [Option<FoundFile>; 2]>::new();
         for (side, folder) in folders.into_iter().enumerate() {
             let mut migration = Migration::new([folder]);
             migration.lookup = lookup.clone();
@@ -159,7 +159,7 @@ impl Report<'_> {
                 new.settings = shared(old.settings.clone(), new.settings.clone());
                 old.settings = new.settings.clone();
             }
-            let open = |found: Found| found.open().map_err(|error| error.in_file(&found.path));
+            let open = |found: FoundFile| found.open().map_err(|error| error.in_file(&found.path));
             let opened = pair.map(|found| found.map_or(Ok(None), open));
             self.pair(&name, opened, [&folders[0].display(), &folders[1].display()]);
         }

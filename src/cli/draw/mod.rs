@@ -8,12 +8,12 @@ use clap::Args;
 use foldhash::HashSet;
 use serde_json::{Value, json};
 
-use self::output::Output;
+use self::output::SvgOutput;
 use super::console::Console;
 use super::input::{self, is_stdin};
 use super::{Common, Stop, Verdict};
 use crate::diagnostic::{Error, locate};
-use crate::draw::{Scene, svg};
+use crate::draw::{Drawing, svg};
 use crate::edit::Filter;
 use crate::file::{Models, Settings};
 use crate::map::{Map, Record};
@@ -47,33 +47,34 @@ impl Draw {
         let advice = "`--json` needs standard output: give `-o` a file";
         Stop::usage_if(is_stdin(&self.output) && console.is_json, advice)?;
         let filter = input::filter(self.filter.as_deref())?;
-        let output = Output::at(&self.output)?;
+        let output = SvgOutput::at(&self.output)?;
         let (file, map) = common.open(&self.map)?;
         let models = Models::new(&file.path, &Settings::find(&file.path)?);
-        let mut scene = self.scene(&map, &filter, &models).map_err(|error| file.placed(error))?;
+        let mut drawing =
+            self.drawing(&map, &filter, &models).map_err(|error| file.placed(error))?;
 
-        let picture = svg(&scene, &file.path.file_name().unwrap_or_default().to_string_lossy());
+        let picture = svg(&drawing, &file.path.file_name().unwrap_or_default().to_string_lossy());
         output.write(picture, console)?;
 
-        locate(&mut scene.faults, &file.text);
+        locate(&mut drawing.faults, &file.text);
         let faults: Vec<_> =
-            scene.faults.drain(..).map(|found| found.in_file(&file.path)).collect();
+            drawing.faults.drain(..).map(|found| found.in_file(&file.path)).collect();
         console.diagnostics(&faults);
         if console.is_json {
-            let left_out = scene.left_out.iter().map(|(why, count)| (why.to_string(), *count));
+            let left_out = drawing.left_out.iter().map(|(why, count)| (why.to_string(), *count));
             console.json(&json!({
                 "path": self.output.to_string_lossy(),
-                "drawn": scene.shape_count(),
+                "drawn": drawing.shape_count(),
                 "leftOut": left_out.collect::<Value>(),
                 "diagnostics": console.capped(&faults),
             }));
         } else {
-            console.say(&scene.summary());
+            console.say(&drawing.summary());
         }
         Ok(Verdict::fail_if(!faults.is_empty()))
     }
 
-    fn scene(&self, map: &Map, filter: &Filter, models: &Models) -> Result<Scene, Error> {
+    fn drawing(&self, map: &Map, filter: &Filter, models: &Models) -> Result<Drawing, Error> {
         map.find_listed(filter)?;
         let mut named = HashSet::default();
         for record in self.named.records(map)? {
@@ -87,11 +88,11 @@ impl Draw {
         }
         let is_named = |it: &Record<'_>| named.is_empty() || named.contains(&it.node.id());
         let owners = map.owners().filter(|it| is_named(&it.record) && it.matches(filter));
-        let mut scene = Scene::of(owners, models);
-        scene.add_parts(map.records().filter(is_named), models, |record, path| {
+        let mut drawing = Drawing::of(owners, models);
+        drawing.add_parts(map.records().filter(is_named), models, |record, path| {
             record.matches(filter)
                 || map.owner_in(record, Some(path)).is_ok_and(|it| it.matches(filter))
         });
-        Ok(scene)
+        Ok(drawing)
     }
 }

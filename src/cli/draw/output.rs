@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Error};
 use crate::file::{TextFile, save_bytes};
 use crate::text::BYTE_ORDER_MARK;
 
-pub(super) enum Output {
+pub(super) enum SvgOutput {
     Printed,
     /// A file that is absent, empty or a picture, and its bytes.
     Saved(PathBuf, Option<Vec<u8>>),
@@ -19,7 +19,7 @@ pub(super) enum Output {
     Stream(PathBuf, File),
 }
 
-impl Output {
+impl SvgOutput {
     pub(super) fn at(path: &Path) -> Result<Self, Stop> {
         if is_stdin(path) {
             return Ok(Self::Printed);

@@ -47,7 +47,7 @@ struct Shared {
     name: String,
     /// Change the sign of this axis, to go from one handedness to the other
     #[arg(long, value_name = "AXIS", ignore_case = true)]
-    mirror: Option<Axis>,
+    mirror: Option<MirrorAxis>,
     /// Give the map's SLOT to a source material, by its name or guid; may be repeated
     #[arg(long, value_name = "FROM=SLOT", value_parser = pair)]
     material: Vec<(String, String)>,
@@ -63,7 +63,7 @@ struct Shared {
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Axis {
+enum MirrorAxis {
     X,
     Z,
 }
@@ -90,8 +90,8 @@ impl Shared {
         }
         match self.mirror {
             None => importer,
-            Some(Axis::X) => importer.with_mirror(Mirror::X),
-            Some(Axis::Z) => importer.with_mirror(Mirror::Z),
+            Some(MirrorAxis::X) => importer.with_mirror(Mirror::X),
+            Some(MirrorAxis::Z) => importer.with_mirror(Mirror::Z),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use super::{Change, Outcome};
+use super::{Planned, SetupStep};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, writable};
 use crate::text::{BYTE_ORDER_MARK, newline_in};
@@ -14,7 +14,7 @@ const FILE: &str = ".gitattributes";
 pub(super) const MAPS: &str = "*.dh-map";
 pub(super) const ATTRIBUTE: &str = "merge=dhmap";
 
-pub(super) fn plan(root: &Path) -> Result<Outcome, Error> {
+pub(super) fn plan(root: &Path) -> Result<Planned, Error> {
     let path = root.join(FILE);
     let old = path.symlink_metadata().is_ok().then(|| TextFile::read_bytes(&path)).transpose()?;
     let mut new = for_git(&path, old.as_deref().unwrap_or_default())?;
@@ -25,9 +25,9 @@ pub(super) fn plan(root: &Path) -> Result<Outcome, Error> {
 
     let text = String::from_utf8_lossy(&new).into_owned();
     match merge_attribute(&text) {
-        Some(ATTRIBUTE) if done.is_empty() => return Ok(Outcome::AlreadySo),
+        Some(ATTRIBUTE) if done.is_empty() => return Ok(Planned::AlreadySo),
         Some(other) if done.is_empty() => {
-            return Ok(Outcome::Kept(format!("kept `{MAPS} {other}` in {FILE}")));
+            return Ok(Planned::Kept(format!("kept `{MAPS} {other}` in {FILE}")));
         }
         Some(_) => {}
         None => {
@@ -40,7 +40,7 @@ pub(super) fn plan(root: &Path) -> Result<Outcome, Error> {
     if old.is_some() {
         writable(&path)?;
     }
-    Ok(Outcome::Changed(done.join(", and "), Change::Save { path, old, new }))
+    Ok(Planned::Changed(done.join(", and "), SetupStep::Save { path, old, new }))
 }
 
 /// The file's lines in a form that git reads.

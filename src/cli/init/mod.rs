@@ -29,7 +29,7 @@ Afterwards:
 const SETTINGS: &str = "{\n  \"style\": \"aligned\"\n}\n";
 
 /// A key of git's configuration.
-struct Entry {
+struct GitSetting {
     key: &'static str,
     value: &'static str,
     /// What earlier releases wrote. Such a value is not the user's own, so it is replaced.
@@ -37,15 +37,19 @@ struct Entry {
 }
 
 /// Git quotes each path and label that it puts into these.
-const CONFIGURATION: [Entry; 3] = [
-    Entry { key: "merge.dhmap.name", value: "dhmap's merge of maps by meaning", outdated: &[] },
-    Entry {
+const CONFIGURATION: [GitSetting; 3] = [
+    GitSetting {
+        key: "merge.dhmap.name",
+        value: "dhmap's merge of maps by meaning",
+        outdated: &[],
+    },
+    GitSetting {
         key: "merge.dhmap.driver",
         value: "dhmap merge %O %A %B --write --marker-size %L --path %P \
                 --base-label %S --ours-label %X --theirs-label %Y",
         outdated: &["dhmap merge %O %A %B --write --marker-size %L --path %P"],
     },
-    Entry {
+    GitSetting {
         key: "difftool.dhmap.cmd",
         value: r#"dhmap diff "$LOCAL" "$REMOTE" --path "$MERGED""#,
         outdated: &[r#"dhmap diff --all "$LOCAL" "$REMOTE""#],
@@ -61,14 +65,14 @@ pub(super) struct Init {
 }
 
 /// What becomes of one thing that is set up, with the line that says so.
-enum Outcome {
-    Changed(String, Change),
+enum Planned {
+    Changed(String, SetupStep),
     /// It is there already, and says something else.
     Kept(String),
     AlreadySo,
 }
 
-enum Change {
+enum SetupStep {
     /// A file gets new bytes. One with no `old` is created.
     Save { path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8> },
     /// A key of git's configuration gets a value.
@@ -84,14 +88,14 @@ impl Init {
             steps.push(plan_entry(&root, entry)?);
         }
         make_all(&root, &steps)?;
-        steps.extend(overruled(&root).map(Outcome::Kept));
+        steps.extend(overruled(&root).map(Planned::Kept));
 
         let (mut changed, mut kept) = (Vec::new(), Vec::new());
         for step in steps {
             let (list, line) = match step {
-                Outcome::Changed(line, _) => (&mut changed, line),
-                Outcome::Kept(line) => (&mut kept, line),
-                Outcome::AlreadySo => continue,
+                Planned::Changed(line, _) => (&mut changed, line),
+                Planned::Kept(line) => (&mut kept, line),
+                Planned::AlreadySo => continue,
             };
             if !console.is_json {
                 console.text(&format!("{}\n", printable(&line)));
@@ -107,24 +111,27 @@ impl Init {
     }
 }
 
-fn plan_settings(root: &Path) -> Outcome {
+fn plan_settings(root: &Path) -> Planned {
     let path = root.join(SETTINGS_FILE);
     if path.symlink_metadata().is_ok() {
-        return Outcome::AlreadySo;
+        return Planned::AlreadySo;
     }
     let line = format!("wrote {SETTINGS_FILE}, with the style `aligned`");
-    Outcome::Changed(line, Change::Save { path, old: None, new: SETTINGS.into() })
+    Planned::Changed(line, SetupStep::Save { path, old: None, new: SETTINGS.into() })
 }
 
-fn plan_entry(root: &Path, Entry { key, value, outdated }: Entry) -> Result<Outcome, Error> {
+fn plan_entry(
+    root: &Path,
+    GitSetting { key, value, outdated }: GitSetting,
+) -> Result<Planned, Error> {
     Ok(match git::line(root, &["config", "--local", "--get", key])? {
-        Some(own) if own == value => Outcome::AlreadySo,
+        Some(own) if own == value => Planned::AlreadySo,
         Some(own) if !outdated.contains(&own.as_str()) => {
-            Outcome::Kept(format!("kept git's {key}, which is `{own}`"))
+            Planned::Kept(format!("kept git's {key}, which is `{own}`"))
         }
         old => {
-            let change = Change::Configure { key, old, new: value };
-            Outcome::Changed(format!("set git's {key} to `{value}`"), change)
+            let change = SetupStep::Configure { key, old, new: value };
+            Planned::Changed(format!("set git's {key} to `{value}`"), change)
         }
     })
 }
@@ -139,13 +146,13 @@ fn overruled(root: &Path) -> Option<String> {
 }
 
 /// Makes the changes of all the steps, or none.
-fn make_all(root: &Path, steps: &[Outcome]) -> Result<(), Error> {
+fn make_all(root: &Path, steps: &[Planned]) -> Result<(), Error> {
     let mut changes = Vec::from_iter(steps.iter().filter_map(|step| match step {
-        Outcome::Changed(_, change) => Some(change),
+        Planned::Changed(_, change) => Some(change),
         _ => None,
     }));
     // Only one file is ever replaced. It comes last, so it never has to be put back.
-    changes.sort_by_key(|change| matches!(change, Change::Save { old: Some(_), .. }));
+    changes.sort_by_key(|change| matches!(change, SetupStep::Save { old: Some(_), .. }));
     defer_interrupts();
     for (index, change) in changes.iter().enumerate() {
         let Err(error) = change.make(root) else { continue };
@@ -159,7 +166,7 @@ fn make_all(root: &Path, steps: &[Outcome]) -> Result<(), Error> {
     Ok(())
 }
 
-impl Change {
+impl SetupStep {
     fn make(&self, root: &Path) -> Result<(), Error> {
         match self {
             _ if INTERRUPT.load(Ordering::Relaxed) => Err(interrupted().into()),

@@ -16,7 +16,7 @@ use glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{Index, Mesh, Node, Root};
 
 pub use self::models::Models;
-use self::project::Project;
+use self::project::ProjectRoot;
 use self::vertices::Vertices;
 use super::Settings;
 use crate::collider::Bounds;
@@ -31,7 +31,7 @@ const MOST_WEIGHED: usize = 10_000;
 #[derive(Debug)]
 pub struct Model {
     file: PathBuf,
-    project: Project,
+    project: ProjectRoot,
     /// Each comes before those below it.
     pub(crate) parts: Vec<Part>,
     /// The first part with each path, and whether it is the only one.
@@ -56,7 +56,7 @@ impl Model {
     /// [`Code::Io`], or [`Code::BadModel`] for one that is broken or larger than 512 MiB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::read(path, Project::around(path, &Settings::find(path)?))
+        Self::read(path, ProjectRoot::around(path, &Settings::find(path)?))
     }
 
     /// The path of each part, a parent's before its children's.
@@ -135,7 +135,7 @@ impl Model {
             .with_meant(moved().or_else(|| nearest(path, paths())))
     }
 
-    fn read(file: &Path, project: Project) -> Result<Self, Error> {
+    fn read(file: &Path, project: ProjectRoot) -> Result<Self, Error> {
         let root = vertices::parse(file)?.document.into_json();
         let parts = tree(&root).map_err(|why| broken(file, why))?;
         let mut by_path = HashMap::<_, (usize, bool)>::default();

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::Model;
-use super::project::{Miss, Project, folder_of};
+use super::project::{Miss, ProjectRoot, folder_of};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, TYPE, Word, fit};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, locate, quoted};
 use crate::edit::{Address, Edit};
@@ -22,7 +22,7 @@ const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 /// A suggestion is the dear part of a finding.
 const MOST_SUGGESTIONS: usize = 100;
 
-type Opened = Result<Arc<Model>, Diagnostic>;
+type ModelOrFault = Result<Arc<Model>, Diagnostic>;
 
 /// The models of one map. Only files under its project are read, and no URL is followed.
 ///
@@ -38,16 +38,17 @@ type Opened = Result<Arc<Model>, Diagnostic>;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Models {
-    project: Project,
+    project: ProjectRoot,
     beside: PathBuf,
     folder: Option<PathBuf>,
-    opened: Arc<Mutex<HashMap<PathBuf, Opened>>>,
+    opened: Arc<Mutex<HashMap<PathBuf, ModelOrFault>>>,
 }
 
 impl Models {
     /// For the map at this path.
     pub fn new(map: impl AsRef<Path>, settings: &Settings) -> Self {
-        let (project, beside) = (Project::around(map.as_ref(), settings), folder_of(map.as_ref()));
+        let (project, beside) =
+            (ProjectRoot::around(map.as_ref(), settings), folder_of(map.as_ref()));
         Self { project, beside, folder: settings.models(), opened: Arc::default() }
     }
 

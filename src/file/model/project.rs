@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use crate::file::Settings;
 
 #[derive(Debug, Clone)]
-pub(super) struct Project(pub(super) PathBuf);
+pub(super) struct ProjectRoot(pub(super) PathBuf);
 
-impl Project {
+impl ProjectRoot {
     /// The folder of the settings file, or else that of the git repository, or else the file's own.
     pub(super) fn around(file: &Path, settings: &Settings) -> Self {
         let own = folder_of(file);

@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::face::{Face, Plane};
-use super::{face, seams};
+use super::{face, shared_edges};
 
 /// How many of a piece's hollows are tried.
 const TRIES: usize = 16;
@@ -14,12 +14,12 @@ const CROWD: usize = 128;
 /// The faces of a mesh, with their notches.
 pub(super) fn faces(points: &[DVec3], triangles: &[[usize; 3]], noise: f64) -> Vec<Face> {
     let mut faces: Vec<_> = triangles.iter().map(|&it| face(points, it, noise)).collect();
-    for seam in seams(points, triangles) {
-        if let Ok([Some(one), Some(other)]) = faces.get_disjoint_mut(seam.triangles)
+    for shared in shared_edges(points, triangles) {
+        if let Ok([Some(one), Some(other)]) = faces.get_disjoint_mut(shared.triangles)
             && other.reaches_behind(one.plane.reversed(), noise)
         {
-            let normal = seam.edge.cross(one.plane.normal + other.plane.normal).try_normalize();
-            one.notch = normal.map(|normal| Plane::through(seam.start, normal));
+            let normal = shared.edge.cross(one.plane.normal + other.plane.normal).try_normalize();
+            one.notch = normal.map(|normal| Plane::through(shared.start, normal));
         }
     }
     faces.into_iter().flatten().collect()

@@ -16,7 +16,7 @@ use crate::collider::hull::sides;
 use face::Face;
 use solid::Solid;
 
-use super::form::{Form, LARGEST, NO_SIZE, OUT_OF_RANGE};
+use super::world_shape::{LARGEST, NO_SIZE, OUT_OF_RANGE, WorldShape};
 
 /// How far a slab reaches behind its surface, in meters.
 pub(super) const SLAB_THICKNESS: f64 = 0.1;
@@ -33,18 +33,18 @@ pub(super) struct Mesh {
     triangles: Vec<[usize; 3]>,
     /// What has been worked out, by whether one hull was asked for and by the power of two that the
     /// mesh was scaled by. So a mesh that stands in many places is cut once.
-    covers: HashMap<(bool, i32), Result<Cover, &'static str>>,
+    decomposed: HashMap<(bool, i32), Result<Decomposition, &'static str>>,
 }
 
 /// Convex point sets that stand for a mesh.
-struct Cover {
+struct Decomposition {
     pieces: Vec<Vec<DVec3>>,
-    fit: Fit,
+    fit: MeshFit,
 }
 
 /// How hulls stand for a mesh.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Fit {
+pub(super) enum MeshFit {
     /// One hull around all points, with so many faces.
     Wrapped(usize),
     /// The mesh is convex.
@@ -59,7 +59,7 @@ impl Mesh {
     pub(super) fn new(points: Vec<DVec3>, triangles: Vec<[usize; 3]>) -> Option<Self> {
         let is_sound = points.iter().all(|point| point.is_finite())
             && triangles.as_flattened().iter().all(|&index| index < points.len());
-        is_sound.then(|| Self { points, triangles, covers: HashMap::default() })
+        is_sound.then(|| Self { points, triangles, decomposed: HashMap::default() })
     }
 
     /// The hulls of the mesh under `matrix`, or why there are none. With `wrap`, whatever is not
@@ -69,26 +69,30 @@ impl Mesh {
         matrix: DAffine3,
         is_mirrored: bool,
         wrap: bool,
-    ) -> Result<(Vec<Form>, Fit), &'static str> {
+    ) -> Result<(Vec<WorldShape>, MeshFit), &'static str> {
         if !matrix.is_finite() {
             return Err(OUT_OF_RANGE);
         }
         // Scaled by this, the mesh is no smaller than in the world, and so neither is any error.
         let power = (stretch(matrix.matrix3).log2() - 1e-6).ceil().clamp(-64.0, 64.0) as i32;
         let scale = 2_f64.powi(power);
-        let cover = self.covers.entry((wrap, power)).or_insert_with(|| {
-            cover(self.points.iter().map(|&point| point * scale).collect(), &self.triangles, wrap)
+        let found = self.decomposed.entry((wrap, power)).or_insert_with(|| {
+            decompose(
+                self.points.iter().map(|&point| point * scale).collect(),
+                &self.triangles,
+                wrap,
+            )
         });
-        let Cover { pieces, fit } = cover.as_ref().map_err(|why| *why)?;
+        let Decomposition { pieces, fit } = found.as_ref().map_err(|why| *why)?;
         let placed = pieces.iter().map(|piece| {
             let points = piece.iter().map(|&point| matrix.transform_point3(point / scale));
-            Form::Hull(match fit {
-                Fit::Slabs => sheet::slab(points.collect(), is_mirrored),
+            WorldShape::Hull(match fit {
+                MeshFit::Slabs => sheet::slab(points.collect(), is_mirrored),
                 _ => points.collect(),
             })
         });
-        let forms: Vec<Form> = placed.filter(|form| !form.is_flat()).collect();
-        if forms.is_empty() { Err(NO_SIZE) } else { Ok((forms, *fit)) }
+        let shapes: Vec<WorldShape> = placed.filter(|shape| !shape.is_flat()).collect();
+        if shapes.is_empty() { Err(NO_SIZE) } else { Ok((shapes, *fit)) }
     }
 }
 
@@ -97,7 +101,11 @@ fn stretch(matrix: DMat3) -> f64 {
     ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }
 
-fn cover(points: Vec<DVec3>, triangles: &[[usize; 3]], wrap: bool) -> Result<Cover, &'static str> {
+fn decompose(
+    points: Vec<DVec3>,
+    triangles: &[[usize; 3]],
+    wrap: bool,
+) -> Result<Decomposition, &'static str> {
     let reach = points.iter().map(|point| point.abs().max_element()).fold(0.0, f64::max);
     if reach > LARGEST {
         return Err(OUT_OF_RANGE);
@@ -105,7 +113,7 @@ fn cover(points: Vec<DVec3>, triangles: &[[usize; 3]], wrap: bool) -> Result<Cov
     // Far from the origin, the steps of a 32-bit number are coarser than the usual noise.
     let noise = NOISE.max(reach * 4.0 * f64::from(f32::EPSILON));
     if wrap && let Some((corners, faces)) = cloud::hull(&points, noise) {
-        return Ok(Cover { pieces: vec![corners], fit: Fit::Wrapped(faces) });
+        return Ok(Decomposition { pieces: vec![corners], fit: MeshFit::Wrapped(faces) });
     }
     if triangles.len() > MOST_TRIANGLES {
         return Err("its mesh has over 100,000 triangles");
@@ -116,30 +124,30 @@ fn cover(points: Vec<DVec3>, triangles: &[[usize; 3]], wrap: bool) -> Result<Cov
         Some(solid) => solid.cut(cut_plane::faces(&points, &triangles, noise)),
         None => Some(sheet::outlines(&points, &triangles, noise)),
     }
-    .filter(|cover| cover.pieces.len() <= MOST_HULLS)
+    .filter(|found| found.pieces.len() <= MOST_HULLS)
     .ok_or("its mesh is too intricate for 2,000 hulls")
 }
 
 /// An edge that two triangles share.
-struct Seam {
+struct SharedEdge {
     triangles: [usize; 2],
     start: DVec3,
     edge: DVec3,
 }
 
-fn seams(points: &[DVec3], triangles: &[[usize; 3]]) -> Vec<Seam> {
-    let (mut owners, mut seams) = (HashMap::default(), Vec::new());
+fn shared_edges(points: &[DVec3], triangles: &[[usize; 3]]) -> Vec<SharedEdge> {
+    let (mut owners, mut shared_edges) = (HashMap::default(), Vec::new());
     for (index, &triangle) in triangles.iter().enumerate() {
         for (from, to) in sides(triangle) {
             if let Some(other) = owners.remove(&[to, from]) {
                 let (start, edge) = (points[from], points[to] - points[from]);
-                seams.push(Seam { triangles: [other, index], start, edge });
+                shared_edges.push(SharedEdge { triangles: [other, index], start, edge });
             } else {
                 owners.insert([from, to], index);
             }
         }
     }
-    seams
+    shared_edges
 }
 
 fn face(points: &[DVec3], triangle: [usize; 3], noise: f64) -> Option<Face> {

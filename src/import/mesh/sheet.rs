@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::face::{Face, area, edges};
-use super::{Cover, Fit, SLAB_THICKNESS, face, seams};
+use super::{Decomposition, MeshFit, SLAB_THICKNESS, face, shared_edges};
 
 /// An outline with this many corners grows no further.
 const MOST_CORNERS: usize = 64;
@@ -11,37 +11,37 @@ const MOST_CORNERS: usize = 64;
 const MOST_ROUNDS: usize = 20;
 
 /// Joins neighbouring triangles for as long as they stay flat and convex.
-pub(super) fn outlines(points: &[DVec3], triangles: &[[usize; 3]], noise: f64) -> Cover {
+pub(super) fn outlines(points: &[DVec3], triangles: &[[usize; 3]], noise: f64) -> Decomposition {
     let mut parts: Vec<Option<Face>> =
         triangles.iter().map(|&triangle| face(points, triangle, noise)).collect();
-    let mut seams = seams(points, triangles);
+    let mut shared_edges = shared_edges(points, triangles);
     // The longest edges first, which makes quads.
-    seams.sort_by(|a, b| b.edge.length().total_cmp(&a.edge.length()));
-    // The part that each triangle, or its part, went into.
-    let mut heirs: Vec<usize> = (0..parts.len()).collect();
+    shared_edges.sort_by(|a, b| b.edge.length().total_cmp(&a.edge.length()));
+    // A union-find: the part that each triangle, or its part, went into.
+    let mut parents: Vec<usize> = (0..parts.len()).collect();
     for _ in 0..MOST_ROUNDS {
-        let count = seams.len();
-        seams.retain(|seam| {
-            let [a, b] = seam.triangles.map(|triangle| last_heir(&mut heirs, triangle));
+        let count = shared_edges.len();
+        shared_edges.retain(|shared| {
+            let [a, b] = shared.triangles.map(|triangle| find_root(&mut parents, triangle));
             let (Some(one), Some(other), true) = (&parts[a], &parts[b], a != b) else {
                 return false;
             };
             let Some(both) = joined(one, other, noise) else { return true };
-            (parts[a], parts[b], heirs[b]) = (Some(both), None, a);
+            (parts[a], parts[b], parents[b]) = (Some(both), None, a);
             false
         });
-        if seams.len() == count {
+        if shared_edges.len() == count {
             break;
         }
     }
     let pieces = parts.into_iter().flatten().map(|part| part.corners).collect();
-    Cover { pieces, fit: Fit::Slabs }
+    Decomposition { pieces, fit: MeshFit::Slabs }
 }
 
-fn last_heir(heirs: &mut [usize], mut part: usize) -> usize {
-    while heirs[part] != part {
-        heirs[part] = heirs[heirs[part]];
-        part = heirs[part];
+fn find_root(parents: &mut [usize], mut part: usize) -> usize {
+    while parents[part] != part {
+        parents[part] = parents[parents[part]];
+        part = parents[part];
     }
     part
 }

@@ -16,7 +16,7 @@ use parry3d_f64::query::{Ray, RayCast};
 use parry3d_f64::shape::Triangle;
 
 use super::face::{Face, Plane};
-use super::{Cover, Fit, MOST_HULLS, cut_plane, face};
+use super::{Decomposition, MOST_HULLS, MeshFit, cut_plane, face};
 use crate::collider::cloud::{self, middle};
 use crate::collider::hull::sides;
 
@@ -86,7 +86,7 @@ impl Solid {
     }
 
     /// `None` if the pieces are still far from the mesh when there are too many.
-    pub(super) fn cut(&self, faces: Vec<Face>) -> Option<Cover> {
+    pub(super) fn cut(&self, faces: Vec<Face>) -> Option<Decomposition> {
         let outwards = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         let walls =
             outwards.map(|out| Face::spanning(Plane::through(out * self.reach, out), self.reach));
@@ -117,8 +117,8 @@ impl Solid {
         let hulls = pieces.values().filter_map(|piece| cloud::hull(&piece.points, self.noise));
         let mut pieces: Vec<Vec<DVec3>> = hulls.map(|(corners, _)| corners).collect();
         pieces.sort_by_cached_key(|piece| (middle(piece) / self.noise).as_i64vec3().to_array());
-        let fit = if made == 0 { Fit::Whole } else { Fit::Cut(error) };
-        Some(Cover { pieces, fit })
+        let fit = if made == 0 { MeshFit::Whole } else { MeshFit::Cut(error) };
+        Some(Decomposition { pieces, fit })
     }
 
     fn halves(&self, piece: &Piece) -> Vec<Piece> {

@@ -4,13 +4,13 @@
 //! corners stays within the tolerance. Only the tile's own samples are read, so a change to the
 //! ground never reaches past the tiles that hold it.
 
-use super::field::{Field, Rectangle};
+use super::field::{HeightField, Rectangle};
 
 /// What arithmetic alone can add to the error of a plane.
 const NOISE: f64 = 1e-9;
 
 /// The top of one hull.
-pub(super) struct Piece<'a> {
+pub(super) struct HullTop<'a> {
     /// Three or four samples.
     pub(super) corners: Vec<(usize, usize)>,
     pub(super) slot: Option<&'a str>,
@@ -19,20 +19,20 @@ pub(super) struct Piece<'a> {
 }
 
 /// The pieces of a tile, row by row.
-pub(super) struct Pieces<'f, 'a> {
-    field: &'f Field,
+pub(super) struct HullTops<'f, 'a> {
+    field: &'f HeightField,
     tile: Rectangle,
     tolerance: f64,
     /// The material slot of a quad. Quads of different slots are not merged.
     slot: &'f dyn Fn(usize, usize) -> Option<&'a str>,
     covered: Vec<bool>,
     next_quad: usize,
-    waiting: Vec<Piece<'a>>,
+    waiting: Vec<HullTop<'a>>,
 }
 
-impl<'f, 'a> Pieces<'f, 'a> {
+impl<'f, 'a> HullTops<'f, 'a> {
     pub(super) fn new(
-        field: &'f Field,
+        field: &'f HeightField,
         tile: Rectangle,
         tolerance: f64,
         slot: &'f dyn Fn(usize, usize) -> Option<&'a str>,
@@ -42,7 +42,7 @@ impl<'f, 'a> Pieces<'f, 'a> {
     }
 
     /// The largest rectangle found from this quad, or else those of its triangles that are there.
-    fn cover(&mut self, x: usize, z: usize) -> Vec<Piece<'a>> {
+    fn cover(&mut self, x: usize, z: usize) -> Vec<HullTop<'a>> {
         let slot = (self.slot)(x, z);
         let Some((patch, error)) = self.grow(x, z) else {
             let triangles = [(x, z + 1), (x + 1, z)].map(|side| [(x, z), side, (x + 1, z + 1)]);
@@ -50,7 +50,7 @@ impl<'f, 'a> Pieces<'f, 'a> {
                 .into_iter()
                 .filter(|corners| corners.iter().all(|&(x, z)| !self.field.is_hole(x, z)));
             return whole
-                .map(|corners| Piece { corners: corners.into(), slot, error: 0.0 })
+                .map(|corners| HullTop { corners: corners.into(), slot, error: 0.0 })
                 .collect();
         };
         for (x, z) in places(patch, 0) {
@@ -58,7 +58,7 @@ impl<'f, 'a> Pieces<'f, 'a> {
             self.covered[index] = true;
         }
         let (far_x, far_z) = (x + patch.size[0], z + patch.size[1]);
-        vec![Piece { corners: vec![(x, z), (far_x, z), (far_x, far_z), (x, far_z)], slot, error }]
+        vec![HullTop { corners: vec![(x, z), (far_x, z), (far_x, far_z), (x, far_z)], slot, error }]
     }
 
     /// Grows along X and Z in turn. Steps double and halve, so level ground takes few tries.
@@ -102,10 +102,10 @@ impl<'f, 'a> Pieces<'f, 'a> {
     }
 }
 
-impl<'a> Iterator for Pieces<'_, 'a> {
-    type Item = Piece<'a>;
+impl<'a> Iterator for HullTops<'_, 'a> {
+    type Item = HullTop<'a>;
 
-    fn next(&mut self) -> Option<Piece<'a>> {
+    fn next(&mut self) -> Option<HullTop<'a>> {
         while self.waiting.is_empty() {
             let (quad, width) = (self.next_quad, self.tile.size[0]);
             if !*self.covered.get(quad)? {
@@ -128,7 +128,7 @@ fn places(patch: Rectangle, border: usize) -> impl Iterator<Item = (usize, usize
 /// The hull's top is two planes that meet in a ridge along the higher diagonal. Both surfaces are
 /// flat between their edges, so the peak is at a sample, or where the ridge crosses an edge of the
 /// source. That makes the bound hold everywhere, and not only at the samples.
-fn errors(field: &Field, patch: Rectangle) -> impl Iterator<Item = f64> {
+fn errors(field: &HeightField, patch: Rectangle) -> impl Iterator<Item = f64> {
     let Rectangle { x, z, size: [width, depth] } = patch;
     let [near, along_x, along_z, far] = [(0, 0), (width, 0), (0, depth), (width, depth)]
         .map(|(right, back)| field.height(x + right, z + back));

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 /// Samples in rows along X. Each quad is split from (x, z) to (x + 1, z + 1).
 #[derive(Default)]
-pub(super) struct Field {
+pub(super) struct HeightField {
     /// Samples along X and along Z: at least two of each.
     pub(super) size: [usize; 2],
     pub(super) samples: Vec<u16>,
@@ -30,7 +30,7 @@ pub(super) struct Rectangle {
     pub(super) size: [usize; 2],
 }
 
-impl Field {
+impl HeightField {
     pub(super) fn height(&self, x: usize, z: usize) -> f64 {
         let [low, high] = self.heights;
         low + f64::from(self.samples[z * self.size[0] + x]) / 65535.0 * (high - low)

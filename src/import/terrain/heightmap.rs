@@ -2,11 +2,11 @@
 
 use std::io::Cursor;
 
-use super::field::Field;
+use super::field::HeightField;
 use super::{SMALLEST, damaged, in_range};
 use crate::diagnostic::Error;
-use crate::import::form::LARGEST;
 use crate::import::input::lfs_pointer;
+use crate::import::world_shape::LARGEST;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// Deflate cannot make data smaller than this many times.
@@ -44,7 +44,7 @@ impl Heightmap {
         Self { tile: quads, ..self }
     }
 
-    pub(super) fn read(&self, bytes: &[u8]) -> Result<Field, Error> {
+    pub(super) fn read(&self, bytes: &[u8]) -> Result<HeightField, Error> {
         let Self { spacing, heights, width, tile } = *self;
         in_range("the spacing", spacing, SMALLEST)?;
         in_range("the lowest height", heights[0], -LARGEST)?;
@@ -60,7 +60,7 @@ impl Heightmap {
             return Err(damaged("a heightmap takes at least 2 by 2 samples").into());
         }
         let size = [row, samples.len() / row];
-        Ok(Field { size, samples, spacing, heights, tile, ..Field::default() })
+        Ok(HeightField { size, samples, spacing, heights, tile, ..HeightField::default() })
     }
 }
 

@@ -7,12 +7,12 @@ mod vixen;
 
 use glam::DVec3;
 
-use field::Field;
+use field::HeightField;
 pub use heightmap::Heightmap;
 
-use super::collision::Role;
-use super::form::{Form, LARGEST, STEP};
-use super::list::{Found, ShapeList};
+use super::collision::Purpose;
+use super::list::{ShapeList, SourceCollider};
+use super::world_shape::{LARGEST, STEP, WorldShape};
 use super::{Collision, Importer};
 use crate::diagnostic::{Code, Diagnostic, Error};
 
@@ -53,7 +53,7 @@ impl Terrain {
         Self { thickness, ..self }
     }
 
-    fn import(&self, field: &Field, mut list: ShapeList<'_>) -> Result<Collision, Error> {
+    fn import(&self, field: &HeightField, mut list: ShapeList<'_>) -> Result<Collision, Error> {
         in_range("the tolerance", self.tolerance, 0.0)?;
         in_range("the thickness", self.thickness, SMALLEST)?;
         self.origin.iter().try_for_each(|&at| in_range("the origin", at, -LARGEST))?;
@@ -64,18 +64,18 @@ impl Terrain {
         // Rounding what is written takes up a little of the tolerance.
         let tolerance = (self.tolerance - 2.0 * STEP).max(0.0);
         for (x, z, tile) in field.tiles() {
-            let (mut forms, mut error) = (Vec::new(), 0.0_f64);
-            for piece in cover::Pieces::new(field, tile, tolerance, &slot) {
-                list.make_room(forms.len() + 1)?;
-                forms.push((self.hull(field, &piece.corners), piece.slot));
-                error = error.max(piece.error);
+            let (mut shapes, mut error) = (Vec::new(), 0.0_f64);
+            for top in cover::HullTops::new(field, tile, tolerance, &slot) {
+                list.make_room(shapes.len() + 1)?;
+                shapes.push((self.hull(field, &top.corners), top.slot));
+                error = error.max(top.error);
             }
             let how = || format!("triangles were merged within {} m", self.tolerance);
-            list.add(Found {
+            list.add(SourceCollider {
                 source: format!("tile {x}, {z}"),
-                role: Role::Tile { x, z },
+                purpose: Purpose::Tile { x, z },
                 enabled: true,
-                forms,
+                shapes,
                 approximations: (error > STEP).then(how).into_iter().collect(),
             })?;
         }
@@ -83,10 +83,10 @@ impl Terrain {
     }
 
     /// The hull under some samples.
-    fn hull(&self, field: &Field, corners: &[(usize, usize)]) -> Form {
+    fn hull(&self, field: &HeightField, corners: &[(usize, usize)]) -> WorldShape {
         let top = corners.iter().map(|&(x, z)| DVec3::from(self.origin) + field.point(x, z));
         let bottom = top.clone().map(|point| point - DVec3::Y * self.thickness);
-        Form::Hull(top.chain(bottom).collect())
+        WorldShape::Hull(top.chain(bottom).collect())
     }
 }
 

@@ -1,16 +1,16 @@
 //! Reads a `.vxterrain` file: little-endian, unpadded, X fastest.
 
-use super::field::Field;
+use super::field::HeightField;
 use super::{SMALLEST, damaged, in_range};
 use crate::diagnostic::Error;
-use crate::import::form::LARGEST;
 use crate::import::input::{lfs_pointer, widened};
+use crate::import::world_shape::LARGEST;
 
 const MAGIC: &[u8] = b"VXTERRA1";
 /// Samples along a side of an edit layer's chunk.
 const CHUNK: usize = 64;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Field, Error> {
+pub(super) fn read(bytes: &[u8]) -> Result<HeightField, Error> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         let other = || damaged("this is not a Vixen terrain: it does not start with `VXTERRA1`");
         return Err(lfs_pointer(bytes).unwrap_or_else(other).into());
@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Field, Error> {
     Ok(field)
 }
 
-fn heights(input: &mut Input<'_>) -> Result<Field, Error> {
+fn heights(input: &mut Input<'_>) -> Result<HeightField, Error> {
     input.checked("the version", "1", |version| version == 1)?;
     let is_tile_size = |samples: usize| samples.is_power_of_two() && (4..=1024).contains(&samples);
     let tile = input.checked("the tile size", "a power of two from 4 to 1024", is_tile_size)? - 1;
@@ -45,10 +45,10 @@ fn heights(input: &mut Input<'_>) -> Result<Field, Error> {
 
     let bytes = input.take(size[0].saturating_mul(size[1]).saturating_mul(2), "the heights")?;
     let samples = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    Ok(Field { size, samples, spacing, heights, tile, ..Field::default() })
+    Ok(HeightField { size, samples, spacing, heights, tile, ..HeightField::default() })
 }
 
-fn edit_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
+fn edit_layers(input: &mut Input<'_>, field: &mut HeightField) -> Result<(), Error> {
     const LAYER: &str = "an edit layer";
     let layers = input.count("edit layers", 6 * 4)?;
     if layers == 0 {
@@ -80,7 +80,7 @@ fn edit_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
     Ok(())
 }
 
-fn paint_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
+fn paint_layers(input: &mut Input<'_>, field: &mut HeightField) -> Result<(), Error> {
     const LAYER: &str = "a paint layer";
     let grid = field.samples.len();
     let mut heaviest = Vec::new();
@@ -106,7 +106,7 @@ fn paint_layers(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
     Ok(())
 }
 
-fn holes(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
+fn holes(input: &mut Input<'_>, field: &mut HeightField) -> Result<(), Error> {
     field.holes = vec![false; field.samples.len()];
     for _ in 0..input.count("holes", 2 * 4)? {
         let (x, z) = (input.integer("a hole")?, input.integer("a hole")?);
@@ -117,7 +117,7 @@ fn holes(input: &mut Input<'_>, field: &mut Field) -> Result<(), Error> {
     Ok(())
 }
 
-fn sample_index(field: &Field, x: i64, z: i64) -> Option<usize> {
+fn sample_index(field: &HeightField, x: i64, z: i64) -> Option<usize> {
     let (x, z) = (usize::try_from(x).ok()?, usize::try_from(z).ok()?);
     (x < field.size[0] && z < field.size[1]).then(|| z * field.size[0] + x)
 }

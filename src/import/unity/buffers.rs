@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::yaml::{Document, Fault, Node};
+use super::yaml::{LineFault, Yaml, YamlDocument};
 use crate::import::input::widened;
 use crate::import::mesh::Mesh;
 
@@ -13,8 +13,8 @@ const FORMAT_SIZES: [&[usize]; 2] =
 const STREAM_ALIGNMENT: usize = 16;
 
 /// The mesh, or why a collider with it is skipped.
-pub(super) fn decode(document: &Document<'_>) -> Result<Mesh, String> {
-    let damaged = |fault: Fault| {
+pub(super) fn decode(document: &YamlDocument<'_>) -> Result<Mesh, String> {
+    let damaged = |fault: LineFault| {
         format!("its mesh is damaged on line {}: {}", fault.line, fault.found.message())
     };
     let fields = document.parse().map_err(damaged)?;
@@ -31,7 +31,7 @@ pub(super) fn decode(document: &Document<'_>) -> Result<Mesh, String> {
     let read = || {
         let mesh = Mesh::new(points(fields.required("m_VertexData")?)?, triangles(&fields)?);
         let message = "a vertex is missing, or is not a finite number";
-        mesh.ok_or_else(|| Fault::new(document.line, message))
+        mesh.ok_or_else(|| LineFault::new(document.line, message))
     };
     read().map_err(damaged)
 }
@@ -44,24 +44,24 @@ struct Channel {
     dimension: u8,
 }
 
-fn points(data: &Node) -> Result<Vec<DVec3>, Fault> {
+fn points(data: &Yaml) -> Result<Vec<DVec3>, LineFault> {
     let count: usize = data.required("m_VertexCount")?.number()?;
     if count == 0 {
         return Ok(Vec::new());
     }
-    let channel = |node: &Node| {
+    let channel = |node: &Yaml| {
         let number = |key| node.required(key)?.number::<u8>();
         let (stream, offset, format) = (number("stream")?, number("offset")?, number("format")?);
         // The upper half may say how many numbers of a padded attribute count.
         Ok(Channel { stream, offset, format, dimension: number("dimension")? & 0xf })
     };
-    let channels = data.list("m_Channels").map(channel).collect::<Result<Vec<_>, Fault>>()?;
+    let channels = data.list("m_Channels").map(channel).collect::<Result<Vec<_>, LineFault>>()?;
     let Some(position @ Channel { format: 0 | 1, dimension: 3.., .. }) = channels.first() else {
-        return Err(Fault::new(data.line, "the first channel is no position"));
+        return Err(LineFault::new(data.line, "the first channel is no position"));
     };
     let buffer = data.required("_typelessdata")?;
     let bytes = bytes(buffer)?;
-    let misfit = || Fault::new(buffer.line, "the vertex data does not fit its channels");
+    let misfit = || LineFault::new(buffer.line, "the vertex data does not fit its channels");
     // The file does not say which Unity wrote it, but only the right sizes add up.
     let mut layouts =
         FORMAT_SIZES.iter().filter_map(|it| stream(&channels, it, count, bytes.len()));
@@ -111,8 +111,8 @@ fn half(bits: u16) -> f32 {
 }
 
 /// Those of all submeshes. Lines and points collide with nothing.
-fn triangles(fields: &Node) -> Result<Vec<[usize; 3]>, Fault> {
-    let or_zero = |node: &Node, key| node.get(key).map_or(Ok(0), Node::number::<u32>);
+fn triangles(fields: &Yaml) -> Result<Vec<[usize; 3]>, LineFault> {
+    let or_zero = |node: &Yaml, key| node.get(key).map_or(Ok(0), Yaml::number::<u32>);
     let width = if or_zero(fields, "m_IndexFormat")? == 0 { 2 } else { 4 };
     let bytes = bytes(fields.required("m_IndexBuffer")?)?;
     // Submeshes may overlap, but a small file is not to stand for a huge mesh.
@@ -122,7 +122,8 @@ fn triangles(fields: &Node) -> Result<Vec<[usize; 3]>, Fault> {
         let first: usize = submesh.required("firstByte")?.number()?;
         let length = submesh.required("indexCount")?.number::<usize>()?.saturating_mul(width);
         let own = bytes.get(first..).and_then(|rest| rest.get(..length)).filter(|_| length <= room);
-        let own = own.ok_or_else(|| Fault::new(submesh.line, "the index buffer is too short"))?;
+        let own =
+            own.ok_or_else(|| LineFault::new(submesh.line, "the index buffer is too short"))?;
         room -= length;
         let base = or_zero(submesh, "baseVertex")? as usize;
         let index = |bytes: &[u8]| {
@@ -131,7 +132,7 @@ fn triangles(fields: &Node) -> Result<Vec<[usize; 3]>, Fault> {
         let indices: Vec<usize> = own.chunks(width).map(index).collect();
         match or_zero(submesh, "topology")? {
             0 => triangles.extend(indices.as_chunks::<3>().0),
-            1 => return Err(Fault::new(submesh.line, "Unity has dropped triangle strips")),
+            1 => return Err(LineFault::new(submesh.line, "Unity has dropped triangle strips")),
             2 => {
                 let quads = indices.as_chunks().0.iter();
                 triangles.extend(quads.flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]));
@@ -142,10 +143,10 @@ fn triangles(fields: &Node) -> Result<Vec<[usize; 3]>, Fault> {
     Ok(triangles)
 }
 
-fn bytes(node: &Node) -> Result<Vec<u8>, Fault> {
+fn bytes(node: &Yaml) -> Result<Vec<u8>, LineFault> {
     let digit = |byte: u8| char::from(byte).to_digit(16);
     let (pairs, odd) = node.text.as_bytes().as_chunks();
     let bytes = pairs.iter().map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8));
     let bytes = bytes.collect::<Option<_>>().filter(|_| odd.is_empty());
-    bytes.ok_or_else(|| Fault::new(node.line, "a buffer is not bytes in hexadecimal"))
+    bytes.ok_or_else(|| LineFault::new(node.line, "a buffer is not bytes in hexadecimal"))
 }

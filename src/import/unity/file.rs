@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::instance::{Instance, Stripped};
 use super::object::{Data, Object};
 use super::scene::Scene;
-use super::yaml::{Document, Fault, Node};
+use super::yaml::{LineFault, Yaml, YamlDocument};
 use crate::diagnostic::{Code, Diagnostic};
 
 const PREFAB_INSTANCE: u32 = 1001;
@@ -15,16 +15,16 @@ const SOURCE_OBJECT: &[&str] = &["m_CorrespondingSourceObject", "m_PrefabParentO
 const INSTANCE: &[&str] = &["m_PrefabInstance", "m_PrefabInternal"];
 
 #[derive(Default)]
-pub(super) struct File {
+pub(super) struct SceneFile {
     pub(super) scene: Scene,
     pub(super) instances: Vec<Instance>,
     /// The first component or child that the file lists and does not hold.
-    pub(super) absent: Option<Fault>,
+    pub(super) absent: Option<LineFault>,
 }
 
-impl File {
+impl SceneFile {
     /// `guid` is the file's own.
-    pub(super) fn read(documents: &[Document<'_>], guid: &str) -> Result<Self, Fault> {
+    pub(super) fn read(documents: &[YamlDocument<'_>], guid: &str) -> Result<Self, LineFault> {
         let mut file = Self::default();
         let mut written_in_full = HashSet::new();
         let mut stripped: HashMap<i64, Vec<Stripped>> = HashMap::new();
@@ -48,7 +48,7 @@ impl File {
                 written_in_full.insert(instance);
             }
             if file.scene.ids.contains_key(&document.id) {
-                let fault = Fault::new(document.line, "an earlier document has the same id");
+                let fault = LineFault::new(document.line, "an earlier document has the same id");
                 return Err(fault.with_hint("a merge may have kept both sides"));
             }
             let link = file.scene.push(Object::read(document.id, blank, &fields, guid)?);
@@ -64,7 +64,7 @@ impl File {
 }
 
 /// A file that is cut off between two lines still parses, and would lose colliders without a word.
-fn absent(fields: &Node, present: &HashSet<i64>) -> Option<Fault> {
+fn absent(fields: &Yaml, present: &HashSet<i64>) -> Option<LineFault> {
     // The key of a component's entry is `component`, or was its class.
     let entries = fields.list("m_Component").flat_map(|entry| &entry.children);
     let mut listed = entries.map(|(_, node)| node).chain(fields.list("m_Children"));
@@ -73,6 +73,6 @@ fn absent(fields: &Node, present: &HashSet<i64>) -> Option<Fault> {
         let message = format!("the file lists the object {id}, and does not hold it");
         let hint = "it may be cut off or badly merged, and so lack colliders";
         let found = Diagnostic::new(Code::IncompleteSource, message).with_hint(hint);
-        Some(Fault { line: node.line, found })
+        Some(LineFault { line: node.line, found })
     })
 }

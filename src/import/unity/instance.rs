@@ -1,7 +1,7 @@
 //! An instance of a prefab or a model, and what it changes in its source.
 
 use super::object::Link;
-use super::yaml::{Document, Fault, Node};
+use super::yaml::{LineFault, Yaml, YamlDocument};
 
 /// The key as it is spelled now, and then as it was.
 const SOURCE_PREFAB: &[&str] = &["m_SourcePrefab", "m_ParentPrefab"];
@@ -13,7 +13,7 @@ pub(super) struct Instance {
     pub(super) guid: String,
     pub(super) parent: Link,
     pub(super) stripped: Vec<Stripped>,
-    modification: Node,
+    modification: Yaml,
 }
 
 /// A document that lets a file refer to an object of an instance.
@@ -28,13 +28,13 @@ pub(super) struct Stripped {
 pub(super) struct Override<'a> {
     pub(super) target: i64,
     pub(super) path: &'a str,
-    pub(super) value: &'a Node,
-    pub(super) reference: &'a Node,
+    pub(super) value: &'a Yaml,
+    pub(super) reference: &'a Yaml,
 }
 
 impl Instance {
     /// `None` for the document with which an old prefab file describes itself: it has no source.
-    pub(super) fn read(document: &Document<'_>) -> Result<Option<Self>, Fault> {
+    pub(super) fn read(document: &YamlDocument<'_>) -> Result<Option<Self>, LineFault> {
         let fields = document.parse()?;
         let Some(guid) = fields.reference_at(SOURCE_PREFAB)?.guid else { return Ok(None) };
         let modification = fields.children.into_iter().find(|(key, _)| key == "m_Modification");
@@ -48,7 +48,7 @@ impl Instance {
         Ok(Some(Self { id, line, guid, parent, stripped: Vec::new(), modification }))
     }
 
-    pub(super) fn overrides(&self) -> impl Iterator<Item = Result<Override<'_>, Fault>> {
+    pub(super) fn overrides(&self) -> impl Iterator<Item = Result<Override<'_>, LineFault>> {
         self.modification.list("m_Modifications").filter_map(|change| {
             let (path, value) = (&change.get("propertyPath")?.text, change.get("value")?);
             let reference = change.get("objectReference")?;
@@ -58,13 +58,13 @@ impl Instance {
     }
 
     /// The ids of the components and GameObjects that it takes out.
-    pub(super) fn removals(&self) -> impl Iterator<Item = Result<i64, Fault>> {
+    pub(super) fn removals(&self) -> impl Iterator<Item = Result<i64, LineFault>> {
         let lists = ["m_RemovedComponents", "m_RemovedGameObjects"].into_iter();
         lists.flat_map(|key| self.modification.list(key)).filter_map(|node| self.target(node))
     }
 
     /// `None` for an object of another source, which Unity keeps after a prefab is exchanged.
-    fn target(&self, node: &Node) -> Option<Result<i64, Fault>> {
+    fn target(&self, node: &Yaml) -> Option<Result<i64, LineFault>> {
         let is_ours = node.get("guid").is_none_or(|guid| guid.text == self.guid);
         is_ours.then(|| Ok(node.reference()?.id))
     }

@@ -4,14 +4,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::file::File;
+use super::file::SceneFile;
 use super::instance::Instance;
 use super::meshes::Meshes;
 use super::model::UnreadSource;
 use super::object::WhyMissing;
 use super::project::{self, Asset, Project};
 use super::scene::Scene;
-use super::yaml::{self, Fault};
+use super::yaml::{self, LineFault};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 
 const DEEPEST_NESTING: usize = 64;
@@ -19,16 +19,16 @@ const DEEPEST_NESTING: usize = 64;
 const MOST_OBJECTS: usize = 4_000_000;
 
 /// A file that has been read.
-struct Part {
+struct LoadedFile {
     path: PathBuf,
     guid: String,
     text: String,
-    file: File,
+    file: SceneFile,
     /// How many objects it has at most, once its instances are put in.
     size: usize,
 }
 
-enum Source {
+enum InstanceSource {
     /// An index into the parts.
     Prefab(usize),
     UnreadSource(UnreadSource),
@@ -38,9 +38,9 @@ pub(super) struct Loader<'a> {
     project: &'a mut Project,
     meshes: &'a mut Meshes,
     /// Each after those that it instances.
-    parts: Vec<Part>,
+    parts: Vec<LoadedFile>,
     /// By guid.
-    sources: HashMap<String, Source>,
+    sources: HashMap<String, InstanceSource>,
     /// The prefabs being read, outermost first.
     open: Vec<PathBuf>,
     /// How many more objects may be copied.
@@ -61,13 +61,13 @@ impl<'a> Loader<'a> {
         loader.read(path, "", project::read(path)?)?;
 
         let mut scenes: Vec<Scene> = Vec::new();
-        for Part { path, guid, text, file, size } in loader.parts {
-            let File { mut scene, instances, .. } = file;
+        for LoadedFile { path, guid, text, file, size } in loader.parts {
+            let SceneFile { mut scene, instances, .. } = file;
             scene.objects.reserve_exact(size - scene.objects.len());
             for instance in &instances {
                 let source = match &loader.sources[&instance.guid] {
-                    Source::Prefab(index) => &scenes[*index],
-                    Source::UnreadSource(opaque) => &opaque.stand_in(instance),
+                    InstanceSource::Prefab(index) => &scenes[*index],
+                    InstanceSource::UnreadSource(unread) => &unread.stand_in(instance),
                 };
                 scene.add(instance, source, &guid).map_err(|it| it.located(&text, &path))?;
             }
@@ -79,33 +79,39 @@ impl<'a> Loader<'a> {
 
     /// Makes a part of a file, after making one of each prefab under it.
     fn read(&mut self, path: &Path, guid: &str, text: String) -> Result<(), Error> {
-        let located = |fault: Fault| fault.located(&text, path);
+        let located = |fault: LineFault| fault.located(&text, path);
         let documents = yaml::documents(&text).map_err(located)?;
-        let mut file = File::read(&documents, guid).map_err(located)?;
+        let mut file = SceneFile::read(&documents, guid).map_err(located)?;
         self.meshes.keep(guid, &documents);
 
-        let mut warnings: Vec<Fault> = file.absent.take().into_iter().collect();
+        let mut warnings: Vec<LineFault> = file.absent.take().into_iter().collect();
         let mut size = file.scene.objects.len();
         for instance in &file.instances {
-            let refuse = |message| located(Fault::new(instance.line, message));
+            let refuse = |message| located(LineFault::new(instance.line, message));
             if !self.sources.contains_key(&instance.guid) {
                 let (source, warning) = self.source(instance, &refuse)?;
-                warnings.extend(warning.map(|found| Fault { line: instance.line, found }));
+                warnings.extend(warning.map(|found| LineFault { line: instance.line, found }));
                 self.sources.insert(instance.guid.clone(), source);
             }
             // A node that is not read takes a GameObject and a transform.
             let copied = 2 * instance.stripped.len()
                 + match self.sources[&instance.guid] {
-                    Source::Prefab(index) => self.parts[index].size,
-                    Source::UnreadSource(_) => 2,
+                    InstanceSource::Prefab(index) => self.parts[index].size,
+                    InstanceSource::UnreadSource(_) => 2,
                 };
             size += copied;
             self.budget = self.budget.checked_sub(copied).ok_or_else(|| {
                 refuse(format!("the prefab instances come to over {MOST_OBJECTS} objects"))
             })?;
         }
-        self.warnings.extend(Fault::all_located(warnings, &text, path));
-        self.parts.push(Part { path: path.to_owned(), guid: guid.to_owned(), text, file, size });
+        self.warnings.extend(LineFault::all_located(warnings, &text, path));
+        self.parts.push(LoadedFile {
+            path: path.to_owned(),
+            guid: guid.to_owned(),
+            text,
+            file,
+            size,
+        });
         Ok(())
     }
 
@@ -114,34 +120,39 @@ impl<'a> Loader<'a> {
         &mut self,
         instance: &Instance,
         refuse: &dyn Fn(String) -> Error,
-    ) -> Result<(Source, Option<Diagnostic>), Error> {
+    ) -> Result<(InstanceSource, Option<Diagnostic>), Error> {
         let is_there = |asset: &Asset| !asset.is(&["prefab"]) || asset.path.is_file();
         let Some(asset) = self.project.asset(&instance.guid).filter(is_there) else {
-            let opaque =
-                UnreadSource { gap: WhyMissing::NotFound, name: instance.guid.clone(), root: None };
-            return Ok((Source::UnreadSource(opaque), Some(self.not_found(instance))));
+            let unread = UnreadSource {
+                missing: WhyMissing::NotFound,
+                name: instance.guid.clone(),
+                root: None,
+            };
+            return Ok((InstanceSource::UnreadSource(unread), Some(self.not_found(instance))));
         };
         let name = asset.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let opaque = |gap| Source::UnreadSource(UnreadSource { gap, name, root: asset.model_root });
+        let unread = |missing| {
+            InstanceSource::UnreadSource(UnreadSource { missing, name, root: asset.model_root })
+        };
         if !asset.is(&["prefab"]) {
             let message =
                 format!("the colliders generated for {} are not read", file_name(&asset.path));
             let warning = Diagnostic::new(Code::UnreadPrefab, message);
-            return Ok((opaque(WhyMissing::Model), asset.generates_colliders.then_some(warning)));
+            return Ok((unread(WhyMissing::Model), asset.generates_colliders.then_some(warning)));
         }
         let text = project::read(&asset.path)?;
-        if let Err(Fault { found, .. }) = yaml::check_start(&text) {
+        if let Err(LineFault { found, .. }) = yaml::check_start(&text) {
             let prefab = file_name(&asset.path);
             let message = format!("the colliders of {prefab} are left out: {}", found.message());
             let warning = Diagnostic::new(Code::UnreadPrefab, message);
             let warning = found.hint().into_iter().fold(warning, Diagnostic::with_hint);
-            return Ok((opaque(WhyMissing::NotText), Some(warning)));
+            return Ok((unread(WhyMissing::NotText), Some(warning)));
         }
         self.check_nesting(&asset.path).map_err(refuse)?;
         self.open.push(asset.path.clone());
         self.read(&asset.path, &instance.guid, text)?;
         self.open.pop();
-        Ok((Source::Prefab(self.parts.len() - 1), None))
+        Ok((InstanceSource::Prefab(self.parts.len() - 1), None))
     }
 
     fn check_nesting(&self, prefab: &Path) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::buffers;
 use super::project::{self, Project};
-use super::yaml::{self, Document, Reference};
+use super::yaml::{self, Reference, YamlDocument};
 use crate::import::mesh::Mesh;
 
 const MESH: u32 = 43;
@@ -12,17 +12,17 @@ const MESH: u32 = 43;
 #[derive(Default)]
 pub(super) struct Meshes {
     /// By guid, a file's meshes by id, or why it has none. The imported file's guid is empty.
-    files: HashMap<String, Result<HashMap<i64, Stored>, &'static str>>,
+    files: HashMap<String, Result<HashMap<i64, MeshAsset>, &'static str>>,
 }
 
-struct Stored {
-    document: Document<'static>,
+struct MeshAsset {
+    document: YamlDocument<'static>,
     decoded: Option<Result<Mesh, String>>,
 }
 
 impl Meshes {
     /// Takes the meshes of a file that is being read anyway.
-    pub(super) fn keep(&mut self, guid: &str, documents: &[Document<'_>]) {
+    pub(super) fn keep(&mut self, guid: &str, documents: &[YamlDocument<'_>]) {
         self.files.insert(guid.to_owned(), Ok(among(documents)));
     }
 
@@ -35,12 +35,13 @@ impl Meshes {
         let guid = reference.guid.clone().unwrap_or_default();
         let file = self.files.entry(guid).or_insert_with_key(|guid| read(guid, project));
         let stored = file.as_mut().map_err(|why| *why)?.get_mut(&reference.id);
-        let Stored { document, decoded } = stored.ok_or("its mesh is not in the file it names")?;
+        let MeshAsset { document, decoded } =
+            stored.ok_or("its mesh is not in the file it names")?;
         decoded.get_or_insert_with(|| buffers::decode(document)).as_mut().map_err(|why| &**why)
     }
 }
 
-fn read(guid: &str, project: &mut Project) -> Result<HashMap<i64, Stored>, &'static str> {
+fn read(guid: &str, project: &mut Project) -> Result<HashMap<i64, MeshAsset>, &'static str> {
     const NOT_FOUND: &str = "its mesh is in an asset that was not found";
     let asset = project.asset(guid).ok_or(NOT_FOUND)?;
     if !asset.is(&["asset", "mesh", "prefab", "unity"]) {
@@ -54,7 +55,7 @@ fn read(guid: &str, project: &mut Project) -> Result<HashMap<i64, Stored>, &'sta
     Ok(among(&yaml::documents(&text).map_err(|_| "its mesh's asset is damaged")?))
 }
 
-fn among(documents: &[Document<'_>]) -> HashMap<i64, Stored> {
+fn among(documents: &[YamlDocument<'_>]) -> HashMap<i64, MeshAsset> {
     let meshes = documents.iter().filter(|document| document.class == MESH);
-    meshes.map(|it| (it.id, Stored { document: it.detached(), decoded: None })).collect()
+    meshes.map(|it| (it.id, MeshAsset { document: it.detached(), decoded: None })).collect()
 }

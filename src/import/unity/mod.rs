@@ -22,12 +22,12 @@ use std::path::Path;
 
 use loader::Loader;
 use meshes::Meshes;
-use object::{Collider, Data, Object};
+use object::{Data, Object, UnityCollider};
 use project::Project;
 use world::World;
 
-use super::collision::Role;
-use super::list::{Found, ShapeList};
+use super::collision::Purpose;
+use super::list::{ShapeList, SourceCollider};
 use super::{Collision, Importer};
 use crate::diagnostic::Error;
 
@@ -51,7 +51,7 @@ impl Importer {
         let (scene, warnings) = Loader::load(source, &mut project, &mut meshes)?;
         let mut list = ShapeList::new(self, "unity");
 
-        let mut colliders: Vec<(&Collider, &Object)> = (scene.objects.iter())
+        let mut colliders: Vec<(&UnityCollider, &Object)> = (scene.objects.iter())
             .filter_map(|object| match &*object.data {
                 Data::Collider(collider) if !object.removed => Some((collider, object)),
                 _ => None,
@@ -68,10 +68,12 @@ impl Importer {
                 continue;
             }
             // Where names are unknown, the id is what a person can search the file for.
-            let id =
-                place.gap.and(object.ids().last()).map_or(String::new(), |id| format!(" &{id}"));
+            let id = place
+                .missing
+                .and(object.ids().last())
+                .map_or(String::new(), |id| format!(" &{id}"));
             let source = format!("{} ({}{id})", world.path(owner), collider.class.name());
-            let (forms, approximations) =
+            let (shapes, approximations) =
                 match shapes::of(collider, &place, &mut meshes, &mut project) {
                     Ok(shapes) => shapes,
                     Err(why) => {
@@ -86,11 +88,11 @@ impl Importer {
                 }
                 _ => None,
             };
-            list.add(Found {
+            list.add(SourceCollider {
                 source,
-                role: role(collider, object, world.name(owner)),
+                purpose: purpose(collider, object, world.name(owner)),
                 enabled: collider.is_enabled && place.is_active,
-                forms: forms.into_iter().map(|form| (form, slot)).collect(),
+                shapes: shapes.into_iter().map(|shape| (shape, slot)).collect(),
                 approximations,
             })?;
         }
@@ -99,11 +101,11 @@ impl Importer {
     }
 }
 
-fn role(collider: &Collider, object: &Object, name: &str) -> Role {
+fn purpose(collider: &UnityCollider, object: &Object, name: &str) -> Purpose {
     if !collider.is_trigger {
-        return Role::Solids;
+        return Purpose::Solids;
     }
     let mut ids: Vec<String> = object.ids().map(|id| id.to_string()).collect();
     ids.reverse();
-    Role::Trigger { key: ids.join(" "), label: name.to_owned() }
+    Purpose::Trigger { key: ids.join(" "), label: name.to_owned() }
 }

@@ -16,7 +16,7 @@ const OLD_STRIDE: i64 = 100_000;
 
 /// A source that is not read.
 pub(super) struct UnreadSource {
-    pub(super) gap: WhyMissing,
+    pub(super) missing: WhyMissing,
     /// That of its file, or else its guid.
     pub(super) name: String,
     /// The id of the root's transform, where the `.meta` file gives it.
@@ -30,11 +30,11 @@ impl UnreadSource {
         let paired = transform.and_then(game_object_of);
         // Where the file is not there, only the newer id shows that it is a model. A prefab's root
         // may have a body that moves it.
-        let is_model = self.gap == WhyMissing::Model || transform == Some(ROOT_TRANSFORM);
-        let (gap, is_placed) = (self.gap, is_model && transform.is_some());
-        let place = if is_placed { Transform::assumed() } else { Transform::lost(gap) };
+        let is_model = self.missing == WhyMissing::Model || transform == Some(ROOT_TRANSFORM);
+        let (missing, is_placed) = (self.missing, is_model && transform.is_some());
+        let place = if is_placed { Transform::assumed() } else { Transform::lost(missing) };
 
-        let mut scene = Scene { gap, ..Scene::default() };
+        let mut scene = Scene { missing, ..Scene::default() };
         let links = scene.push_node(&self.name, Link::Null, place);
         // The first name may be that of any node, so it is only for a root that places nothing.
         let named = || instance.names().map(|(id, _)| id);

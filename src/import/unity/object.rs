@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::yaml::{Fault, Node, Reference};
+use super::yaml::{LineFault, Reference, Yaml};
 use crate::diagnostic::quoted;
 
 const PLACING: [&str; 3] = ["m_LocalPosition", "m_LocalRotation", "m_LocalScale"];
@@ -18,20 +18,20 @@ pub(super) struct Object {
     /// A prefab instance took it out.
     pub(super) removed: bool,
     /// Only a collider has them.
-    ids: Option<Rc<Ids>>,
+    ids: Option<Rc<FileIds>>,
     /// The instances of a prefab share it until one overrides it.
     pub(super) data: Rc<Data>,
 }
 
 /// The file id of the outermost instance around an object, and so on down to its own.
-struct Ids(i64, Option<Rc<Ids>>);
+struct FileIds(i64, Option<Rc<FileIds>>);
 
 #[derive(Clone)]
 pub(super) enum Data {
     GameObject { name: Rc<str>, is_active: bool, is_editor_only: bool },
     Transform(Transform),
-    Body(Body),
-    Collider(Collider),
+    Body(PhysicsBody),
+    Collider(UnityCollider),
 }
 
 /// Where a reference to another object of the scene leads.
@@ -60,16 +60,16 @@ pub(super) struct Transform {
     pub(super) position: DVec3,
     pub(super) rotation: DVec4,
     pub(super) scale: DVec3,
-    pub(super) anchors: Option<Box<Anchors>>,
+    pub(super) anchors: Option<Box<RectAnchors>>,
     /// Why it places nothing, if it does not.
-    pub(super) gap: Option<WhyMissing>,
+    pub(super) missing: Option<WhyMissing>,
     /// Which numbers of the position, the rotation and the scale are in a model file.
     assumed: [[bool; 4]; 3],
 }
 
 /// A Rigidbody or an ArticulationBody.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
+pub(super) struct PhysicsBody {
     pub(super) is_articulated: bool,
     pub(super) is_enabled: bool,
     /// It is kinematic, or immovable.
@@ -80,7 +80,7 @@ pub(super) struct Body {
 
 /// What places a RectTransform in the rectangle of its parent.
 #[derive(Clone, Default)]
-pub(super) struct Anchors {
+pub(super) struct RectAnchors {
     pub(super) min: DVec2,
     pub(super) max: DVec2,
     pub(super) position: DVec2,
@@ -90,7 +90,7 @@ pub(super) struct Anchors {
 
 /// Any collider. Fields that its class does not have keep their defaults.
 #[derive(Clone)]
-pub(super) struct Collider {
+pub(super) struct UnityCollider {
     pub(super) class: Class,
     pub(super) is_enabled: bool,
     pub(super) is_trigger: bool,
@@ -151,13 +151,14 @@ impl Class {
 impl Data {
     /// What a document of this class holds before its fields are read, if it is one that matters.
     pub(super) fn blank(class: u32) -> Option<Self> {
-        let body = Body { is_articulated: false, is_enabled: true, is_fixed: false, excluded: 0 };
+        let body =
+            PhysicsBody { is_articulated: false, is_enabled: true, is_fixed: false, excluded: 0 };
         Some(match class {
             1 => Self::game_object(""),
             4 | 224 => Self::Transform(Transform::IDENTITY),
             54 => Self::Body(body),
-            171_741_748 => Self::Body(Body { is_articulated: true, ..body }),
-            class => Self::Collider(Collider {
+            171_741_748 => Self::Body(PhysicsBody { is_articulated: true, ..body }),
+            class => Self::Collider(UnityCollider {
                 class: Class::of(class)?,
                 is_enabled: true,
                 is_trigger: false,
@@ -184,10 +185,10 @@ impl Data {
     pub(super) fn set(
         &mut self,
         path: &str,
-        value: &Node,
-        reference: &Node,
+        value: &Yaml,
+        reference: &Yaml,
         guid: &str,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), LineFault> {
         let (field, axis) = path.split_once('.').unwrap_or((path, ""));
         let axis = ["x", "y", "z", "w"].iter().position(|&name| name == axis);
         let part = |vector: &mut [f64]| match axis.and_then(|axis| vector.get_mut(axis)) {
@@ -245,12 +246,12 @@ impl Transform {
         rotation: DVec4::W,
         scale: DVec3::ONE,
         anchors: None,
-        gap: None,
+        missing: None,
         assumed: [[false; 4]; 3],
     };
 
-    pub(super) fn lost(gap: WhyMissing) -> Self {
-        Self { gap: Some(gap), ..Self::IDENTITY }
+    pub(super) fn lost(missing: WhyMissing) -> Self {
+        Self { missing: Some(missing), ..Self::IDENTITY }
     }
 
     /// That of a model's root, of which only what is overridden is known.
@@ -287,7 +288,12 @@ impl Object {
     }
 
     /// The document `id` of the file `guid`.
-    pub(super) fn read(id: i64, mut data: Data, fields: &Node, guid: &str) -> Result<Self, Fault> {
+    pub(super) fn read(
+        id: i64,
+        mut data: Data,
+        fields: &Yaml,
+        guid: &str,
+    ) -> Result<Self, LineFault> {
         let mut father = Link::Null;
         if let Data::Transform(transform) = &mut data {
             father = Link::at(fields, "m_Father")?;
@@ -300,19 +306,19 @@ impl Object {
                 if axis.starts_with(|c: char| c.is_ascii_digit()) && value.get("x").is_some() {
                     let message = format!("{} has {} as a key", quoted(key), quoted(axis));
                     return Err(
-                        Fault::new(value.line, message).with_hint("write decimals like `1.5`")
+                        LineFault::new(value.line, message).with_hint("write decimals like `1.5`")
                     );
                 }
                 data.set(&format!("{key}.{axis}"), part, part, guid)?;
             }
         }
-        let ids = matches!(data, Data::Collider(_)).then(|| Rc::new(Ids(id, None)));
+        let ids = matches!(data, Data::Collider(_)).then(|| Rc::new(FileIds(id, None)));
         Ok(Self { ids, ..Self::new(data, Link::at(fields, "m_GameObject")?, father) })
     }
 
     /// Its copy in the prefab instance with this id.
     pub(super) fn within(&self, instance: i64) -> Self {
-        let ids = self.ids.clone().map(|inner| Rc::new(Ids(instance, Some(inner))));
+        let ids = self.ids.clone().map(|inner| Rc::new(FileIds(instance, Some(inner))));
         Self { ids, data: Rc::clone(&self.data), ..*self }
     }
 
@@ -328,7 +334,7 @@ impl Object {
 }
 
 impl Link {
-    pub(super) fn at(fields: &Node, key: &str) -> Result<Self, Fault> {
+    pub(super) fn at(fields: &Yaml, key: &str) -> Result<Self, LineFault> {
         let id = fields.reference_at(&[key])?.id;
         Ok(if id == 0 { Self::Null } else { Self::Id(id) })
     }

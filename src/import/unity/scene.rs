@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::instance::Instance;
 use super::object::{Data, Link, Object, Transform, WhyMissing};
-use super::yaml::Fault;
+use super::yaml::LineFault;
 
 /// What stands in a path for GameObjects whose names are not known.
 pub(super) const UNNAMED: &str = "…";
@@ -16,7 +16,7 @@ pub(super) struct Scene {
     /// What each file id stands for. Links go by index, so ids that clash cannot cross them.
     pub(super) ids: HashMap<i64, Link>,
     /// The likely reason why an id is not among `ids`.
-    pub(super) gap: WhyMissing,
+    pub(super) missing: WhyMissing,
 }
 
 impl Scene {
@@ -37,7 +37,7 @@ impl Scene {
         instance: &Instance,
         source: &Scene,
         guid: &str,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), LineFault> {
         let offset = self.objects.len();
         let find = |id| source.ids.get(&id).map(|link| link.shifted(offset));
         let mut root = Link::Lost;
@@ -70,13 +70,13 @@ impl Scene {
             // What the source does not show is still somewhere below its root.
             let link = find(stripped.source).unwrap_or_else(|| {
                 let name = names.get(&stripped.source).unwrap_or(&UNNAMED);
-                let node = self.push_node(name, root, Transform::lost(source.gap));
+                let node = self.push_node(name, root, Transform::lost(source.missing));
                 node[usize::from(stripped.is_transform)]
             });
             self.ids.insert(stripped.id, link);
         }
-        if source.gap != WhyMissing::Dangling {
-            self.gap = source.gap;
+        if source.missing != WhyMissing::Dangling {
+            self.missing = source.missing;
         }
         Ok(())
     }

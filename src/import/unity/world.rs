@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, DVec4};
 
-use super::object::{Anchors, Body, Class, Data, Link, Transform, WhyMissing};
+use super::object::{Class, Data, Link, PhysicsBody, RectAnchors, Transform, WhyMissing};
 use super::scene::{Scene, UNNAMED};
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::import::input::shortened;
@@ -15,12 +15,12 @@ const LONGEST_PATH: usize = 16;
 
 /// A GameObject in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Placement {
     pub(super) matrix: DAffine3,
     /// The world rotation with the mirrors of negative scales, and no stretch or skew.
     pub(super) axes: DMat3,
     /// Why `matrix` means nothing, if it does not.
-    pub(super) gap: Option<WhyMissing>,
+    pub(super) missing: Option<WhyMissing>,
     pub(super) is_active: bool,
     pub(super) is_removed: bool,
     pub(super) is_editor_only: bool,
@@ -43,11 +43,11 @@ pub(super) enum Mover {
     Character,
 }
 
-impl Place {
+impl Placement {
     const ROOT: Self = Self {
         matrix: DAffine3::IDENTITY,
         axes: DMat3::IDENTITY,
-        gap: None,
+        missing: None,
         is_active: true,
         is_removed: false,
         is_editor_only: false,
@@ -58,9 +58,9 @@ impl Place {
         rectangle: (DVec2::ZERO, DVec2::ZERO),
     };
 
-    const LOST: Self = Self { gap: Some(WhyMissing::Dangling), ..Self::ROOT };
+    const LOST: Self = Self { missing: Some(WhyMissing::Dangling), ..Self::ROOT };
 
-    fn held_by(self, body: Body) -> Self {
+    fn held_by(self, body: PhysicsBody) -> Self {
         let mover = match self.mover {
             Some(Mover::Articulation | Mover::Character) => self.mover,
             // Only the root of an articulation can be immovable.
@@ -83,14 +83,15 @@ impl Place {
         let matrix = DAffine3::from_scale_rotation_translation(local.scale, rotation, position);
         let mirrors = local.scale.map(|factor| if factor < 0.0 { -1.0 } else { 1.0 });
         let axes = DMat3::from_quat(rotation) * DMat3::from_diagonal(mirrors);
-        let (matrix, axes, gap) = (self.matrix * matrix, self.axes * axes, local.gap.or(self.gap));
+        let (matrix, axes, missing) =
+            (self.matrix * matrix, self.axes * axes, local.missing.or(self.missing));
         let assumptions = [0, 1].map(|kind| self.assumptions[kind] || local.assumptions()[kind]);
-        Self { matrix, axes, gap, assumptions, rectangle, ..self }
+        Self { matrix, axes, missing, assumptions, rectangle, ..self }
     }
 
     /// The position and rectangle of a child. Unity often saves a RectTransform's own X and Y as
     /// zero, and works them out from the anchors when it loads.
-    fn anchor(&self, anchors: &Anchors, z: f64) -> (DVec3, (DVec2, DVec2)) {
+    fn anchor(&self, anchors: &RectAnchors, z: f64) -> (DVec3, (DVec2, DVec2)) {
         let (corner, size) = self.rectangle;
         let span = size * (anchors.max - anchors.min);
         let position = corner + size * anchors.min + span * anchors.pivot + anchors.position;
@@ -104,10 +105,10 @@ pub(super) struct World<'a> {
     scene: &'a Scene,
     /// Each GameObject's transform, and that one's parent.
     transforms: HashMap<usize, (&'a Transform, Link)>,
-    bodies: HashMap<usize, Body>,
+    bodies: HashMap<usize, PhysicsBody>,
     /// The GameObjects with a CharacterController.
     characters: HashSet<usize>,
-    places: HashMap<usize, Place>,
+    places: HashMap<usize, Placement>,
 }
 
 impl<'a> World<'a> {
@@ -133,15 +134,15 @@ impl<'a> World<'a> {
         world
     }
 
-    pub(super) fn place(&mut self, game_object: Link) -> Result<Place, Error> {
+    pub(super) fn place(&mut self, game_object: Link) -> Result<Placement, Error> {
         // Up to the first ancestor whose place is known, and then down again.
         let mut below = Vec::new();
         let mut link = game_object;
         let mut place = loop {
             let index = match link {
                 Link::To(index) => index,
-                Link::Null if !below.is_empty() => break Place::ROOT,
-                Link::Null | Link::Id(_) | Link::Lost => break Place::LOST,
+                Link::Null if !below.is_empty() => break Placement::ROOT,
+                Link::Null | Link::Id(_) | Link::Lost => break Placement::LOST,
             };
             if let Some(place) = self.places.get(&index) {
                 break *place;

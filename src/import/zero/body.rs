@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::diagnostic::{Code, Error, choices};
-use crate::import::input::{Fault, Quaternion, Vector, parse_list};
+use crate::import::input::{BadValue, Quaternion, Vector, parse_list};
 
 /// The fields that are read, for a hint.
 const READ: &str = "shape halfExtents rounding radius halfHeight volumes position rotation scale \
@@ -169,43 +169,43 @@ impl Body {
         self.collision_enabled != Some(false)
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), BadValue> {
         self.check_fields()?;
-        Fault::among(Some("volumes"), &self.volumes, |volume| match volume.shape {
+        BadValue::among(Some("volumes"), &self.volumes, |volume| match volume.shape {
             Kind::Compound => {
-                Err(Fault::new(Code::UnknownValue, "shape", "cannot be a compound in a volume"))
+                Err(BadValue::new(Code::UnknownValue, "shape", "cannot be a compound in a volume"))
             }
             _ => volume.check_fields(),
         })
     }
 
-    fn check_fields(&self) -> Result<(), Fault> {
+    fn check_fields(&self) -> Result<(), BadValue> {
         let is_unknown = |key: &&String| !PASSED_OVER.split(' ').any(|known| known == *key);
         if let Some(key) = self.others.keys().find(is_unknown) {
             let hint = choices(key, &READ.split(' ').collect::<Vec<_>>());
             return Err(
-                Fault::new(Code::UnknownField, key, "is no field of a body").with_hint(hint)
+                BadValue::new(Code::UnknownField, key, "is no field of a body").with_hint(hint)
             );
         }
         self.rotation.check("rotation")?;
-        Fault::unless_positive("scale", self.scale())?;
+        BadValue::unless_positive("scale", self.scale())?;
         if self.shape != Kind::Compound && !self.volumes.is_empty() {
-            return Err(Fault::new(Code::UnknownField, "volumes", "belongs to a compound only"));
+            return Err(BadValue::new(Code::UnknownField, "volumes", "belongs to a compound only"));
         }
-        let missing = |field| Fault::new(Code::MissingField, field, "is missing");
-        let radius = || Fault::unless_positive("radius", self.radius.ok_or(missing("radius"))?);
+        let missing = |field| BadValue::new(Code::MissingField, field, "is missing");
+        let radius = || BadValue::unless_positive("radius", self.radius.ok_or(missing("radius"))?);
         match self.shape {
             Kind::Box => {
                 let core = self.half_extents.ok_or(missing("halfExtents"))?.get().min_element();
                 let rounding = self.rounding.unwrap_or(0.0);
-                Fault::if_negative("rounding", rounding)?;
-                Fault::if_negative("halfExtents", core)?;
-                Fault::unless_positive("halfExtents", core + rounding)
+                BadValue::if_negative("rounding", rounding)?;
+                BadValue::if_negative("halfExtents", core)?;
+                BadValue::unless_positive("halfExtents", core + rounding)
             }
             Kind::Sphere => radius(),
             Kind::Capsule => {
                 radius()?;
-                Fault::if_negative("halfHeight", self.half_height.ok_or(missing("halfHeight"))?)
+                BadValue::if_negative("halfHeight", self.half_height.ok_or(missing("halfHeight"))?)
             }
             Kind::Compound | Kind::Mesh => Ok(()),
         }

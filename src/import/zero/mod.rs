@@ -13,15 +13,15 @@ use body::Kind;
 use rounded::RoundedBox;
 pub use rounded::Rounding;
 
-use super::collision::Role;
-use super::input::{Fault, label};
-use super::list::{Found, ShapeList};
+use super::collision::Purpose;
+use super::input::{BadValue, label};
+use super::list::{ShapeList, SourceCollider};
 use super::{Collision, Importer};
 use crate::diagnostic::Error;
 
 /// Where a body or a volume is in the world.
 #[derive(Clone, Copy)]
-struct Pose {
+struct WorldPose {
     center: DVec3,
     axes: DMat3,
     scale: f64,
@@ -33,7 +33,7 @@ impl Importer {
     /// # Errors
     /// A body has sizes that Zero refuses, or a limit of this importer is broken.
     pub fn zero(&self, bodies: &[Body], rounding: Rounding) -> Result<Collision, Error> {
-        Fault::among(None, bodies, Body::check)?;
+        BadValue::among(None, bodies, Body::check)?;
         let mut list = ShapeList::new(self, "zero");
         for (index, body) in bodies.iter().enumerate() {
             let name = label(body.name.as_deref(), "body", index);
@@ -46,19 +46,19 @@ impl Importer {
                     list.skip(source, "the body is not static");
                     continue;
                 }
-                let Some(shape) = RoundedBox::of(volume, pose) else {
+                let Some(rounded) = RoundedBox::of(volume, pose) else {
                     list.skip(source, "a mesh is an asset of its own, which is not read");
                     continue;
                 };
-                let (forms, approximation) = shape.forms(rounding);
+                let (shapes, approximation) = rounded.shapes(rounding);
                 let unscaled = (body.shape != Kind::Compound && body.scale() != 1.0)
                     .then_some("`scale` is left out, since only a compound takes it");
                 let approximations = approximation.into_iter().chain(unscaled);
-                list.add(Found {
+                list.add(SourceCollider {
                     source,
-                    role: Role::Solids,
+                    purpose: Purpose::Solids,
                     enabled: body.collides() && volume.collides(),
-                    forms: forms.into_iter().map(|form| (form, None)).collect(),
+                    shapes: shapes.into_iter().map(|shape| (shape, None)).collect(),
                     approximations: approximations.map(str::to_owned).collect(),
                 })?;
             }
@@ -68,15 +68,15 @@ impl Importer {
 }
 
 /// A compound's volumes in their order, or else the body itself, each with its name and pose.
-fn volumes(body: &Body, name: String) -> Vec<(String, &Body, Pose)> {
+fn volumes(body: &Body, name: String) -> Vec<(String, &Body, WorldPose)> {
     let (center, axes) = (body.position.get(), body.rotation.axes());
     if body.shape != Kind::Compound {
-        return vec![(name, body, Pose { center, axes, scale: 1.0 })];
+        return vec![(name, body, WorldPose { center, axes, scale: 1.0 })];
     }
     let mut volumes: Vec<_> = body.volumes.iter().enumerate().collect();
     volumes.sort_by(|(_, a), (_, b)| a.order.total_cmp(&b.order));
     let placed = volumes.into_iter().map(|(index, volume)| {
-        let pose = Pose {
+        let pose = WorldPose {
             center: center + axes * volume.position.get() * body.scale(),
             axes: axes * volume.rotation.axes(),
             scale: body.scale() * volume.scale(),

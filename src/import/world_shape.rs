@@ -18,7 +18,7 @@ pub(super) const OUT_OF_RANGE: &str = "its place or size is not a finite number 
 
 /// A shape in world meters.
 #[derive(Debug, Clone)]
-pub(super) enum Form {
+pub(super) enum WorldShape {
     /// `axes` are perpendicular unit vectors of either handedness.
     Box {
         center: DVec3,
@@ -39,7 +39,7 @@ pub(super) enum Form {
     Hull(Vec<DVec3>),
 }
 
-impl Form {
+impl WorldShape {
     /// Why no map can hold this, if that is so.
     pub(super) fn flaw(&self) -> Option<&'static str> {
         let fits = |vector: &DVec3| vector.abs().cmple(DVec3::splat(LARGEST)).all();

@@ -15,7 +15,7 @@ use crate::map::{Owner, Record};
 use crate::value::NodeId;
 
 #[derive(Default)]
-pub(crate) struct Scene {
+pub(crate) struct Drawing {
     pub(super) figures: Vec<Figure>,
     /// How many shapes are left out for each reason. What is unreadable counts by owner.
     pub(crate) left_out: IndexMap<Omission, usize>,
@@ -63,17 +63,19 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-impl Scene {
+impl Drawing {
     pub(crate) fn of<'a>(owners: impl Iterator<Item = Owner<'a>>, models: &Models) -> Self {
-        let mut scene = Self::default();
+        let mut drawing = Self::default();
         for owner in owners {
-            if let Err(error) = scene.add(&owner, models) {
-                scene.faults.extend(error.diagnostics().iter().map(|it| owner.blamed(it.clone())));
-                scene.leave_out(Omission::Unreadable, 1);
+            if let Err(error) = drawing.add(&owner, models) {
+                drawing
+                    .faults
+                    .extend(error.diagnostics().iter().map(|it| owner.blamed(it.clone())));
+                drawing.leave_out(Omission::Unreadable, 1);
             }
         }
-        scene.left_out.sort_by_key(|why, _| *why as u8);
-        scene
+        drawing.left_out.sort_by_key(|why, _| *why as u8);
+        drawing
     }
 
     fn add(&mut self, owner: &Owner<'_>, models: &Models) -> Result<(), Error> {
