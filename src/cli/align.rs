@@ -1,4 +1,4 @@
-//! `dhmap align`
+//! `dhmap align` pads tables that are padded already. Only spaces inside a line change.
 
 use std::path::PathBuf;
 

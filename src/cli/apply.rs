@@ -1,4 +1,4 @@
-//! `dhmap apply`
+//! `dhmap apply` reads the edits once, and hands them to the writer for each map.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

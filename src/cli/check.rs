@@ -1,4 +1,4 @@
-//! `dhmap check`
+//! `dhmap check` reports the findings of every map. Warnings fail it only with `--deny-warnings`.
 
 use clap::{Args, ValueEnum};
 use foldhash::HashSet;

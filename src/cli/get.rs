@@ -1,4 +1,4 @@
-//! `dhmap get`
+//! `dhmap get` prints one value as plain JSON with every digit kept, or as the file spells it.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Asks git.
+//! Runs git with no shell. What git says of a failure becomes the error.
 
 use std::ffi::OsStr;
 use std::fmt::Display;

@@ -1,4 +1,4 @@
-//! Spells the JSON that is printed.
+//! Printed JSON is laid out as a map would be, and holds nothing that a terminal would obey.
 
 use serde::Serialize;
 

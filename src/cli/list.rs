@@ -1,4 +1,4 @@
-//! `dhmap list`
+//! `dhmap list` lists records of every type in the order of the text. It decodes no collider.
 
 use clap::Args;
 use serde_json::json;

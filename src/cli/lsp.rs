@@ -1,4 +1,4 @@
-//! `dhmap lsp`
+//! `dhmap lsp` serves one editor. It fails if the editor leaves without a shutdown.
 
 use std::io;
 use std::path::Path;

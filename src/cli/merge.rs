@@ -1,4 +1,4 @@
-//! `dhmap merge`
+//! `dhmap merge` merges by meaning, or by lines where a version or the settings cannot be read.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! `dhmap parts` and `dhmap fit`
+//! `dhmap parts` lists a model's parts, even if their vertices cannot be read. `dhmap fit` replaces
+//! an owner's shapes with one around its part.
 
 use std::path::{Path, PathBuf};
 

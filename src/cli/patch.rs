@@ -1,4 +1,4 @@
-//! `dhmap patch`
+//! `dhmap patch` applies a JSON Patch to any JSONC files. All operations apply, or none.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `dhmap show`
+//! `dhmap show` prints the collider in effect for each owner. An unreadable one stops no other.
 
 use clap::Args;
 use serde_json::json;

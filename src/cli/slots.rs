@@ -1,4 +1,4 @@
-//! `dhmap slots`
+//! `dhmap slots` lists material slots and their users, also slots that the map uses and lacks.
 
 use clap::Args;
 use indexmap::{IndexMap, IndexSet};

@@ -1,4 +1,4 @@
-//! Rows of text in columns.
+//! Prints rows in columns. Every cell is made printable, and none is cut.
 
 use unicode_width::UnicodeWidthStr;
 

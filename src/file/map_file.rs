@@ -1,4 +1,4 @@
-//! A map and the file it came from.
+//! A map and the file it came from. It is saved only if it changed and the file did not.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Paths as they are shown.
+//! A path is shown from the current folder if it lies below it, and else as it was given.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! A project's settings file.
+//! A project's settings file. Only the nearest one counts, and a mistake in it is an error.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! What an import found.
+//! What an import found. Every source collider has an entry, so none is lost without a word.
 
 use crate::collider::{Shape, words};
 use crate::diagnostic::Diagnostic;

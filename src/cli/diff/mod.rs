@@ -1,4 +1,4 @@
-//! `dhmap diff`
+//! `dhmap diff` compares by meaning. A difference fails it only with `--exit-code`.
 
 mod colliders;
 mod records;

@@ -1,4 +1,4 @@
-//! `dhmap draw`
+//! `dhmap draw` draws what can be placed and counts the rest. A fault fails it, after the drawing.
 
 mod output;
 

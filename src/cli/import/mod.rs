@@ -1,4 +1,4 @@
-//! `dhmap import`
+//! `dhmap import` reads a source once, and saves one map as any edit does. It may create the map.
 
 mod formats;
 mod report;

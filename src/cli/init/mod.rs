@@ -1,4 +1,4 @@
-//! `dhmap init`
+//! `dhmap init` sets up a git repository, and keeps what a person has set.
 //!
 //! It does all of its work or none. First it only reads, and plans each change. Then it makes them,
 //! and if one fails or Ctrl-C comes, it undoes those before.
