@@ -58,3 +58,20 @@ fn unit_scale(points: &[DVec3], thinnest: f64) -> Option<DMat3> {
     }
     Some(DMat3::from_cols(rows[0], rows[1], rows[2]).transpose())
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DQuat;
+
+    use super::*;
+
+    #[test]
+    fn a_turned_lattice_in_32_bits_has_the_corners_of_its_cube() {
+        let turn = DQuat::from_axis_angle(DVec3::new(1.0, 2.0, 3.0).normalize(), 0.7);
+        let place = |at: u8| DVec3::from([at % 3, at / 3 % 3, at / 9].map(f64::from)) - 1.0;
+        let points = Vec::from_iter((0..27).map(|at| (turn * place(at)).as_vec3().as_dvec3()));
+        let corners = [0, 2, 6, 8, 18, 20, 24, 26].map(|at| points[at]);
+        assert_eq!(hull(&points, 1e-4).unwrap().0, corners);
+        assert_eq!(hull(&points[..9], 1e-4), None);
+    }
+}
