@@ -25,11 +25,11 @@ pub(super) struct Comparison<'a> {
     /// The two records in hand.
     pair: [Node<'a>; 2],
     /// The way from the two records to the values in hand.
-    path: Vec<PathStep<'a>>,
+    path: Vec<Step<'a>>,
     found: Vec<FieldDiff>,
 }
 
-enum PathStep<'a> {
+enum Step<'a> {
     Member(Cow<'a, str>),
     /// An item and its index, in the new list if it is there.
     Item(usize, Node<'a>),
@@ -107,7 +107,7 @@ impl<'a> Comparison<'a> {
     fn elements(&self, old: Node<'a>, new: Node<'a>) -> Vec<Origin> {
         let items = [old, new].map(|list| Vec::from_iter(list.items()));
         let key = match self.path.last() {
-            Some(PathStep::Member(key)) => Some(&**key),
+            Some(Step::Member(key)) => Some(&**key),
             _ => None,
         };
         let (keys, match_by) =
@@ -139,8 +139,7 @@ impl<'a> Comparison<'a> {
             Vec::from_iter(old.iter().map(|item| self.versions[0].record(*item).is_none()));
         sources.iter().flatten().for_each(|from| is_gone[*from] = false);
         let step = |list: Node<'a>, index, item| {
-            list.member_at(index)
-                .map_or(PathStep::Item(index, item), |it| PathStep::Member(it.key()))
+            list.member_at(index).map_or(Step::Item(index, item), |it| Step::Member(it.key()))
         };
         for from in (0..old.len()).filter(|from| is_gone[*from]) {
             self.path.push(step(lists[0], from, old[from]));
@@ -237,10 +236,10 @@ impl<'a> Comparison<'a> {
             (&self.versions[1].document().identity_keys, String::new(), None);
         for (depth, step) in self.path.iter().enumerate() {
             match step {
-                PathStep::Member(name) => {
+                Step::Member(name) => {
                     label.extend([if depth == 0 { "" } else { "." }, key.insert(&**name)])
                 }
-                PathStep::Item(index, item) => {
+                Step::Item(index, item) => {
                     let keys = keys.in_list(key.take());
                     let name = Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
                     label += &format!("[{}]", name.unwrap_or_else(|| index.to_string().into()));

@@ -77,11 +77,8 @@ impl Mesh {
         let power = (stretch(matrix.matrix3).log2() - 1e-6).ceil().clamp(-64.0, 64.0) as i32;
         let scale = 2_f64.powi(power);
         let found = self.decomposed.entry((wrap, power)).or_insert_with(|| {
-            decompose(
-                self.points.iter().map(|&point| point * scale).collect(),
-                &self.triangles,
-                wrap,
-            )
+            let scaled = self.points.iter().map(|&point| point * scale);
+            decompose(scaled.collect(), &self.triangles, wrap)
         });
         let Decomposition { pieces, fit } = found.as_ref().map_err(|why| *why)?;
         let placed = pieces.iter().map(|piece| {

@@ -68,10 +68,8 @@ impl Importer {
                 continue;
             }
             // Where names are unknown, the id is what a person can search the file for.
-            let id = place
-                .missing
-                .and(object.ids().last())
-                .map_or(String::new(), |id| format!(" &{id}"));
+            let id = place.missing.and(object.ids().last());
+            let id = id.map_or(String::new(), |id| format!(" &{id}"));
             let source = format!("{} ({}{id})", world.path(owner), collider.class.name());
             let (shapes, approximations) =
                 match shapes::of(collider, &place, &mut meshes, &mut project) {
