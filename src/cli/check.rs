@@ -1,18 +1,17 @@
-//! `dhmap check`
-
-use std::path::PathBuf;
+//! `dhmap check` reports the findings of every map. Warnings fail it only with `--deny-warnings`.
 
 use clap::{Args, ValueEnum};
 use foldhash::HashSet;
+use serde::Serialize;
 use serde_json::json;
 
 use super::console::Console;
-use super::input::Walk;
 use super::listing::Listing;
+use super::reading::Maps;
 use super::{Common, Stop, Verdict, github};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::file::{Models, Settings};
-use crate::migrate::{Found, no_maps};
+use crate::migrate::{FoundFile, no_maps};
 
 const EXAMPLES: &str = "Exits with 1 if there is an error. Warnings alone do not fail it.
 The `codes` of .dhmap.jsonc set each code to allow, warn or deny.
@@ -26,28 +25,25 @@ Examples:
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Check {
-    /// Maps, or folders of maps; `-` is standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
     /// Exit with 1 if there is a warning too
     #[arg(long)]
     deny_warnings: bool,
     /// How findings are printed
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
     #[command(flatten)]
-    walk: Walk,
+    maps: Maps,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// For a person
     Text,
     /// Also as workflow commands on standard output, which annotate a pull request
     Github,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 struct Counts {
     checked: usize,
     skipped: usize,
@@ -58,10 +54,8 @@ struct Counts {
 
 impl Check {
     pub(super) fn run(self, common: &Common, console: &mut Console) -> Result<Verdict, Stop> {
-        if self.format == Format::Github && console.is_json {
-            return Err(Stop::Usage("`--format github` cannot be used with `--json`".to_owned()));
-        }
-        let migration = self.walk.migration(&self.paths, &[], None, common)?;
+        console.refuse_json_with("--format github", self.format == ReportFormat::Github)?;
+        let migration = self.maps.walk.migration(&self.maps.paths, &[], None, common)?;
         let files = migration.find()?;
 
         let (mut counts, mut listing) = (Counts::default(), Listing::new("diagnostics"));
@@ -90,8 +84,7 @@ impl Check {
 
         let Counts { checked, skipped, failed, errors, warnings } = counts;
         if console.is_json {
-            let summary = json!({ "checked": checked, "skipped": skipped, "failed": failed, "errors": errors, "warnings": warnings });
-            listing.close(console, &[("summary", summary)]);
+            listing.close(console, &[("summary", json!(counts))]);
         } else {
             let plural = |count: usize, noun: &str| {
                 format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -109,7 +102,7 @@ impl Check {
         for found in console.capped(found) {
             if console.is_json {
                 listing.push(console, found);
-            } else if self.format == Format::Github {
+            } else if self.format == ReportFormat::Github {
                 console.text(&github::annotation(found));
             }
         }
@@ -117,7 +110,7 @@ impl Check {
 }
 
 /// `None` for a file that is no map.
-fn check(file: &Found, models: &Models) -> Option<Vec<Diagnostic>> {
+fn check(file: &FoundFile, models: &Models) -> Option<Vec<Diagnostic>> {
     let found = match file.open() {
         Ok(opened) => {
             let (_, map) = opened?;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
 use super::version::Version;
 use super::{Change, FieldDiff};
@@ -24,11 +25,11 @@ pub(super) struct Comparison<'a> {
     /// The two records in hand.
     pair: [Node<'a>; 2],
     /// The way from the two records to the values in hand.
-    trail: Vec<Segment<'a>>,
+    path: Vec<Step<'a>>,
     found: Vec<FieldDiff>,
 }
 
-enum Segment<'a> {
+enum Step<'a> {
     Member(Cow<'a, str>),
     /// An item and its index, in the new list if it is there.
     Item(usize, Node<'a>),
@@ -44,7 +45,7 @@ impl<'a> Comparison<'a> {
     ) -> Self {
         let origins = new.records.iter().map(|record| old.record(records.partner(1, *record)?));
         let (origins, stays) = (origins.collect(), vec![false; new.records.len()]);
-        let (comments, trail, found) = Default::default();
+        let (comments, path, found) = Default::default();
         Self {
             versions,
             records,
@@ -52,7 +53,7 @@ impl<'a> Comparison<'a> {
             stays,
             comments,
             pair: versions.map(Version::root),
-            trail,
+            path,
             found,
         }
     }
@@ -105,8 +106,8 @@ impl<'a> Comparison<'a> {
 
     fn elements(&self, old: Node<'a>, new: Node<'a>) -> Vec<Origin> {
         let items = [old, new].map(|list| Vec::from_iter(list.items()));
-        let key = match self.trail.last() {
-            Some(Segment::Member(key)) => Some(&**key),
+        let key = match self.path.last() {
+            Some(Step::Member(key)) => Some(&**key),
             _ => None,
         };
         let (keys, match_by) =
@@ -137,13 +138,13 @@ impl<'a> Comparison<'a> {
         let mut is_gone =
             Vec::from_iter(old.iter().map(|item| self.versions[0].record(*item).is_none()));
         sources.iter().flatten().for_each(|from| is_gone[*from] = false);
-        let segment = |list: Node<'a>, index, item| {
-            list.member_at(index).map_or(Segment::Item(index, item), |it| Segment::Member(it.key()))
+        let step = |list: Node<'a>, index, item| {
+            list.member_at(index).map_or(Step::Item(index, item), |it| Step::Member(it.key()))
         };
         for from in (0..old.len()).filter(|from| is_gone[*from]) {
-            self.trail.push(segment(lists[0], from, old[from]));
+            self.path.push(step(lists[0], from, old[from]));
             self.compare([Some(old[from]), None]);
-            self.trail.pop();
+            self.path.pop();
         }
         for (to, from) in sources.into_iter().enumerate() {
             let is_renamed = lists[1].is_object() && matches!(origins[to], Origin::Paired(_));
@@ -154,7 +155,7 @@ impl<'a> Comparison<'a> {
                 self.stays[record] = origin.is_some() && !has_moved;
                 continue;
             }
-            self.trail.push(segment(lists[1], to, new[to]));
+            self.path.push(step(lists[1], to, new[to]));
             let nodes = [from.map(|from| old[from]), Some(new[to])];
             if let Some(from) = from {
                 if has_moved {
@@ -165,7 +166,7 @@ impl<'a> Comparison<'a> {
                 self.compare_comments([old[from], new[to]], beside.map(Option::unwrap_or_default));
             }
             self.compare(nodes);
-            self.trail.pop();
+            self.path.pop();
         }
         self.compare_comments(lists, comments.map(|mut it| it.remove(&None).unwrap_or_default()));
     }
@@ -198,8 +199,7 @@ impl<'a> Comparison<'a> {
                 [_, None] => Change::Removed,
                 _ => Change::Changed,
             };
-            let (label, pointers) = (self.label(), self.pointers(nodes.map(Some)));
-            self.found.push(FieldDiff { change, label, pointers, values, is_comment: true });
+            self.note(change, nodes.map(Some), values, true);
         }
     }
 
@@ -207,23 +207,39 @@ impl<'a> Comparison<'a> {
         let value = |side: usize| {
             Some(self.versions[side].value(nodes[side].filter(|_| change != Change::Moved)?))
         };
-        let (label, pointers, values) = (self.label(), self.pointers(nodes), [0, 1].map(value));
-        self.found.push(FieldDiff { change, label, pointers, values, is_comment: false });
+        self.note(change, nodes, [0, 1].map(value), false);
     }
 
-    fn pointers(&self, nodes: [Option<Node<'a>>; 2]) -> [Option<String>; 2] {
-        [0, 1].map(|side| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len())))
+    fn note(
+        &mut self,
+        change: Change,
+        nodes: [Option<Node<'a>>; 2],
+        [before, after]: [Option<Value>; 2],
+        is_comment: bool,
+    ) {
+        let from_record =
+            |side: usize| Some(nodes[side]?.pointer().split_off(self.pair[side].pointer().len()));
+        let (label, [old_pointer, new_pointer]) = (self.label(), [0, 1].map(from_record));
+        self.found.push(FieldDiff {
+            change,
+            label,
+            is_comment,
+            old_pointer,
+            new_pointer,
+            before,
+            after,
+        });
     }
 
     fn label(&self) -> String {
         let (keys, mut label, mut key) =
             (&self.versions[1].document().identity_keys, String::new(), None);
-        for (depth, segment) in self.trail.iter().enumerate() {
-            match segment {
-                Segment::Member(name) => {
+        for (depth, step) in self.path.iter().enumerate() {
+            match step {
+                Step::Member(name) => {
                     label.extend([if depth == 0 { "" } else { "." }, key.insert(&**name)])
                 }
-                Segment::Item(index, item) => {
+                Step::Item(index, item) => {
                     let keys = keys.in_list(key.take());
                     let name = Naming::ALL.into_iter().find_map(|it| item.get_str(keys.key(it)));
                     label += &format!("[{}]", name.unwrap_or_else(|| index.to_string().into()));

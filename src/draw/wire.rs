@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DVec3};
 
-use super::hull;
 use crate::collider::Geometry;
+use crate::collider::hull::Hull;
 
 /// Straight pieces in half a circle.
 const ARC_STEPS: u32 = 24;
@@ -13,7 +13,7 @@ const ARC_STEPS: u32 = 24;
 const FARTHEST: f64 = 1e12;
 
 /// Points that are joined in order.
-pub(super) type Line = Vec<DVec3>;
+pub(super) type Polyline = Vec<DVec3>;
 
 pub(super) enum Wire {
     Edges(Vec<[DVec3; 2]>),
@@ -42,7 +42,7 @@ impl Wire {
             }
             Geometry::Hull { ref points } => {
                 let points: Vec<DVec3> = points.iter().copied().map(DVec3::from).collect();
-                edges(hull::edges(&points))
+                edges(Hull::of(&points).edges().map(|ends| ends.map(|at| points[at])).collect())
             }
             Geometry::Mesh { .. } | Geometry::Auto { .. } => return None,
         })
@@ -55,7 +55,7 @@ impl Wire {
 
     /// The lines to show someone who looks along `sight`. For a round shape these are its outline
     /// from there, and the rings at which its ends begin.
-    pub(super) fn lines(&self, sight: DVec3) -> Vec<Line> {
+    pub(super) fn lines(&self, sight: DVec3) -> Vec<Polyline> {
         let (place, radius, half_height) = match *self {
             Self::Edges(ref edges) => return edges.iter().map(|ends| ends.to_vec()).collect(),
             Self::Round { place, radius, half_height } => (place, radius, half_height),
@@ -71,7 +71,7 @@ impl Wire {
                 place.transform_point3(center + (from * cos + through * sin) * radius)
             })
         };
-        let mut outline: Line =
+        let mut outline: Polyline =
             arc(end, across, up, PI).chain(arc(-end, -across, -up, PI)).collect();
         outline.push(outline[0]);
         let ends = [end, -end].into_iter().take(if half_height == 0.0 { 1 } else { 2 });
