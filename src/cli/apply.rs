@@ -8,10 +8,14 @@ use clap::Args;
 use super::console::Console;
 use super::editing::{Batch, ScriptSource};
 use super::{Common, Stop, Verdict, input};
-use crate::diagnostic::Error;
-use crate::edit::Edit;
+use crate::diagnostic::{Error, Severity};
+use crate::edit::{Edit, Operation, Scope};
+use crate::file::{Models, Settings};
 use crate::jsonc::Document;
 use crate::map::{Layout, Map};
+
+/// Each has a suggestion, which is dear. `check` finds the rest.
+const MOST_UNKNOWN_PARTS: usize = 100;
 
 const EXAMPLES: &str = r#"An edits file is a JSONC array of edits, or one edit. All apply, or none:
   { "op": "set", "owner": "pier", "state": "trigger", "material": null }
@@ -73,7 +77,8 @@ impl Applying {
         let prepare = || {
             let edits = read_edits()?;
             let compiled = self.compiled.as_deref().map(CompiledMap::read).transpose()?;
-            Ok(move |map: &mut Map, _: &_| {
+            Ok(move |map: &mut Map, path: &Path| {
+                warn_of_unknown_parts(map, path, &edits)?;
                 if let Some(compiled) = &compiled {
                     map.set_compiled(compiled.in_layout(map.layout()));
                 }
@@ -82,6 +87,24 @@ impl Applying {
         };
         self.batch.run(maps, &inputs, prepare, common, console)
     }
+}
+
+/// Any path names a part to the writer, so only the model shows that one is mistyped.
+fn warn_of_unknown_parts(map: &mut Map, path: &Path, edits: &[Edit]) -> Result<(), Error> {
+    let parts = edits.iter().enumerate().filter_map(|(index, edit)| match &edit.operation {
+        Operation::Collider(Scope::Owner(address), _) => address.part().map(|_| (index, address)),
+        _ => None,
+    });
+    let mut parts = parts.peekable();
+    if parts.peek().is_some() {
+        let settings = Settings::find(path)?;
+        let models = Models::new(path, &settings);
+        let found =
+            parts.filter_map(|(index, it)| Some(models.check_new_part(map, it)?.in_edit(index)));
+        let found = settings.weigh(found.take(MOST_UNKNOWN_PARTS).collect());
+        found.into_iter().for_each(|it| map.warn(it.with_severity(Severity::Warning)));
+    }
+    Ok(())
 }
 
 /// A compiled map has the layout of its source, and each folder of a run may have its own.

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::listing::Listing;
 use super::reading::Maps;
 use super::{Common, Stop, Verdict, github};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::file::{Models, Settings};
 use crate::migrate::{FoundFile, no_maps};
 
@@ -86,10 +86,7 @@ impl Check {
         if console.is_json {
             listing.close(console, &[("summary", json!(counts))]);
         } else {
-            let plural = |count: usize, noun: &str| {
-                format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-            };
-            let (errors, warnings) = (plural(errors, "error"), plural(warnings, "warning"));
+            let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
             console.say(&format!(
                 "{checked} checked, {skipped} skipped, {failed} failed: {errors}, {warnings}"
             ));

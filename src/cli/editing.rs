@@ -126,6 +126,7 @@ impl Mode {
         more: &[(&str, Value)],
         console: &mut Console,
     ) -> Result<Verdict, Stop> {
+        console.refuse_json_with("--stdout", self.stdout)?;
         if self.stdout {
             console.file(text, text.as_bytes());
             return Ok(Verdict::Pass);

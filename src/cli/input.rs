@@ -69,8 +69,11 @@ pub(super) fn parse_argument<T>(
     parse: impl FnOnce(String) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let hint = "the shell may have taken the quotes out, as cmd and Windows PowerShell do: \
-                write each `\"` as `\\\"`, or see `dhmap set`, which needs no JSON";
-    let has_lost_quotes = text.contains(':') && !text.contains(['"', '\'']);
+                write each `\"` as `\\\"`, in cmd with `\"` for the outer `'`, \
+                or see `dhmap set`, which needs no JSON";
+    // cmd passes single quotes on as text.
+    let has_lost_quotes =
+        text.starts_with('\'') || text.contains(':') && !text.contains(['"', '\'']);
     parse(text.to_owned()).map_err(|error| {
         let error = match has_lost_quotes {
             true => Error::from(error.diagnostics()[0].clone().with_hint(hint)),

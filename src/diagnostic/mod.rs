@@ -14,9 +14,9 @@ pub use code::{Code, Severity};
 pub use error::Error;
 pub use location::Location;
 pub(crate) use location::Locator;
-#[cfg(feature = "cli")]
-pub(crate) use wording::is_command;
 pub(crate) use wording::{all_of, choices, listed, nearest, printable, quoted, slip, suggestion};
+#[cfg(feature = "cli")]
+pub(crate) use wording::{counted, is_command};
 
 /// One error or warning.
 ///
@@ -120,6 +120,14 @@ impl Diagnostic {
     pub(crate) fn read_back(what: &str) -> Self {
         Self::new(Code::ReadBack, format!("the edit does not read back: {what}"))
             .with_hint("this is a bug in dhmap, and nothing was changed")
+    }
+
+    /// The error for a file that Git LFS has not fetched. Maps, models and terrains are often kept there.
+    pub(crate) fn if_lfs_pointer(file: &[u8]) -> Option<Self> {
+        file.starts_with(b"version https://git-lfs").then(|| {
+            Self::new(Code::LfsPointer, "this is a Git LFS pointer, not the file")
+                .with_hint("run `git lfs pull` to fetch the file")
+        })
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -95,3 +95,9 @@ pub(crate) fn choices<S: AsRef<str>>(word: &str, allowed: &[S]) -> String {
 pub(crate) fn all_of<S: AsRef<str>>(words: &[S]) -> String {
     Vec::from_iter(words.iter().map(|word| quoted(word.as_ref()))).join(", ")
 }
+
+/// Such as `1 error`, or `2 errors`.
+#[cfg(feature = "cli")]
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

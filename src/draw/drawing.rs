@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::wire::Wire;
 use crate::collider::{Bounds, Collider, OwnerKind, Shape, ShapeKind, State, rules, words};
-use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::diagnostic::{Code, Diagnostic, Error, counted};
 use crate::file::{Model, Models};
 use crate::map::{Owner, Record};
 use crate::value::NodeId;
@@ -57,10 +57,6 @@ impl Omission {
         };
         counted(count, noun) + rest
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Drawing {

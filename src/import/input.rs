@@ -14,14 +14,6 @@ use crate::value::{Node, to_value};
 /// How many characters of a name are shown.
 const LONGEST_NAME: usize = 200;
 
-/// The error for a file that Git LFS has not fetched. Levels and terrains are often kept there.
-pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Diagnostic> {
-    bytes.starts_with(b"version https://git-lfs").then(|| {
-        Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, and not the file itself")
-            .with_hint("`git lfs pull` fetches the file")
-    })
-}
-
 /// By way of its digits, so that 0.1 stays 0.1, and does not drift when it is multiplied.
 pub(super) fn widened(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)

@@ -105,9 +105,10 @@ pub(crate) fn too_large() -> Diagnostic {
 
 /// A cause that explains every error in a broken text.
 fn whole_file_cause(text: &str, errors: &[Diagnostic]) -> Option<Diagnostic> {
-    if text.trim_start_matches(BYTE_ORDER_MARK).starts_with("version https://git-lfs") {
-        let found = Diagnostic::new(Code::LfsPointer, "this is a Git LFS pointer, not the file");
-        return Some(found.with_hint("run `git lfs pull` to fetch the file").at(0..0));
+    if let Some(found) =
+        Diagnostic::if_lfs_pointer(text.trim_start_matches(BYTE_ORDER_MARK).as_bytes())
+    {
+        return Some(found.at(0..0));
     }
     if text.trim_start_matches(BYTE_ORDER_MARK).starts_with("```") {
         let found = syntax("the text is in a Markdown code fence", "take out the lines with ```");

@@ -114,7 +114,10 @@ impl Import {
             let key = serde_json::Value::from(settings.layout().objects_key.as_str());
             let empty = Document::parse(format!("{{\n  {key}: []\n}}\n"))?;
             let mut map = settings.map_of(empty).with_force(mode.force);
-            collision.write_to(&mut map)?;
+            let warnings = collision.write_to(&mut map)?.into_parts().1;
+            console.diagnostics(&Vec::from_iter(
+                warnings.into_iter().map(|it| it.nowhere().in_file(path)),
+            ));
             return mode.create(path, &map.text(), &more, console);
         }
         let given = is_stdin(path).then(|| input::read(path)).transpose()?;

@@ -98,6 +98,17 @@ impl Models {
         settings.weigh(found)
     }
 
+    /// The warning for an edit that would give a part its first override, where the model has no such
+    /// part. A model that cannot be read has no say.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_new_part(&self, map: &Map, address: &Address) -> Option<Diagnostic> {
+        let owner = map.find_owner(address).ok().filter(|owner| owner.holder.is_none())?;
+        let (path, model) = (address.part()?, self.of(owner.record).ok()?);
+        let unknown =
+            (!model.by_path.contains_key(path)).then(|| model.unknown_part(path, true))?;
+        Some(owner.blamed(unknown.at(owner.span())))
+    }
+
     /// The edit that gives an owner one shape around its part of the model, or around all of it.
     ///
     /// # Errors

@@ -18,7 +18,7 @@ use percent_encoding::percent_decode_str;
 
 use super::project::folder_of;
 use super::{Model, broken};
-use crate::diagnostic::{Error, quoted};
+use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::file::TextFile;
 
 /// Of a model's file, and of all its buffers together.
@@ -34,9 +34,10 @@ pub(super) fn parse(file: &Path) -> Result<Gltf, Error> {
     if bytes.starts_with(b"glTF") && stated.is_none_or(|it| it < 12 || it as usize > bytes.len()) {
         return Err(broken(file, "it is cut off, or its header has a wrong length"));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
-        let error = broken(file, "it is a Git LFS pointer, and not the file that it stands for");
-        return Err(error.map(|found| found.with_hint("run `git lfs pull`")));
+    if let Some(pointer) = Diagnostic::if_lfs_pointer(&bytes) {
+        return Err(
+            broken(file, pointer.message()).map(|found| found.with_hint("run `git lfs pull`"))
+        );
     }
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     Gltf::from_slice_without_validation(bytes).map_err(|cause| broken(file, cause))

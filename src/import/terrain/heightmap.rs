@@ -4,8 +4,7 @@ use std::io::Cursor;
 
 use super::field::HeightField;
 use super::{SMALLEST, damaged, in_range};
-use crate::diagnostic::Error;
-use crate::import::input::lfs_pointer;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::import::world_shape::LARGEST;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -66,7 +65,7 @@ impl Heightmap {
 
 /// The length of a row, and the samples.
 fn raw(bytes: &[u8], width: Option<usize>) -> Result<(usize, Vec<u16>), Error> {
-    if let Some(found) = lfs_pointer(bytes) {
+    if let Some(found) = Diagnostic::if_lfs_pointer(bytes) {
         return Err(found.into());
     }
     let (pairs, odd) = bytes.as_chunks();

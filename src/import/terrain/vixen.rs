@@ -2,8 +2,8 @@
 
 use super::field::HeightField;
 use super::{SMALLEST, damaged, in_range};
-use crate::diagnostic::Error;
-use crate::import::input::{lfs_pointer, widened};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::import::input::widened;
 use crate::import::world_shape::LARGEST;
 
 const MAGIC: &[u8] = b"VXTERRA1";
@@ -13,7 +13,7 @@ const CHUNK: usize = 64;
 pub(super) fn read(bytes: &[u8]) -> Result<HeightField, Error> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         let other = || damaged("this is not a Vixen terrain: it does not start with `VXTERRA1`");
-        return Err(lfs_pointer(bytes).unwrap_or_else(other).into());
+        return Err(Diagnostic::if_lfs_pointer(bytes).unwrap_or_else(other).into());
     };
     let mut input = Input { rest, length: bytes.len() };
     let mut field = heights(&mut input)?;

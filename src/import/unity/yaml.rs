@@ -10,7 +10,7 @@ use std::str::FromStr;
 use saphyr_parser::{Event, Parser};
 
 use crate::diagnostic::{Code, Diagnostic, Error, locate, quoted};
-use crate::import::input::{lfs_pointer, widened};
+use crate::import::input::widened;
 use crate::text::BYTE_ORDER_MARK;
 
 /// The documents that are read nest five deep.
@@ -109,7 +109,7 @@ pub(super) fn check_start(text: &str) -> Result<(), LineFault> {
     if text.is_empty() {
         return Err(LineFault::new(0, "the file is empty"));
     }
-    let found = lfs_pointer(text.as_bytes()).unwrap_or_else(|| {
+    let found = Diagnostic::if_lfs_pointer(text.as_bytes()).unwrap_or_else(|| {
         Diagnostic::new(Code::BadSource, "this is not a text Unity file: `%YAML` does not start it")
             .with_hint("in Unity's editor settings, set Asset Serialization to Force Text")
     });

@@ -111,5 +111,5 @@ fn needs_shapes(owner: &Owner<'_>) -> Diagnostic {
         Code::NeedsShapes,
         format!("{name} has no collider, and this edit gives it no shapes"),
     )
-    .with_hint("use `add`, which gives it a box, or give `shapes`")
+    .with_hint("use `add` or `dhmap set --add`, which gives it a box, or give `shapes`")
 }

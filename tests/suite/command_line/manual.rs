@@ -35,8 +35,8 @@ fn the_guide_merges_two_branches() {
     let part = guide("Merge two branches");
     for (sandbox, session) in sessions(&part).iter().filter(|(sandbox, _)| sandbox.has_git()) {
         sandbox.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n");
-        let set_up = "git init && dhmap init && git add . && git commit -m maps";
-        sandbox.sh(&format!("mv examples/harbor.dh-map . && {set_up}")).exits(0);
+        let set_up = part.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
+        sandbox.sh(&format!("set -e; git init; {set_up}")).exits(0);
         sandbox.assert_session(session);
     }
 }

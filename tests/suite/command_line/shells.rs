@@ -19,7 +19,8 @@ fn a_command_for_one_map_takes_a_wildcard_that_matches_one() {
 
 #[test]
 fn json_that_has_lost_its_quotes_is_told_so_once() {
-    let uses: [&[&str]; 3] = [
+    let uses: [&[&str]; 4] = [
+        &["apply", "-e", "'{", "op:", "tidy", "}'", "a.dh-map"],
         &["apply", "-e", "{ op: disable, owner: gate }", "a.dh-map"],
         &["list", "a.dh-map", "--where", "{ name: gate }"],
         &["set", "a.dh-map", "gate", "--shapes", "[{ type: auto }]"],

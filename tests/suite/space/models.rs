@@ -220,6 +220,17 @@ fn an_object_is_fitted_in_the_frame_of_its_model_and_draw_shows_parts() {
         .says("`Crane/Hook`?");
 }
 
+#[test]
+fn an_edit_of_a_part_that_the_model_lacks_draws_a_warning() {
+    let sandbox = project();
+    sandbox.write("game/a.dh-map", instance("art/crane.dh-model", json!([{ "path": "Old" }])));
+    let disable = |part| run(&sandbox, &format!("disable game/a.dh-map yard --part {part}"));
+    disable("Crane/Hok").exits(0).says("warning[unknown-part]").says("`Crane/Hook`?");
+    assert!(["Crane/Hook", "Old"].iter().all(|part| !disable(part).text().contains("warning")));
+    sandbox.write("game/.dhmap.jsonc", r#"{ "codes": { "unknown-part": "allow" } }"#);
+    assert!(!disable("Crane/Hok").text().contains("warning"));
+}
+
 #[cfg(unix)]
 #[test]
 fn the_guide_prints_and_draws_what_it_shows() {
