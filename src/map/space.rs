@@ -113,12 +113,17 @@ impl<'a> Record<'a> {
             })
     }
 
+    /// Whether it is only collision, and has no record inside.
+    pub(crate) fn has_only_shapes(self) -> bool {
+        self.is_only_collision() && self.descendants().next().is_none()
+    }
+
     /// For a record that has nothing but shapes: the middle of the first, or a hull's first point.
     pub(crate) fn first_shape_point(self) -> Option<[f64; 3]> {
         let layout = self.layout;
         let keys = [&layout.position_key, &layout.rotation_key, &layout.scale_key];
         let has_pose = keys.iter().any(|key| !matches!(self.node.field(key), Ok(None)));
-        if has_pose || !self.is_only_collision() || self.descendants().next().is_some() {
+        if has_pose || !self.has_only_shapes() {
             return None;
         }
         match self.collider().ok()??.shapes().first()?.geometry() {

@@ -60,15 +60,17 @@ impl Features {
     }
 
     /// Another id or `$type` makes another thing. Another name or path may be a rename, if most
-    /// else is the same.
+    /// else is the same. With nothing else, it has to be under the same key.
     pub(super) fn is_another_than(&self, other: &Self) -> bool {
         match self.disagreement(other) {
             None => false,
             Some(Naming::Id | Naming::Type) => true,
             Some(Naming::Name | Naming::Path) => {
                 let others = self.leaves.len().saturating_sub(1);
+                let has_same_key =
+                    Naming::ALL[..3].iter().any(|it| self.agrees(other, *it).is_some());
                 self.agrees(other, Naming::Type) == Some(false)
-                    || (others > 0 && 2 * self.shared(other) <= others)
+                    || ((others > 0 || !has_same_key) && 2 * self.shared(other) <= others)
             }
         }
     }

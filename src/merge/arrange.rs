@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::{HashMap, HashSet};
+
 use super::compare::{after_key, comments_on};
 use super::plan::{Decision, ListPlan, Winners};
 use super::rows::in_order;
@@ -70,20 +72,29 @@ impl<'a> Draft<'a> {
         plan: &ListPlan,
         merged: &[usize],
     ) -> Result<(), Diagnostic> {
-        let own = &self.remove_from_among_comments(list, plan)?;
-        let stays = in_order(own, merged, plan.rows.len());
-        let slot = |index| Slot { list, index };
+        let own = self.prepare_deletions(list, plan, merged)?;
+        let (stays, slot) = (in_order(&own, merged, plan.rows.len()), |index| Slot { list, index });
+        // An item takes the comments that it has by now, since a deleted neighbour may have left it some.
+        let (is_merged, mut moving) = (HashSet::from_iter(merged), HashMap::default());
+        for (index, row) in
+            own.iter().enumerate().filter(|it| !stays[*it.1] && is_merged.contains(it.1))
+        {
+            moving.insert(*row, copy(&self.document, slot(index), reach(plan, *row))?);
+            self.document.to_mut().drop_beside(slot(index), reach(plan, *row))?;
+        }
+
         let mut leavers = own.split(|row| stays[*row]);
         let (mut index, mut leaving) = (0, Vec::new());
         for arrivals in merged.split(|row| stays[*row]) {
             let mut left = leavers.next().unwrap_or_default();
             for &row in arrivals {
-                let (key, clipboard) = self.copy(plan, row)?;
+                let (key, clipboard) =
+                    moving.remove(&row).map_or_else(|| self.copy(plan, row), Ok)?;
                 let (key, content) = (key.as_deref(), Content::Clipboard(&clipboard));
                 let len = self.document.node(list).len();
                 let is_below = plan.is_below[row] && index + left.len() < len;
                 if is_below {
-                    leaving.extend((index..).zip(left));
+                    leaving.extend(index..index + left.len());
                     index += std::mem::take(&mut left).len();
                 }
                 match index {
@@ -101,33 +112,39 @@ impl<'a> Draft<'a> {
                 }?;
                 index += 1;
             }
-            leaving.extend((index..).zip(left));
+            leaving.extend(index..index + left.len());
             index += left.len() + 1;
         }
-        leaving.into_iter().rev().try_for_each(|(index, &row)| {
-            if self.takes_comments_after_key(plan, row) {
-                self.document.to_mut().drop_after_key(slot(index))?;
-            }
-            match self.takes_comments(plan, row) {
-                true => self.document.to_mut().delete_item(slot(index), reach(plan, row)),
-                false => self.document.to_mut().remove_item(slot(index)),
-            }
-        })
+        leaving.into_iter().rev().try_for_each(|at| self.document.to_mut().remove_item(slot(at)))
     }
 
-    /// Removes the items whose comments the deleting side has kept, and returns the other rows. They
-    /// go first, as they did there, so that the same items arrive among the same comments.
-    fn remove_from_among_comments(
+    /// Takes out the comments of the items that go, before any other change can make them another's.
+    /// Then removes the items whose comments the deleting side has kept, as that side did before others
+    /// arrived among them. Returns the rows that are still there.
+    fn prepare_deletions(
         &mut self,
         list: NodeId,
         plan: &ListPlan,
+        merged: &[usize],
     ) -> Result<Vec<usize>, Diagnostic> {
-        let own = plan.sequences.get(self.side);
-        let goes = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
-        for index in (0..own.len()).rev().filter(|index| goes(own[*index])) {
+        let (own, is_merged) = (plan.sequences.get(self.side), HashSet::from_iter(merged));
+        let leaves_comments = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
+        let takers = own
+            .iter()
+            .enumerate()
+            .filter(|it| !is_merged.contains(it.1) && !leaves_comments(*it.1));
+        for (index, &row) in takers {
+            if self.takes_comments_after_key(plan, row) {
+                self.document.to_mut().drop_after_key(Slot { list, index })?;
+            }
+            if self.takes_comments(plan, row) {
+                self.document.to_mut().drop_beside(Slot { list, index }, reach(plan, row))?;
+            }
+        }
+        for index in (0..own.len()).rev().filter(|index| leaves_comments(own[*index])) {
             self.document.to_mut().remove_item(Slot { list, index })?;
         }
-        Ok(own.iter().copied().filter(|row| !goes(*row)).collect())
+        Ok(own.iter().copied().filter(|row| !leaves_comments(*row)).collect())
     }
 
     /// Whether an item leaves with the comments beside it. If the other side has deleted it, those
@@ -155,25 +172,30 @@ impl<'a> Draft<'a> {
             && comments(self.side).is_some_and(|own| !own.is_empty() && Some(own) == comments(None))
     }
 
-    /// A row's key and text. It is this version's own, or else the base's, so that what a side has
-    /// changed in it still shows as a change.
-    fn copy(&self, plan: &ListPlan, row: usize) -> Result<(Option<String>, Clipboard), Diagnostic> {
-        let sides = [self.side, None, Some(Side::Ours), Some(Side::Theirs)];
+    /// A row that this version lacks. It is the base's if that has it, so that what a side has changed in
+    /// it still shows as a change.
+    fn copy(&self, plan: &ListPlan, row: usize) -> Result<KeyedItem, Diagnostic> {
+        let sides = [None, Some(Side::Ours), Some(Side::Theirs)];
         let found = sides
             .into_iter()
             .find_map(|side| Some((self.originals.get(side), slot_of(plan, row, side)?)));
         let (reach, row) = (reach(plan, row), plan.rows[row]);
         let (from, slot) =
             found.ok_or_else(|| Diagnostic::read_back("an item is in no version"))?;
-        let key = from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned());
         // The comments on what both have added are new on each side.
         let is_bare =
             self.side.is_none() && row.base.is_none() && row.ours.and(row.theirs).is_some();
-        match is_bare {
-            true => Ok((key, from.export_value(from.value_at(Some(slot))?))),
-            false => Ok((key, from.copy_item(slot, reach)?)),
-        }
+        let (key, clipboard) = copy(from, slot, reach)?;
+        Ok((key, if is_bare { from.export_value(from.value_at(Some(slot))?) } else { clipboard }))
     }
+}
+
+/// An item's text and comments, and its key if it is a member.
+type KeyedItem = (Option<String>, Clipboard);
+
+fn copy(from: &Document, slot: Slot, reach: Reach) -> Result<KeyedItem, Diagnostic> {
+    let key = from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned());
+    Ok((key, from.copy_item(slot, reach)?))
 }
 
 /// An item of the base leaves headings and commented-out code where they are, as it does in an edit.

@@ -1,13 +1,13 @@
 //! Comparisons of values in different versions.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
 use super::gap;
 use super::plan::PLACES;
-use super::rows::Row;
+use super::rows::{Row, Rows};
 use super::versions::{Nodes, Side, Versions};
 use crate::jsonc::Document;
 use crate::map::Map;
@@ -113,17 +113,29 @@ impl<'a> ListComments<'a> {
             })
     }
 
-    /// Whether one side has removed an item and kept all comments around it, as a JSON Patch does.
-    pub(super) fn are_left_by(&self, row: Row) -> bool {
-        let side = match (row.ours, row.theirs) {
-            (None, Some(_)) => Side::Ours,
-            (Some(_), None) => Side::Theirs,
-            _ => return false,
+    /// For each row, whether one side has removed its item and kept all comments around it, as a JSON
+    /// Patch does. Comments that have passed to an item which that side added come with that one.
+    pub(super) fn are_left(&self, rows: &Rows) -> Vec<bool> {
+        let on_additions = Side::BOTH.map(|side| {
+            LazyCell::new(move || {
+                let all = rows.additions(side).into_iter().map(|it| self.on(Some(side), it.index));
+                HashSet::from_iter(all.filter(|comments| comments.iter().any(Option::is_some)))
+            })
+        });
+        let are_left = |row: &Row| {
+            let (side, passed) = match (row.ours, row.theirs) {
+                (None, Some(_)) => (Side::Ours, &on_additions[0]),
+                (Some(_), None) => (Side::Theirs, &on_additions[1]),
+                _ => return false,
+            };
+            self.lists.base.zip(row.base).is_some_and(|(list, index)| {
+                let mut around = up_to_value(list, index).chain(in_gap(list, index + 1)).peekable();
+                around.peek().is_some()
+                    && around.all(|comment| self.change(side, &comment).is_ge())
+                    && !passed.contains(&self.on(None, index))
+            })
         };
-        self.lists.base.zip(row.base).is_some_and(|(list, index)| {
-            let mut around = up_to_value(list, index).chain(in_gap(list, index + 1)).peekable();
-            around.peek().is_some() && around.all(|comment| self.change(side, &comment).is_ge())
-        })
+        rows.rows.iter().map(are_left).collect()
     }
 
     /// Whether a side has more of a comment than the base, or fewer.

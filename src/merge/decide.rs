@@ -352,7 +352,7 @@ impl<'a, 'd> Decider<'a, 'd> {
             .then(|| rows.order(Side::Theirs, &is_below))
             .filter(|theirs| rows.shared(theirs).ne(rows.shared(&order)))
             .map(|theirs| (self.conflicts.add(clash()), theirs));
-        let leaves_comments = rows.rows.iter().map(|row| comments.are_left_by(*row)).collect();
+        let leaves_comments = comments.are_left(&rows);
         let (lists, Rows { rows, sequences, .. }) = (lists.map(|list| list.map(Node::id)), rows);
         let plan = ListPlan {
             lists,

@@ -157,11 +157,7 @@ impl Document {
     }
 
     /// Takes out and reports the comments within `reach` of an item that is about to go.
-    pub(in crate::jsonc) fn drop_beside(
-        &mut self,
-        slot: Slot,
-        reach: Reach,
-    ) -> Result<(), Diagnostic> {
+    pub(crate) fn drop_beside(&mut self, slot: Slot, reach: Reach) -> Result<(), Diagnostic> {
         let Some(list) = self.read_if_commented(slot, reach)? else { return Ok(()) };
         self.drop_all(&self.attached(&list, slot, reach))
     }

@@ -72,7 +72,7 @@ impl Writer<'_> {
             }
         }
         let motion = motion.within(record.outer_frame()?).ok_or_else(|| flat_frame(record))?;
-        self.carry(holder.node, motion)
+        self.transform_record(holder.node, motion)
     }
 
     /// Puts a record that has come from the frame `old` back in its place in the world.
@@ -83,15 +83,15 @@ impl Writer<'_> {
             return Ok(());
         }
         let back = motion::inverse(new).ok_or_else(|| flat_frame(record))?;
-        self.carry(holder.node, Motion::of(back * old))
+        self.transform_record(holder.node, Motion::of(back * old))
     }
 
     /// The motion is in the frame in which the record stands.
-    fn carry(&mut self, id: NodeId, motion: Motion) -> Result<(), Error> {
+    fn transform_record(&mut self, id: NodeId, motion: Motion) -> Result<(), Error> {
         let (record, layout) = (self.map.record_of(id), self.map.layout.clone());
         let member = |key| Numbers { object: id, key, order: None };
         if record.first_shape_point().is_some() {
-            return self.hand_down(id, motion);
+            return self.transform_contents(id, motion);
         }
         if motion.is_shift() {
             let old = record.vector(&layout.position_key)?.unwrap_or(ZERO);
@@ -123,16 +123,35 @@ impl Writer<'_> {
             }
             self.map.edit_numbers(|text| member(&layout.size_key).put(text, size, sides))?;
         }
+        self.put_pose(id, old, new)?;
+        rest.map_or(Ok(()), |rest| self.transform_contents(id, rest))
+    }
+
+    /// A record that has only shapes keeps the last member of its pose, even as a default. With none,
+    /// the opposite edit would go into its shapes.
+    fn put_pose(&mut self, id: NodeId, old: Pose, new: Pose) -> Result<(), Error> {
+        let (record, layout) = (self.map.record_of(id), self.map.layout.clone());
+        let has_only_shapes = record.has_only_shapes();
+        let keys = [&layout.position_key, &layout.rotation_key, &layout.scale_key];
+        let [position, rotation, scale] = keys.map(|key| Numbers { object: id, key, order: None });
+        let others = [
+            (rotation, [old.rotation, new.rotation, ZERO]),
+            (scale, [old.scale, new.scale, Pose::NONE.scale]),
+        ];
         self.map.edit_numbers(|text| {
-            member(&layout.position_key).put(text, old.position, new.position)?;
-            member(&layout.rotation_key).put_or_drop(text, [old.rotation, new.rotation, ZERO])?;
-            member(&layout.scale_key).put_or_drop(text, [old.scale, new.scale, Pose::NONE.scale])
-        })?;
-        rest.map_or(Ok(()), |rest| self.hand_down(id, rest))
+            position.put(text, old.position, new.position)?;
+            others.into_iter().try_for_each(|(member, [old, new, default])| {
+                let spelled = keys.iter().filter(|key| text.node(id).get(key).is_some());
+                match has_only_shapes && spelled.count() == 1 {
+                    true => member.put(text, old, new),
+                    false => member.put_or_drop(text, [old, new, default]),
+                }
+            })
+        })
     }
 
     /// Moves what is in a record, by a motion in the record's own frame.
-    fn hand_down(&mut self, id: NodeId, motion: Motion) -> Result<(), Error> {
+    fn transform_contents(&mut self, id: NodeId, motion: Motion) -> Result<(), Error> {
         let record = self.map.record_of(id);
         let is_child = |it: &Record<'_>| it.ancestors().last().is_some_and(|it| it.node.id() == id);
         let children = Vec::from_iter(record.descendants().filter(is_child).map(Record::holder));
@@ -144,7 +163,7 @@ impl Writer<'_> {
                 shapes.try_for_each(|(node, shape)| move_shape(text, node, shape, motion))
             })?;
         }
-        self.each(&children, |writer, child| writer.carry(child.node, motion))
+        self.each(&children, |writer, child| writer.transform_record(child.node, motion))
     }
 }
 
