@@ -77,8 +77,9 @@ impl Applying {
         let prepare = || {
             let edits = read_edits()?;
             let compiled = self.compiled.as_deref().map(CompiledMap::read).transpose()?;
+            let models = Models::new("", &Settings::default());
             Ok(move |map: &mut Map, path: &Path| {
-                warn_of_unknown_parts(map, path, &edits)?;
+                warn_of_unknown_parts(map, path, &edits, &models)?;
                 if let Some(compiled) = &compiled {
                     map.set_compiled(compiled.in_layout(map.layout()));
                 }
@@ -90,7 +91,12 @@ impl Applying {
 }
 
 /// Any path names a part to the writer, so only the model shows that one is mistyped.
-fn warn_of_unknown_parts(map: &mut Map, path: &Path, edits: &[Edit]) -> Result<(), Error> {
+fn warn_of_unknown_parts(
+    map: &mut Map,
+    path: &Path,
+    edits: &[Edit],
+    models: &Models,
+) -> Result<(), Error> {
     let parts = edits.iter().enumerate().filter_map(|(index, edit)| match &edit.operation {
         Operation::Collider(Scope::Owner(address), _) => address.part().map(|_| (index, address)),
         _ => None,
@@ -98,7 +104,7 @@ fn warn_of_unknown_parts(map: &mut Map, path: &Path, edits: &[Edit]) -> Result<(
     let mut parts = parts.peekable();
     if parts.peek().is_some() {
         let settings = Settings::find(path)?;
-        let models = Models::new(path, &settings);
+        let models = models.for_another(path, &settings);
         let found =
             parts.filter_map(|(index, it)| Some(models.check_new_part(map, it)?.in_edit(index)));
         let found = settings.weigh(found.take(MOST_UNKNOWN_PARTS).collect());

@@ -82,7 +82,7 @@ impl Table {
             std::mem::swap(&mut below, &mut row);
         }
         let least_outside = (old.abs_diff(new) + 2 * slack + 2) as u64 * u64::from(STEP);
-        let holds_all_shortest = slack == old.min(new) || below[0] < least_outside;
+        let holds_all_shortest = below[0] < least_outside;
         Some(Self { lens, lag, width, steps, holds_all_shortest })
     }
 

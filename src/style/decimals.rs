@@ -45,8 +45,8 @@ pub(super) fn wanted(
 /// A number with zeros added, up to so many `decimals`. A long integer gets none, since a point would
 /// make other programs read it as a float, and round it.
 pub(crate) fn padded(spelling: Cow<'_, str>, decimals: usize) -> Cow<'_, str> {
-    let is_long =
-        spelling.parse::<i128>().is_ok_and(|it| it.unsigned_abs() > 1 << f64::MANTISSA_DIGITS);
+    let is_long = !spelling.contains('.')
+        && !spelling.parse::<i64>().is_ok_and(|it| it.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS);
     match count(&spelling).filter(|own| *own < decimals && !is_long) {
         Some(own) => {
             format!("{spelling}{}{}", if own == 0 { "." } else { "" }, "0".repeat(decimals - own))

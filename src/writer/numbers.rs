@@ -90,16 +90,16 @@ impl Numbers<'_> {
             if old.as_f64().map(number) != Some(number(*new)) {
                 spelled += &self.spell(text, *slot, old.spelling(), *new);
                 spelled.push(',');
-                changed.push(*slot);
+                changed.push((*slot, *new));
             }
         }
         if changed.is_empty() {
             return Ok(());
         }
         let spelled = Document::parse(spelled + "]")?;
-        for (slot, number) in changed.into_iter().zip(spelled.root().items()) {
+        for ((slot, new), number) in changed.into_iter().zip(spelled.root().items()) {
             text.replace_value(Some(slot), Content::Clipboard(&spelled.copy_value(number)))?;
-            read_back::value(text.value_at(Some(slot)).ok(), number)?;
+            read_back::number(text.value_at(Some(slot))?, new)?;
         }
         Ok(())
     }

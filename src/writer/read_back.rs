@@ -14,9 +14,13 @@ fn demand(holds: bool, what: &str) -> Result<(), Diagnostic> {
     if holds { Ok(()) } else { Err(Diagnostic::read_back(what)) }
 }
 
-/// A name, a number, or a whole new record.
+/// A name, a vector, or a whole new record.
 pub(super) fn value(written: Option<Node<'_>>, asked: Node<'_>) -> Result<(), Diagnostic> {
     demand(written.is_some_and(|it| same(it, asked)), "a value differs from the one asked for")
+}
+
+pub(super) fn number(written: Node<'_>, meant: f64) -> Result<(), Diagnostic> {
+    demand(written.as_f64() == Some(meant), "a number differs from the one meant")
 }
 
 /// There is a component just if the decision has one, and each field that it changes says what it should.
@@ -82,6 +86,10 @@ mod tests {
         let list = Document::parse("[1, 1.0, 2]").unwrap();
         let passes = |at| value(list.root().item(at), list.root().item(0).unwrap()).is_ok();
         assert_eq!([1, 2, 3].map(passes), [true, false, false]);
+        assert_eq!(
+            [1, 2].map(|at| number(list.root().item(at).unwrap(), 1.0).is_ok()),
+            [true, false]
+        );
     }
 
     #[test]

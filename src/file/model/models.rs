@@ -102,6 +102,8 @@ impl Models {
     /// part. A model that cannot be read has no say.
     #[cfg(feature = "cli")]
     pub(crate) fn check_new_part(&self, map: &Map, address: &Address) -> Option<Diagnostic> {
+        // The error for an unknown record is dear, and is the writer's to give.
+        map.records_called(address.record()).next()?;
         let owner = map.find_owner(address).ok().filter(|owner| owner.holder.is_none())?;
         let (path, model) = (address.part()?, self.of(owner.record).ok()?);
         let unknown =

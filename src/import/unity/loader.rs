@@ -29,7 +29,7 @@ struct LoadedFile {
 }
 
 enum InstanceSource {
-    /// An index into the parts.
+    /// An index into the files.
     Prefab(usize),
     UnreadSource(UnreadSource),
 }
@@ -38,7 +38,7 @@ pub(super) struct Loader<'a> {
     project: &'a mut Project,
     meshes: &'a mut Meshes,
     /// Each after those that it instances.
-    parts: Vec<LoadedFile>,
+    files: Vec<LoadedFile>,
     /// By guid.
     sources: HashMap<String, InstanceSource>,
     /// The prefabs being read, outermost first.
@@ -55,13 +55,13 @@ impl<'a> Loader<'a> {
         project: &'a mut Project,
         meshes: &'a mut Meshes,
     ) -> Result<(Scene, Vec<Diagnostic>), Error> {
-        let (parts, sources, open, warnings) = Default::default();
+        let (files, sources, open, warnings) = Default::default();
         let mut loader =
-            Self { project, meshes, parts, sources, open, budget: MOST_OBJECTS, warnings };
+            Self { project, meshes, files, sources, open, budget: MOST_OBJECTS, warnings };
         loader.read(path, "", project::read(path)?)?;
 
         let mut scenes: Vec<Scene> = Vec::new();
-        for LoadedFile { path, guid, text, file, size } in loader.parts {
+        for LoadedFile { path, guid, text, file, size } in loader.files {
             let SceneFile { mut scene, instances, .. } = file;
             scene.objects.reserve_exact(size - scene.objects.len());
             for instance in &instances {
@@ -96,7 +96,7 @@ impl<'a> Loader<'a> {
             // A node that is not read takes a GameObject and a transform.
             let copied = 2 * instance.stripped.len()
                 + match self.sources[&instance.guid] {
-                    InstanceSource::Prefab(index) => self.parts[index].size,
+                    InstanceSource::Prefab(index) => self.files[index].size,
                     InstanceSource::UnreadSource(_) => 2,
                 };
             size += copied;
@@ -105,7 +105,7 @@ impl<'a> Loader<'a> {
             })?;
         }
         self.warnings.extend(LineFault::all_located(warnings, &text, path));
-        self.parts.push(LoadedFile {
+        self.files.push(LoadedFile {
             path: path.to_owned(),
             guid: guid.to_owned(),
             text,
@@ -152,7 +152,7 @@ impl<'a> Loader<'a> {
         self.open.push(asset.path.clone());
         self.read(&asset.path, &instance.guid, text)?;
         self.open.pop();
-        Ok((InstanceSource::Prefab(self.parts.len() - 1), None))
+        Ok((InstanceSource::Prefab(self.files.len() - 1), None))
     }
 
     fn check_nesting(&self, prefab: &Path) -> Result<(), String> {

@@ -126,7 +126,7 @@ impl Opening<'_> {
             self.pen.separation(content.kind()),
             self.comments.is_empty() && !content.has_leading(),
         );
-        let may_join = is_bare && self.index > 0 && !gap.has_comment() && !gap.is_comma_first();
+        let may_join = is_bare && self.index > 0 && !gap.has_comment() && !self.is_comma_first();
         let Some(first_break) = gap.find(Kind::Newline) else {
             return match separation {
                 _ if self.index == 0 && list.len > 1 && list.gap(1).is_comma_first() => {
@@ -178,6 +178,11 @@ impl Opening<'_> {
 
     fn is_last(&self) -> bool {
         self.index == self.list.len
+    }
+
+    /// Whether the comma nearest to the new item starts a line.
+    fn is_comma_first(&self) -> bool {
+        self.list.gap(self.index - usize::from(self.is_last())).is_comma_first()
     }
 
     /// A comma, with one space after it unless the neighbours or the file have none.
@@ -237,12 +242,11 @@ impl Opening<'_> {
         let line = self.line_at(at).indented(indent);
         let comma_is_above =
             self.index == 0 || gap.find(Kind::Comma).is_some_and(|at| at < newline);
-        let habit = if self.is_last() { self.list.gap(self.index - 1) } else { gap };
         let mut placement =
             Placement { range: at..at, before: line.line_break(), ..Placement::default() };
         if comma_is_above {
             placement.after.push(',');
-        } else if habit.is_comma_first() {
+        } else if self.is_comma_first() {
             placement.before.push_str(self.comma());
         } else {
             placement.comma = Some(gap.range.start);

@@ -65,7 +65,7 @@ impl Document {
                     let (key, content) = new_item(place);
                     self.insert_at(slot(index - arriving.len()), Anchor::Heading, key, content)?;
                 }
-                // These come after the new ones, for which each would else be two precedents.
+                // Moved items arrive last, or a new item would count each twice as a precedent.
                 Some(&Origin::Moved(from)) => arriving.push((slot(index), from)),
                 _ => drop(outcomes.next()),
             }

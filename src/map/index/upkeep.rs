@@ -1,5 +1,5 @@
-//! The only ways to change a map's text. Each says what it may change, and the index reads that
-//! much again.
+//! The only ways to change a map's text, but for the undo of a transaction.
+//! Each says what it may change, and the index reads that much again.
 
 use std::hash::Hash;
 

@@ -33,7 +33,9 @@ pub(crate) fn padding(source: &Source, edits: Vec<TextEdit>) -> Vec<(Range<usize
         let old = splice::apply(&new, range.start, group);
         let ends = [range.start == 0, range.end == buffer.len()];
         let (old_lines, new_lines) = (Lines::of(&old, ends), Lines::of(&new, ends));
-        for (index, own, near) in changed(&old_lines, &new_lines) {
+        let moves_lines =
+            group.iter().any(|it| [&it.old, &it.new].iter().any(|it| it.contains(['\n', '\r'])));
+        for (index, own, near) in changed(&old_lines, &new_lines, moves_lines) {
             let start = range.start + new_lines.starts[index];
             // Beside moved text, the comparison may take the lines that stayed for the new ones.
             if !is_written(group, start..start + new_lines.texts[index].len()) {
@@ -91,8 +93,17 @@ fn is_written(edits: &[TextEdit], line: Range<usize>) -> bool {
 }
 
 /// Each new line that differs, the old line that it was if that is plain, and the old lines
-/// between which it stands.
-fn changed(old: &Lines<'_>, new: &Lines<'_>) -> Vec<(usize, Option<usize>, Range<usize>)> {
+/// between which it stands. Unless an edit `moves_lines`, each line is the one that it was.
+fn changed(
+    old: &Lines<'_>,
+    new: &Lines<'_>,
+    moves_lines: bool,
+) -> Vec<(usize, Option<usize>, Range<usize>)> {
+    if !moves_lines {
+        let pairs = old.texts.iter().zip(&new.texts).enumerate();
+        let changed = pairs.filter(|(_, (old, new))| old != new);
+        return changed.map(|(at, _)| (at, Some(at), at..at + 1)).collect();
+    }
     let mut found = Vec::new();
     for hunk in line_hunks(&old.texts, &new.texts) {
         for (step, index) in hunk.new.clone().enumerate() {

@@ -4,28 +4,26 @@
 use serde_json::Value;
 
 use super::{Outcome, Run, open, run};
+use crate::edit::Operation;
 use crate::testing::language::Language;
-use crate::testing::model::{self, Path, pointer};
 use crate::testing::reading::{Reading, Spot};
 use crate::testing::{Case, Invariant, Violation};
+use crate::writer::Writer;
+use crate::{Edit, Map};
 
 impl Run<'_> {
-    /// `outcome` is what the edit gave. Where the model cannot say which records it is for, there is
-    /// nothing to compare it with.
+    /// `outcome` is what the edit gave. Which records it is for is the writer's word here: the model
+    /// has judged that with the edit's meaning.
     pub(super) fn patches_as_the_map_would(
         &self,
         before: &Reading,
         edit: &Reading,
         outcome: &Outcome,
     ) -> Result<(), Violation> {
-        let Some((root, value)) = before.value.as_ref().zip(edit.value.as_ref()) else {
-            return Ok(());
-        };
-        let forecast = model::forecast(root, value);
-        let Some(script) = forecast.result.ok().and_then(|_| for_the_map(edit, &forecast.edited))
-        else {
-            return Ok(());
-        };
+        let script =
+            records(open(&before.text, self.style)?, edit).and_then(|it| for_the_map(edit, &it));
+        let script = script
+            .ok_or_else(|| Invariant::Batch.broken(format!("{} has no records", edit.text)))?;
         let (case, editor) = (&Case::patch(&before.text, &script.text), &Language::run_patch);
         Run { case, editor, style: self.style }.check(before, &script)?;
         let whole = run(editor, &mut open(&before.text, self.style)?, &script.text)?;
@@ -36,12 +34,21 @@ impl Run<'_> {
     }
 }
 
+/// The pointers of the records that an edit is for, in the order in which it takes them.
+fn records(mut map: Map, edit: &Reading) -> Option<Vec<String>> {
+    let Operation::Record(operation) = Edit::parse_list(&edit.text).ok()?.pop()?.operation else {
+        return None;
+    };
+    let holders = Writer::new(&mut map).holders(&operation).ok()?;
+    Some(holders.iter().map(|holder| map.document().node(holder.node).pointer()).collect())
+}
+
 /// The edit's operations for each of the `records`, with pointers that start at the root.
-fn for_the_map(edit: &Reading, records: &[Path]) -> Option<Reading> {
+fn for_the_map(edit: &Reading, records: &[String]) -> Option<Reading> {
     let operations = edit.root.at(&["patch".to_owned()])?.steps();
     let mut all = Vec::new();
     for record in records {
-        all.extend(operations.iter().map(|operation| under(edit, operation, &pointer(record))));
+        all.extend(operations.iter().map(|operation| under(edit, operation, record)));
     }
     Reading::of(&format!("[{}]", all.join(",\n")))
 }

@@ -39,7 +39,7 @@ impl Writer<'_> {
     }
 
     /// Those inside another come first, so that none is gone by its turn.
-    fn holders(&mut self, operation: &RecordOperation) -> Result<Vec<Holder>, Error> {
+    pub(crate) fn holders(&mut self, operation: &RecordOperation) -> Result<Vec<Holder>, Error> {
         let filter = match operation.scope() {
             None => return Ok(Vec::new()),
             Some(Scope::Owner(address)) => return Ok(vec![self.holder(address)?]),

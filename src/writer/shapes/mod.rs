@@ -154,9 +154,9 @@ fn match_shapes(old: &[Old], new: &[Shape]) -> Vec<Origin> {
 mod tests {
     use super::*;
 
-    /// A wider differing gives the same bytes, so no case can tell that it costs more.
+    /// A wider stretch gives the same bytes, so no case can tell that it costs more.
     #[test]
-    fn the_window_of_a_tidy_list_holds_only_the_changed_shape() {
+    fn the_stretch_of_a_tidy_list_holds_only_the_changed_shape() {
         let line = |radius| format!(r#"  {{ "type": "sphere", "radius": {radius} }}"#);
         let list = Document::parse(format!("[\n{}\n]", [1, 2, 3].map(line).join(",\n"))).unwrap();
         let shapes = [1, 9, 3].map(|radius| Shape::sphere([0; 3], radius));
