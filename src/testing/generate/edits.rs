@@ -77,7 +77,7 @@ fn is_sound(shape: &&Value) -> bool {
 
 /// An owner of the map, or a part that may have no override yet.
 fn owner<'a>(root: &'a Value, op: &str, dice: &mut Dice<'_, '_>) -> Option<Owner<'a>> {
-    let (mut owners, mut instances) = (owners(root), records(root));
+    let (mut owners, mut instances) = (named_owners(root), records(root));
     let is_promising = |owner: &Owner<'_>| {
         owner.collider().is_some_and(|collider| match op {
             "enable" => collider["state"] == "off",
@@ -94,6 +94,14 @@ fn owner<'a>(root: &'a Value, op: &str, dice: &mut Dice<'_, '_>) -> Option<Owner
         Some(instance) => instance.owner(Some(dice.pick(&PARTS))).ok(),
         None => dice.among(&owners).cloned(),
     }
+}
+
+/// An edit cannot name a part whose path is blank.
+pub(super) fn named_owners(root: &Value) -> Vec<Owner<'_>> {
+    owners(root)
+        .into_iter()
+        .filter(|it| it.part.is_none_or(|path| !path.trim().is_empty()))
+        .collect()
 }
 
 pub(super) fn address(record: &Value, dice: &mut Dice<'_, '_>) -> String {

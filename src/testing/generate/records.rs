@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::edits::{address, filter};
+use super::edits::{address, filter, named_owners};
 use super::maps::{NAMES, slot};
 use super::{Dice, patches};
-use crate::testing::model::owners::{owners, records};
+use crate::testing::model::owners::records;
 
 const OPERATIONS: [&str; 8] =
     ["patch", "create", "duplicate", "delete", "rename", "move", "move", "renameMaterial"];
@@ -19,7 +19,7 @@ pub(super) fn edit(root: &Value, dice: &mut Dice<'_, '_>) -> Value {
         if dice.one_in(4) { dice.pick(&NAMES).to_owned() } else { format!("new {}", dice.below(9)) }
     };
 
-    let (parts, mut holder) = (owners(root), any_record(dice));
+    let (parts, mut holder) = (named_owners(root), any_record(dice));
     let part =
         dice.among(&parts).filter(|it| it.part.is_some() && matches!(op, "patch" | "delete"));
     if let Some(part) = part.filter(|_| dice.one_in(2)) {

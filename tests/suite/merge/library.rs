@@ -192,6 +192,9 @@ fn markers_stand_around_a_whole_item_which_its_id_names() {
     let merge = Merge::new(list(&item("b", 1)), list(""), list(&item("b", 2)));
     let marked = format!("<<<<<<< ours\n=======\n{}>>>>>>> theirs\n", item("b", 2));
     assert_eq!((merge.text().unwrap(), merge.conflicts()[0].record()), (list(&marked), Some("b")));
+    let swapped = Merge::new(list(&item("b", 1)), list(&item("b", 2)), list(""));
+    let marked = format!("<<<<<<< ours\n{}=======\n>>>>>>> theirs\n", item("b", 2));
+    assert_eq!(swapped.text().unwrap(), list(&marked));
 }
 
 #[test]
