@@ -80,10 +80,11 @@ impl Tally {
     }
 
     /// Each thing must happen in at least so many of a hundred steps.
-    fn expect(&self, shares: &[(&str, usize)]) {
+    fn expect(&self, shares: &[(&str, impl Into<f64> + Copy)]) {
         let counts = self.0.borrow();
         for (what, percent) in shares {
-            assert!(counts[*what] * 100 >= counts["run"] * percent, "{what} is rare: {counts:?}");
+            let share = 100.0 * counts[*what] as f64 / counts["run"] as f64;
+            assert!(share >= (*percent).into(), "{what} is rare: {counts:?}");
         }
     }
 }
@@ -110,8 +111,10 @@ fn check_generated(first_byte: u8) -> Tally {
 fn collider_edits_keep_every_invariant() {
     let tally = check_generated(0);
     tally.expect(&[("moves shapes", 2), ("where", 3), ("compiled", 5), ("part", 10)]);
-    let operations = ["set", "add", "disable", "enable", "remove", "tidy", "renameMaterial"];
+    let operations = ["set", "add", "disable", "remove", "tidy", "renameMaterial"];
     tally.expect(&operations.map(|op| (op, 1)));
+    // It changes only a collider that is off, which happens in about one step of 80.
+    tally.expect(&[("enable", 0.5)]);
 }
 
 #[test]
