@@ -35,6 +35,11 @@ impl Marks {
                 // The key may have passed from one record to another.
                 let found = [baseline, shown].map(|map| keys::find(map, &key));
                 found.into_iter().flatten().for_each(|it| marks.add_with_parts(it.0));
+                // A part that only one map has goes by the record's key in the other too.
+                let both = keys::find_in_both([baseline, shown], &key).into_iter().flatten();
+                let parts = both.flat_map(|(record, _)| record.overrides());
+                let parts = parts.map(|(path, _)| Address::new(key.record(), Some(path)));
+                marks.touched.extend(parts.map(|part| (part, OnceLock::new())));
                 marks.rewritten.extend(has_moved.then_some(key));
             }
         }

@@ -194,15 +194,7 @@ impl<'a> Matcher<'a> {
         if self.partners.iter().any(|partners| !partners.contains(&Partner::Open)) {
             return;
         }
-        let comments = [0, 1].map(|version| (self.arrays.comments)(version).into_iter());
-        for (from, to) in sole_pairs(comments) {
-            let is_open = [self.partners[0][from], self.partners[1][to]] == [Partner::Open; 2];
-            let is_equal = fingerprint(self.item(0, from)) == fingerprint(self.item(1, to));
-            if is_open && (is_equal || from != to) {
-                self.found.guessed.extend((!is_equal).then_some(from));
-                self.pair(from, to);
-            }
-        }
+        self.by_comments();
 
         let prints = [0, 1].map(|version| {
             Vec::from_iter(self.open_objects(version).map(|(at, item)| (at, fingerprint(item))))
@@ -229,6 +221,29 @@ impl<'a> Matcher<'a> {
                 self.pair(changed[0][from], changed[1][to]);
             }
         }
+    }
+
+    /// A comment can pass to a neighbour. So a pair that differs is a guess, unless the two are plainly
+    /// each other's best match too.
+    fn by_comments(&mut self) {
+        let open = [0, 1].map(|version| Vec::from_iter(self.open_objects(version).map(|it| it.0)));
+        let comments = [0, 1].map(|version| (self.arrays.comments)(version).into_iter());
+        let mut differing = Vec::new();
+        for (from, to) in sole_pairs(comments) {
+            let is_open = [self.partners[0][from], self.partners[1][to]] == [Partner::Open; 2];
+            let is_equal = fingerprint(self.item(0, from)) == fingerprint(self.item(1, to));
+            if is_open && (is_equal || from != to) {
+                differing.extend((!is_equal).then_some((from, to)));
+                self.pair(from, to);
+            }
+        }
+        if !differing.is_empty() && open[0].len() * open[1].len() <= MOST_PAIRS {
+            let [old, new] = [0, 1].map(|version| self.features(version, &open[version]));
+            let mut best = best_matches(&Vec::from_iter(&old), &Vec::from_iter(&new));
+            best.retain(|(from, to)| !old[*from].may_be_another_than(&new[*to]));
+            differing.retain(|pair| best.iter().all(|it| (open[0][it.0], open[1][it.1]) != *pair));
+        }
+        self.found.guessed.extend(differing.into_iter().map(|(from, _)| from));
     }
 
     fn at_index(&mut self, index: usize) -> Origin {

@@ -9,7 +9,7 @@ use super::Outcomes;
 use super::assemble::{CommentSite, assemble};
 use super::conflict::Conflict;
 use super::decide::Decider;
-use super::errors::{CONTAINERS_TIED, TracedError, new_findings};
+use super::errors::{CONTAINERS_TIED, TracedError, new_findings, of_both_sides};
 use super::moves::Moves;
 use super::plan::{Plan, Winners};
 use super::ties::{Cause, Ties};
@@ -118,11 +118,4 @@ impl ByMeaning {
         });
         assembled.map(|assembled| assembled.text)
     }
-}
-
-/// It has no line, since markers and settled conflicts move those.
-fn of_both_sides(found: Diagnostic) -> Diagnostic {
-    found
-        .nowhere()
-        .with_hint("neither side has this alone: look over the result with `dhmap check`")
 }

@@ -43,6 +43,19 @@ pub(super) fn new_findings(
     merged.iter().filter(is_new).cloned().collect()
 }
 
+/// The warnings of `check` that a merged map has, and neither side.
+pub(super) fn new_warnings(merged: &Map, maps: &Versions<Map>) -> Vec<Diagnostic> {
+    let new = new_findings(merged.check_records(), &maps.each().map(Map::check_records));
+    new.into_iter().filter(|found| !found.is_error()).map(of_both_sides).collect()
+}
+
+/// It has no line, since markers and settled conflicts move those.
+pub(super) fn of_both_sides(found: Diagnostic) -> Diagnostic {
+    found
+        .nowhere()
+        .with_hint("neither side has this alone: look over the result with `dhmap check`")
+}
+
 /// An error, and what it can be traced to.
 pub(super) struct TracedError {
     error: Diagnostic,

@@ -6,7 +6,7 @@ use super::by_lines::ByLines;
 use super::by_meaning::{ByMeaning, Merged};
 use super::compare::fits;
 use super::conflict::{Conflict, ConflictKind};
-use super::errors::{errors, new_findings};
+use super::errors::{errors, new_findings, new_warnings};
 use super::plan::Winners;
 use super::versions::{Side, Versions, WhyByLines};
 use super::{NAMES, Outcomes, Rules};
@@ -80,20 +80,24 @@ impl Resolution {
             && let Some(lines) = lines.map(Arc::new)
         {
             let doubt = conflicts.iter().find(|it| it.kind() == ConflictKind::Ambiguous);
-            let is_sound = |by_lines: Map| {
+            let is_sound = |by_lines: &Map| {
                 let theirs = doubt.and_then(|_| open(&outcomes[1], rules).ok());
                 let outcomes =
                     [&map, theirs.as_ref().unwrap_or(&map)].map(|it| it.document().root());
                 let known = || plan.maps.each().map(errors);
                 fits(by_lines.document().root(), outcomes)
-                    && doubt.is_none_or(|_| new_findings(errors(&by_lines), &known()).is_empty())
+                    && doubt.is_none_or(|_| new_findings(errors(by_lines), &known()).is_empty())
             };
-            if lines == outcomes[0] && doubt.is_none() || open(&lines, rules).is_ok_and(is_sound) {
-                let why = doubt.map(|doubt| line_merge(doubt.cause().message()));
-                return Ok(Self {
-                    warnings: why.into_iter().chain(warnings).collect(),
-                    ..Self::clean(lines)
+            if lines == outcomes[0] && doubt.is_none() {
+                return Ok(Self { warnings, ..Self::clean(lines) });
+            }
+            if let Some(by_lines) = open(&lines, rules).ok().filter(is_sound) {
+                // Where there was doubt, the lines may mean something else than either outcome.
+                let warnings = doubt.map_or(warnings, |doubt| {
+                    let why = line_merge(doubt.cause().message());
+                    [vec![why], new_warnings(&by_lines, &plan.maps)].concat()
                 });
+                return Ok(Self { warnings, ..Self::clean(lines) });
             }
         }
         // Comments may meet only because our additions come first. Who is who must not decide that.

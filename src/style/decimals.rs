@@ -10,6 +10,7 @@ use crate::value::Node;
 /// Only so many of the nearest numbers can speak against a habit. Those further off may be of
 /// another table.
 const MOST_OPPONENTS: usize = 3;
+const MOST_DECIMALS: usize = 9;
 
 /// How many digits follow the point, for a number that has no exponent.
 pub(crate) fn count(spelling: &str) -> Option<usize> {
@@ -17,8 +18,10 @@ pub(crate) fn count(spelling: &str) -> Option<usize> {
     (!spelling.contains(['e', 'E'])).then_some(decimals)
 }
 
+/// The decimals that a number was given on purpose. Those of `0.30000001192092896` are a float's noise.
 fn of(value: Node<'_>) -> Option<usize> {
-    (value.kind() == Kind::Number).then(|| count(value.spelling()))?
+    let spelling = (value.kind() == Kind::Number).then(|| value.spelling())?;
+    count(spelling).filter(|decimals| *decimals <= MOST_DECIMALS || spelling.ends_with('0'))
 }
 
 /// The decimals of the number that a new one replaces, or else those of its precedents.

@@ -88,7 +88,12 @@ impl Map {
 
         let records = named.iter().filter(|it| it.is_record()).map(|it| self.record_of(it.node));
         let labels = records.flat_map(|it| [it.id(), it.name()]).flatten().map(String::from);
-        Some(Findings { faults: checker.blocking_faults(), labels: labels.collect() })
+        let faults = checker.blocking_faults();
+        // An item inside a collider was read as any object, in which other repeated keys count.
+        if faults.iter().any(|fault| fault.code() == Code::RepeatedKey) {
+            guard.check_all_at_end();
+        }
+        Some(Findings { faults, labels: labels.collect() })
     }
 
     /// Notes the connections that went by one of these ids or names, and lead nowhere now.

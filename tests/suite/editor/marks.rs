@@ -316,3 +316,16 @@ fn an_undo_after_a_pull_marks_a_part_whose_text_it_takes_from_a_copy() {
     editor.undo().unwrap();
     assert_eq!(editor.mark(("w", "q")).unwrap().after().unwrap().state(), State::Off);
 }
+
+#[test]
+fn a_removed_part_is_marked_when_its_instance_has_come_to_share_its_id() {
+    let text = r#"[{ "$type": "instance", "id": "i", "name": "v", "children": [
+  { "path": "p", "components": [{ "$type": "dh.collider" }] }
+] }]"#;
+    let mut editor = Editor::new(map(text).with_force(true));
+    let twin = serde_json::json!({ "$type": "object", "id": "i" });
+    editor.apply([Edit::create(&twin).unwrap()]).unwrap();
+    editor.apply([Edit::remove(("v", "p"))]).unwrap();
+    let mark = editor.mark(("v", "p")).unwrap();
+    assert_eq!((mark.before().is_some(), mark.after()), (true, None));
+}

@@ -205,6 +205,23 @@ fn other_line_endings_inside_a_comment_are_no_change_of_it() {
 }
 
 #[test]
+fn a_merge_of_lines_has_no_warning_of_an_outcome_that_it_did_not_take() {
+    let lamp = |name: &str, gain: u8| {
+        format!(
+            "{{ \"$type\": \"lamp\", \"name\": \"{name}\",\n\"a\": 1,\n\"gain\": {gain},\n\"b\": 1\n}},\n"
+        )
+    };
+    let map = |lamps: String, target: &str| {
+        let switch = json!({ "$type": "relay", "id": "s", "connections": [{ "target": target }] });
+        format!("[\n{lamps}{{ \"$type\": \"wall\", \"id\": \"w\" }},\n{switch}\n]\n")
+    };
+    let theirs = map(lamp("b", 1) + &lamp("c", 1), "c");
+    let merge = Merge::new(map(lamp("a", 1), "a"), map(lamp("a", 2), "a"), theirs);
+    assert_eq!(merge.text().unwrap(), map(lamp("b", 2) + &lamp("c", 1), "c"));
+    assert_eq!(Vec::from_iter(merge.warnings().iter().map(|it| it.code())), [Code::LineMerge]);
+}
+
+#[test]
 fn a_warning_of_check_that_neither_side_has_is_given() {
     let map = |slots: &str, worn: &str| {
         let brush = |id, slot| json!({ "$type": "boxBrush", "id": id, "material": slot });
