@@ -72,10 +72,11 @@ impl<'a> Draft<'a> {
         plan: &ListPlan,
         merged: &[usize],
     ) -> Result<(), Diagnostic> {
-        let own = self.prepare_deletions(list, plan, merged)?;
+        let is_merged = HashSet::from_iter(merged);
+        let own = self.prepare_deletions(list, plan, &is_merged)?;
         let (stays, slot) = (in_order(&own, merged, plan.rows.len()), |index| Slot { list, index });
         // An item takes the comments that it has by now, since a deleted neighbour may have left it some.
-        let (is_merged, mut moving) = (HashSet::from_iter(merged), HashMap::default());
+        let mut moving = HashMap::default();
         for (index, row) in
             own.iter().enumerate().filter(|it| !stays[*it.1] && is_merged.contains(it.1))
         {
@@ -125,9 +126,9 @@ impl<'a> Draft<'a> {
         &mut self,
         list: NodeId,
         plan: &ListPlan,
-        merged: &[usize],
+        is_merged: &HashSet<&usize>,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let (own, is_merged) = (plan.sequences.get(self.side), HashSet::from_iter(merged));
+        let own = plan.sequences.get(self.side);
         let leaves_comments = |row: usize| plan.leaves_comments[row] && is_deleted(plan, row);
         let takers = own
             .iter()
@@ -185,8 +186,10 @@ impl<'a> Draft<'a> {
         // The comments on what both have added are new on each side.
         let is_bare =
             self.side.is_none() && row.base.is_none() && row.ours.and(row.theirs).is_some();
-        let (key, clipboard) = copy(from, slot, reach)?;
-        Ok((key, if is_bare { from.export_value(from.value_at(Some(slot))?) } else { clipboard }))
+        match is_bare {
+            true => Ok((key_at(from, slot), from.export_value(from.value_at(Some(slot))?))),
+            false => copy(from, slot, reach),
+        }
     }
 }
 
@@ -194,8 +197,11 @@ impl<'a> Draft<'a> {
 type KeyedItem = (Option<String>, Clipboard);
 
 fn copy(from: &Document, slot: Slot, reach: Reach) -> Result<KeyedItem, Diagnostic> {
-    let key = from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned());
-    Ok((key, from.copy_item(slot, reach)?))
+    Ok((key_at(from, slot), from.copy_item(slot, reach)?))
+}
+
+fn key_at(from: &Document, slot: Slot) -> Option<String> {
+    from.node(slot.list).member_at(slot.index).map(|it| it.key().into_owned())
 }
 
 /// An item of the base leaves headings and commented-out code where they are, as it does in an edit.
