@@ -8,7 +8,7 @@ use std::path::Path;
 use super::{Planned, SetupStep};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::file::{TextFile, writable};
-use crate::text::{BYTE_ORDER_MARK, newline_in};
+use crate::text::BYTE_ORDER_MARK;
 
 const FILE: &str = ".gitattributes";
 pub(super) const MAPS: &str = "*.dh-map";
@@ -31,7 +31,8 @@ pub(super) fn plan(root: &Path) -> Result<Planned, Error> {
         }
         Some(_) => {}
         None => {
-            let newline = newline_in(&text).unwrap_or("\n");
+            // For git, a CR alone ends no line.
+            let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
             let ending = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
             new.extend(format!("{ending}{MAPS} {ATTRIBUTE}{newline}").bytes());
             done.push(format!("added `{MAPS} {ATTRIBUTE}` to {FILE}"));
@@ -66,7 +67,8 @@ fn merge_attribute(text: &str) -> Option<&str> {
         let name = word.trim_start_matches(['-', '!']).split('=').next();
         matches!(name, Some("merge" | "binary"))
     };
-    let lines = text.trim_start_matches(BYTE_ORDER_MARK).lines().map(str::split_whitespace);
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let lines = text.lines().map(str::split_ascii_whitespace);
     let of_maps = lines.filter_map(|mut words| (words.next() == Some(MAPS)).then_some(words));
     of_maps.flatten().rfind(says_how_to_merge)
 }

@@ -1,6 +1,7 @@
 //! `dhmap set`, `dhmap enable` and `dhmap disable`
 
 use super::{Folder, MAP, Run, disabled};
+use crate::sample;
 use crate::support::read;
 
 fn run(folder: &Folder, words: &str) -> Run {
@@ -98,4 +99,34 @@ fn a_wrong_word_is_named_and_nothing_is_saved() {
         assert!(run.status == status && run.err.contains(said), "{words}: {run:?}");
     }
     assert_eq!(folder.map(), MAP);
+}
+
+#[test]
+fn any_shape_words_are_refused_or_change_only_the_shapes() {
+    let keys = ["radius", "center", "halfExtents", "points", "material", "node", "type", "a b", ""];
+    let pieces = [
+        "1", ".5", "-0", "+1e3", "1e999", "inf", ",", "1,2,3", " ", "=", "\"", "\\", "}]", "//",
+        "é",
+    ];
+    let folder = Folder::new();
+    let check = |seed: &u64| {
+        let mut dice = fastrand::Rng::with_seed(*seed);
+        let mut words = vec!["sphere".to_owned(), "radius=1".to_owned()];
+        words.truncate(dice.usize(1..=2));
+        for _ in 0..dice.usize(..3) {
+            let value = String::from_iter((0..dice.usize(..4)).flat_map(|_| dice.choice(pieces)));
+            words.push(format!("{}={value}", dice.choice(keys).unwrap()));
+        }
+        let start = ["set", "a.dh-map", "gate", "--stdout", "--shape"].into_iter();
+        let run = folder.run(&Vec::from_iter(start.chain(words.iter().map(String::as_str))));
+        assert!(run.status <= 2 && !run.err.contains("error[syntax]"), "{words:?}: {run:?}");
+        if run.status == 0 {
+            let mut map = dhmap::Document::parse(&run.out).unwrap();
+            map.remove("/objects/0/components/0/shapes").unwrap();
+            let old = dhmap::Document::parse(MAP).unwrap();
+            assert_eq!(map.get("").unwrap(), old.get("").unwrap(), "{words:?}");
+        }
+        run.status == 0
+    };
+    assert!(sample::seeds(40).filter(check).count() > 0);
 }

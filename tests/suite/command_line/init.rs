@@ -1,5 +1,6 @@
 //! `dhmap init` does all of its work or none, whatever `.gitattributes` is saved as.
 
+use crate::sample;
 use crate::sandbox::process::Run;
 use crate::sandbox::{Sandbox, utf16};
 
@@ -20,7 +21,8 @@ fn state(sandbox: &Sandbox) -> (Vec<String>, Vec<u8>, String) {
 #[test]
 fn attributes_in_any_encoding_get_the_line_in_a_form_that_git_reads() {
     let both = "# é\r\n*.png binary\r\n*.dh-map merge=dhmap\r\n";
-    let cases: [(&[u8], &[u8]); 4] = [
+    let cases: [(&[u8], &[u8]); 5] = [
+        (b"*.png binary\r", b"*.png binary\r\n*.dh-map merge=dhmap\n"),
         (b"# \xe9\r\n*.png binary", b"# \xe9\r\n*.png binary\r\n*.dh-map merge=dhmap\r\n"),
         (b"\xef\xbb\xbf*.png binary\n", b"\xef\xbb\xbf*.png binary\n*.dh-map merge=dhmap\n"),
         (&utf16("# é\r\n*.png binary\r\n", u16::to_le_bytes), both.as_bytes()),
@@ -34,6 +36,29 @@ fn attributes_in_any_encoding_get_the_line_in_a_form_that_git_reads() {
         let asked = Run::of(sandbox.command("git").args(["check-attr", "merge", "a.dh-map"]));
         assert_eq!(asked.text(), "a.dh-map: merge: dhmap\n");
         assert!(sandbox.dhmap(&["init"]).text().starts_with("nothing to change"));
+    }
+}
+
+#[test]
+fn any_attributes_are_kept_and_git_takes_the_driver_unless_init_says_why_not() {
+    #[rustfmt::skip]
+    let pieces = [
+        "\n*.dh-map ", "\r\n*.dh-map\t", "\n* ", "\n\"*.dh-map\" ", "\n[attr]m ", "\n", "\r", "#", " ",
+        "merge=dhmap ", "merge ", "-merge ", "!merge ", "binary ", "-binary ", "m ", "\u{a0}", "\u{feff}",
+    ];
+    let Some(sandbox) = repository(b"") else { return };
+    for seed in sample::seeds(20) {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let old = String::from_iter((0..dice.usize(..8)).flat_map(|_| dice.choice(pieces)));
+        sandbox.write(ATTRIBUTES, &old);
+        let report = sandbox.dhmap(&["init"]).exits(0).text().to_owned();
+        let new = sandbox.text(ATTRIBUTES);
+        let asked = Run::of(sandbox.command("git").args(["check-attr", "merge", "a.dh-map"]));
+        let has_driver = asked.text() == "a.dh-map: merge: dhmap\n";
+        assert!(new.starts_with(&old), "{old:?}");
+        assert_eq!(report.contains("git gives maps"), !has_driver, "{old:?}: {report}");
+        sandbox.dhmap(&["init"]).exits(0);
+        assert_eq!(sandbox.text(ATTRIBUTES), new, "{old:?}");
     }
 }
 
