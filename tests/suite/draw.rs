@@ -293,3 +293,11 @@ fn links_and_streams_stay_what_they_are_and_a_pipe_with_no_reader_is_no_hang() {
     assert_eq!(sandbox.bytes("in/new.svg"), picture);
     sandbox.sh("test -p pipe && test -L in/link").exits(0);
 }
+
+#[test]
+fn a_name_of_another_format_is_refused() {
+    let sandbox = Sandbox::with_gates(["a"]);
+    sandbox.dhmap(&["draw", "a", "-o", "b.PNG"]).exits(2).says("SVG, not png: give `-o b.svg`");
+    sandbox.dhmap(&["draw", "a", "-o", "b.png.svg"]).exits(0);
+    assert_eq!(sandbox.names(), ["a", "b.png.svg"]);
+}

@@ -11,6 +11,9 @@ use crate::diagnostic::{Code, Error};
 use crate::file::{TextFile, save_bytes};
 use crate::text::BYTE_ORDER_MARK;
 
+/// An SVG under such a name would open in no viewer.
+const OTHER_FORMATS: [&str; 7] = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "pdf"];
+
 pub(super) enum SvgOutput {
     Printed,
     /// A file that is absent, empty or a picture, and its bytes.
@@ -23,6 +26,12 @@ impl SvgOutput {
     pub(super) fn at(path: &Path) -> Result<Self, Stop> {
         if is_stdin(path) {
             return Ok(Self::Printed);
+        }
+        let extension = path.extension().unwrap_or_default();
+        if let Some(format) = OTHER_FORMATS.iter().find(|it| extension.eq_ignore_ascii_case(it)) {
+            let svg = path.with_extension("svg");
+            let advice = format!("`draw` writes SVG, not {format}: give `-o {}`", svg.display());
+            return Err(Stop::Usage(advice));
         }
         let failed = |cause| Error::io("write", path, cause);
         // Windows has no metadata for its null device.

@@ -22,6 +22,7 @@ use super::Settings;
 use crate::collider::Bounds;
 use crate::diagnostic::{Code, Diagnostic, Error, nearest, quoted};
 
+const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 /// The paths of all parts together. A deep tree of long names could else fill any memory.
 const MOST_PATH_BYTES: usize = 64 << 20;
 /// So many parts are weighed for a suggestion.
@@ -144,6 +145,10 @@ impl Model {
         }
         Ok(Self { file: file.to_owned(), project, parts, by_path })
     }
+}
+
+fn is_model_extension(extension: &str) -> bool {
+    EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
 }
 
 fn broken(file: &Path, why: impl std::fmt::Display) -> Error {

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::Model;
 use super::project::{Miss, ProjectRoot, folder_of};
+use super::{EXTENSIONS, Model, is_model_extension};
 use crate::collider::{COLLIDER, Field, OwnerKind, ShapeKind, TYPE, Word, fit};
 use crate::diagnostic::{Code, Diagnostic, Error, Severity, locate, quoted};
 use crate::edit::{Address, Edit};
@@ -18,7 +18,6 @@ use crate::file::{Settings, from_here};
 use crate::map::{Map, Record};
 use crate::value::Node;
 
-const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 /// A suggestion is the dear part of a finding.
 const MOST_SUGGESTIONS: usize = 100;
 
@@ -181,7 +180,7 @@ impl Models {
     fn find(&self, name: &str) -> Result<PathBuf, Miss> {
         let (folders, file) = name.split_at(name.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
         let (stem, own) = file.rsplit_once('.').unwrap_or((file, ""));
-        let own = Some(own).filter(|own| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let own = Some(own).filter(|own| is_model_extension(own));
         let extensions = own.map_or(EXTENSIONS.to_vec(), |own| vec![own]);
         let starts = [&self.beside, &self.project.0].into_iter().chain(&self.folder);
         let flat = self.folder.iter().filter(|_| !name.contains(':')).map(|start| (start, ""));

@@ -17,8 +17,8 @@ use gltf::json::{Accessor, Buffer, Index, Mesh, Root};
 use percent_encoding::percent_decode_str;
 
 use super::project::folder_of;
-use super::{Model, broken};
-use crate::diagnostic::{Diagnostic, Error, quoted};
+use super::{Model, broken, is_model_extension};
+use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::file::TextFile;
 
 /// Of a model's file, and of all its buffers together.
@@ -35,12 +35,17 @@ pub(super) fn parse(file: &Path) -> Result<Gltf, Error> {
         return Err(broken(file, "it is cut off, or its header has a wrong length"));
     }
     if let Some(pointer) = Diagnostic::if_lfs_pointer(&bytes) {
-        return Err(
-            broken(file, pointer.message()).map(|found| found.with_hint("run `git lfs pull`"))
-        );
+        return Err(pointer.with_code(Code::BadModel).in_file(file).into());
     }
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    Gltf::from_slice_without_validation(bytes).map_err(|cause| broken(file, cause))
+    Gltf::from_slice_without_validation(bytes).map_err(|cause| match file.extension() {
+        Some(own) if is_model_extension(&own.to_string_lossy()) => broken(file, cause),
+        _ => broken(file, "it is no glTF file").map(|found| {
+            found.with_hint(
+                "give a `.glb` or `.gltf` file, such as one that a record's `model` names",
+            )
+        }),
+    })
 }
 
 fn read(file: &Path, most: usize) -> Result<Vec<u8>, Error> {

@@ -177,9 +177,10 @@ fn a_broken_or_huge_model_gets_a_clear_error() {
         sandbox.write("game/x.glb", bytes);
         run(&sandbox, "parts game/x.glb").exits(1).says("error[bad-model]").says(why);
     }
+    sandbox.write("game/a.dh-map", instance("x.glb", json!([])));
+    run(&sandbox, "parts game/a.dh-map").exits(1).says("no glTF file").says("a record's `model`");
     if cfg!(unix) {
         fs::File::create(sandbox.path("game/x.glb")).unwrap().set_len(600 << 20).unwrap();
-        sandbox.write("game/a.dh-map", instance("x.glb", json!([])));
         run(&sandbox, "check game/a.dh-map").exits(1).says("x.glb").says("larger than 512 MiB");
     }
 }
