@@ -7,7 +7,6 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::jsonc::Items;
 use crate::map::Map;
 use crate::syntax::comments_in;
 use crate::text::{TextEdit, splice};
@@ -49,7 +48,7 @@ pub(super) fn item(
 }
 
 pub(super) fn remove(map: &mut Map, slot: Slot) -> Result<(), Diagnostic> {
-    map.edit_items(slot.list, &Items::one(slot.index), |text| text.remove_item(slot))
+    map.edit_item(slot, |text| text.remove_item(slot))
 }
 
 /// The splice that puts the text of a value of the baseline in the place of one of the map.
@@ -104,15 +103,16 @@ impl<'a> Lists<'a> {
     }
 
     /// The padding before an item's comment is that item's own, so spaces do not count.
-    fn gaps_differ(&self, gap: Indexes) -> bool {
-        let [was, is] = self.gaps(gap).map(|text| text.replace(' ', ""));
-        was != is
+    fn differ([was, is]: &[Cow<'a, str>; 2]) -> bool {
+        was.replace(' ', "") != is.replace(' ', "")
     }
 
     /// The baseline's gap, unless the shown one differs only in padding.
     fn gap(&self, gap: Indexes) -> Cow<'a, str> {
-        let [was, is] = self.gaps(gap);
-        if self.gaps_differ(gap) { was } else { is }
+        match self.gaps(gap) {
+            gaps if Self::differ(&gaps) => gaps[0].clone(),
+            [_, is] => is,
+        }
     }
 
     /// How many gaps on one side hold comments that neighbours left there while they were gone too.
@@ -121,8 +121,8 @@ impl<'a> Lists<'a> {
         let is_as_saved =
             |steps: &usize| item(steps - 1)[0] < self.saved.len() && self.are_alike(item(*steps));
         let has_strays = |steps: &usize| {
-            self.gaps_differ(gap(*steps))
-                && self.gaps(gap(*steps)).iter().any(|it| it.contains('/'))
+            let gaps = self.gaps(gap(*steps));
+            Self::differ(&gaps) && gaps.iter().any(|it| it.contains('/'))
         };
         (1..=NEIGHBOURS).take_while(is_as_saved).filter(has_strays).last().unwrap_or(0)
     }

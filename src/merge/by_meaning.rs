@@ -9,7 +9,7 @@ use super::Outcomes;
 use super::assemble::{CommentSite, assemble};
 use super::conflict::Conflict;
 use super::decide::Decider;
-use super::errors::{CONTAINERS_TIED, TracedError, new_findings, of_both_sides};
+use super::errors::{self, CONTAINERS_TIED, TracedError, new_findings};
 use super::moves::Moves;
 use super::plan::{Plan, Winners};
 use super::ties::{Cause, Ties};
@@ -78,14 +78,12 @@ impl ByMeaning {
                 let map = maps.ours.with_text(assembled.document);
                 let found = map.check_records();
                 if !found.is_empty() {
-                    let (errors, new): (Vec<_>, Vec<_>) =
-                        new_findings(found, &known).into_iter().partition(Diagnostic::is_error);
-                    let error_trace =
-                        |error| TracedError::of(error, &map, &assembled.pieces, &maps);
-                    fresh.extend(errors.into_iter().map(error_trace));
+                    let new = new_findings(found, &known);
                     if side == Side::Ours {
-                        warnings = new.into_iter().map(of_both_sides).collect();
+                        warnings = errors::warnings(&new);
                     }
+                    let trace = |error| TracedError::of(error, &map, &assembled.pieces, &maps);
+                    fresh.extend(new.into_iter().filter(Diagnostic::is_error).map(trace));
                 }
                 Ok::<_, WhyByLines>((assembled.text, map))
             };

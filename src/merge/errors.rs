@@ -43,17 +43,11 @@ pub(super) fn new_findings(
     merged.iter().filter(is_new).cloned().collect()
 }
 
-/// The warnings of `check` that a merged map has, and neither side.
-pub(super) fn new_warnings(merged: &Map, maps: &Versions<Map>) -> Vec<Diagnostic> {
-    let new = new_findings(merged.check_records(), &maps.each().map(Map::check_records));
-    new.into_iter().filter(|found| !found.is_error()).map(of_both_sides).collect()
-}
-
-/// It has no line, since markers and settled conflicts move those.
-pub(super) fn of_both_sides(found: Diagnostic) -> Diagnostic {
-    found
-        .nowhere()
-        .with_hint("neither side has this alone: look over the result with `dhmap check`")
+/// The warnings among a merged map's new findings. They have no line, since markers and settled
+/// conflicts move those.
+pub(super) fn warnings(new: &[Diagnostic]) -> Vec<Diagnostic> {
+    let hint = "neither side has this alone: look over the result with `dhmap check`";
+    new.iter().filter(|it| !it.is_error()).map(|it| it.clone().nowhere().with_hint(hint)).collect()
 }
 
 /// An error, and what it can be traced to.

@@ -6,7 +6,7 @@ use super::by_lines::ByLines;
 use super::by_meaning::{ByMeaning, Merged};
 use super::compare::fits;
 use super::conflict::{Conflict, ConflictKind};
-use super::errors::{errors, new_findings, new_warnings};
+use super::errors::{self, errors, new_findings};
 use super::plan::Winners;
 use super::versions::{Side, Versions, WhyByLines};
 use super::{NAMES, Outcomes, Rules};
@@ -95,7 +95,9 @@ impl Resolution {
                 // Where there was doubt, the lines may mean something else than either outcome.
                 let warnings = doubt.map_or(warnings, |doubt| {
                     let why = line_merge(doubt.cause().message());
-                    [vec![why], new_warnings(&by_lines, &plan.maps)].concat()
+                    let known = plan.maps.each().map(Map::check_records);
+                    let new = new_findings(by_lines.check_records(), &known);
+                    [vec![why], errors::warnings(&new)].concat()
                 });
                 return Ok(Self { warnings, ..Self::clean(lines) });
             }

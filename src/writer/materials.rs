@@ -8,7 +8,6 @@ use super::Writer;
 use super::tidy_or_rename::TidyOrRename;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted, slip};
 use crate::edit::{MaterialRename, Scope};
-use crate::jsonc::Items;
 use crate::value::Node;
 
 impl Writer<'_> {
@@ -30,7 +29,7 @@ impl Writer<'_> {
             _ if from == to => {}
             (None, _) => self.check_spelling(slots)?,
             (Some(old), merges) => {
-                self.map.edit_items(old.list, &Items::one(old.index), |text| match merges {
+                self.map.edit_item(old, |text| match merges {
                     true => text.delete_record(old),
                     false => text.rename_member(old, to),
                 })?;

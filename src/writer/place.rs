@@ -106,8 +106,7 @@ impl<'a> ColliderPlace<'a> {
             None => slot(entry, components),
             Some(children) => {
                 let slot = slot(children, entry);
-                let items = Items::one(slot.index);
-                return map.edit_items(slot.list, &items, |text| text.remove_item(slot));
+                return map.edit_item(slot, |text| text.remove_item(slot));
             }
         };
         map.edit_components(holder, |text| text.remove_item(slot))

@@ -10,7 +10,7 @@ use crate::jsonc::{Bookmark, Document, Items};
 use crate::map::holder::ValueInMap;
 use crate::map::{Holder, Map};
 use crate::text::TextEdit;
-use crate::value::{Identity, Naming, Node, NodeId};
+use crate::value::{Identity, Naming, Node, NodeId, Slot};
 
 /// For a larger value, reading it twice for each small change would cost more than a new index.
 const MOST_BYTES_FOLLOWED: usize = 1 << 16;
@@ -40,7 +40,7 @@ impl Map {
         let Some(slot) = small.and_then(|value| value.node.slot_in_parent()) else {
             return work(self.document_mut());
         };
-        self.edit_items(slot.list, &Items::one(slot.index), work)
+        self.edit_item(slot, work)
     }
 
     /// Lends the document to `work`, which changes only a holder's `components`.
@@ -58,6 +58,11 @@ impl Map {
     /// Lends the document to `work`, which changes only numbers and vectors. No table holds those.
     pub(crate) fn edit_numbers<T>(&mut self, work: impl FnOnce(&mut Document) -> T) -> T {
         work(&mut self.document)
+    }
+
+    /// Lends the document to `work`, which changes or removes only this item.
+    pub(crate) fn edit_item<T>(&mut self, slot: Slot, work: impl FnOnce(&mut Document) -> T) -> T {
+        self.edit_items(slot.list, &Items::one(slot.index), work)
     }
 
     /// Lends the document to `work`, which changes only these items of a list.

@@ -1,7 +1,7 @@
 //! `rename`: a record's name, and the connections that go by it.
 
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
-use crate::jsonc::{Items, literal};
+use crate::jsonc::literal;
 use crate::map::{Holder, Map};
 use crate::value::Slot;
 use crate::writer::member::set_text;
@@ -53,8 +53,8 @@ impl Writer<'_> {
 
     /// Gives a target or a material another name.
     pub(in crate::writer) fn set_string(&mut self, slot: Slot, label: &str) -> Result<(), Error> {
-        let (label, items) = (literal(label)?, Items::one(slot.index));
-        self.map.edit_items(slot.list, &items, |text| text.assign(Some(slot), label.root()))?;
+        let label = literal(label)?;
+        self.map.edit_item(slot, |text| text.assign(Some(slot), label.root()))?;
         Ok(read_back::value(self.map.document().value_at(Some(slot)).ok(), label.root())?)
     }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::collider::TYPE;
 use crate::diagnostic::{Code, Diagnostic, Error, quoted};
 use crate::edit::{Neighbour, Side};
-use crate::jsonc::{Beside, Document, Items};
+use crate::jsonc::{Beside, Document};
 use crate::map::{Holder, Record};
 use crate::value::{Node, Slot, wrong_type};
 use crate::writer::Writer;
@@ -24,8 +24,7 @@ impl Writer<'_> {
                 let record = writer.map.record_of(inner.node);
                 labels.extend([record.name(), record.id()].into_iter().flatten().map(String::from));
             }
-            let items = Items::one(slot.index);
-            Ok(writer.map.edit_items(slot.list, &items, |text| remove(text, slot))?)
+            Ok(writer.map.edit_item(slot, |text| remove(text, slot))?)
         })?;
         self.map.note_lost_labels(labels.iter(), &mut self.guard);
         Ok(())
