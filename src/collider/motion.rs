@@ -1,9 +1,9 @@
 //! Moves points and poses, and gives numbers that a person would write.
 //!
-//! A shift is added in decimal, so it is exact and can be taken back. Any other result keeps its
-//! digits if it has at most nine decimals, and is else rounded to seven. A vector that misses round
-//! numbers by no more than such a rounding gets those numbers, which is how a turn and the opposite
-//! turn lead back to `[4, 0.75, 9]`.
+//! A shift is added in decimal, so it is exact and can be taken back. The result of a scaling or a
+//! quarter turn keeps its digits if it has at most nine decimals. Any other is rounded to seven. A
+//! vector that misses round numbers by no more than such a rounding gets those numbers, which is how
+//! a turn and the opposite turn lead back to `[4, 0.75, 9]`.
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -54,9 +54,16 @@ impl Motion {
         self.matrix.matrix3.abs_diff_eq(DMat3::IDENTITY, NOISE / 1e3)
     }
 
+    /// Whether it takes an axis to no axis. Then a result has an end only by chance.
+    fn is_oblique(self) -> bool {
+        let axes = [0, 1, 2].map(|axis| self.matrix.matrix3.col(axis).abs());
+        axes.iter().any(|it| it.element_sum() > it.max_element() * (1.0 + NOISE))
+    }
+
     pub(crate) fn point(self, old: [f64; 3]) -> [f64; 3] {
         if !self.is_shift() {
-            return tidy(old, self.matrix.transform_point3(old.map(number).into()));
+            let new = self.matrix.transform_point3(old.map(number).into());
+            return if self.is_oblique() { nearest(old, new) } else { tidy(old, new) };
         }
         let by = tidy(ZERO, self.matrix.translation);
         std::array::from_fn(|axis| sum(old[axis], by[axis]))
@@ -86,7 +93,7 @@ impl Motion {
         let mirrored = |kept| [0, 1, 2].map(|it| if it == kept { old[it] } else { 0.0 - old[it] });
         let mut plain = [old, added(1.0), added(-1.0)].into_iter().chain((0..3).map(mirrored));
         let plain = plain.find(|it| frame::from_degrees(*it).abs_diff_eq(rotation, NOISE));
-        plain.unwrap_or_else(|| tidy(old, frame::to_degrees(rotation).into()))
+        plain.unwrap_or_else(|| nearest(old, frame::to_degrees(rotation).into()))
     }
 }
 
@@ -112,16 +119,31 @@ pub(crate) fn scaled(old: [f64; 3], by: DVec3) -> [f64; 3] {
     tidy(old, DVec3::from(old.map(number)) * by)
 }
 
-/// The numbers to write for `new`. One that has not changed is the very number that it was.
+/// The numbers to write for a result that may be exact.
 fn tidy(old: [f64; 3], new: DVec3) -> [f64; 3] {
-    let is_kept = |axis: usize| (new[axis] - number(old[axis])).abs() < NOISE;
-    let exact = 1e-12 + 1e-14 * new.abs().max_element();
-    let fits = |(decimals, miss): &(i32, f64)| {
-        (0..3).all(|it| is_kept(it) || (rounded(new[it], *decimals) - new[it]).abs() <= *miss)
-    };
-    let round = [(DECIMALS, exact), (9, exact), (3, 1e-6), (5, 1.5e-7)].into_iter().find(fits);
-    let decimals = round.map_or(DECIMALS, |(decimals, _)| decimals);
-    std::array::from_fn(|it| if is_kept(it) { old[it] } else { rounded(new[it], decimals) })
+    let miss = 1e-12 + 1e-14 * new.abs().max_element();
+    let exact = |decimals| rounded_within(old, new, decimals, miss);
+    exact(DECIMALS).or_else(|| exact(9)).unwrap_or_else(|| nearest(old, new))
+}
+
+/// The numbers to write for a result that has no end.
+fn nearest(old: [f64; 3], new: DVec3) -> [f64; 3] {
+    let mut steps = [(3, 1e-6), (5, 1.5e-7), (DECIMALS, f64::INFINITY)].into_iter();
+    steps
+        .find_map(|(decimals, miss)| rounded_within(old, new, decimals, miss))
+        .unwrap_or(new.into())
+}
+
+/// `new` with so many decimals, if no number loses more than `miss`. One that has not changed is the
+/// very number that it was.
+fn rounded_within(old: [f64; 3], new: DVec3, decimals: i32, miss: f64) -> Option<[f64; 3]> {
+    let [x, y, z] = [0, 1, 2].map(|axis| {
+        if (new[axis] - number(old[axis])).abs() < NOISE {
+            return Some(old[axis]);
+        }
+        Some(rounded(new[axis], decimals)).filter(|it| (it - new[axis]).abs() <= miss)
+    });
+    Some([x?, y?, z?])
 }
 
 /// The sum has no more decimals than its terms.
