@@ -57,9 +57,8 @@ impl<'a, 'd> Decider<'a, 'd> {
             return self.take(side, nodes);
         }
         let all_are = |is: fn(Node<'a>) -> bool| nodes.all().into_iter().flatten().all(is);
-        // Two tables that the sides have each made anew are not one table and its continuation.
-        let is_one_value = || all_are(is_vector) || (nodes.base.is_none() && all_are(is_numbers));
-        let has_parts = all_are(Node::is_object) || (all_are(Node::is_array) && !is_one_value());
+        let has_parts =
+            all_are(Node::is_object) || (all_are(Node::is_array) && !is_one_value(nodes));
         if is_tied && (!has_parts || self.ties.holds(nodes)) {
             return Ok(self.tied(nodes));
         }
@@ -398,6 +397,21 @@ impl<'a, 'd> Decider<'a, 'd> {
         match self.moves.stays_within(index, nodes) {
             true => _ = self.moves.place(index),
             false => self.moves.fail(index),
+        }
+    }
+}
+
+/// Whether the versions of an array are never mixed.
+fn is_one_value(arrays: Nodes<'_>) -> bool {
+    let mut sides = [arrays.ours, arrays.theirs].into_iter().flatten();
+    match arrays.base {
+        // Two tables that the sides have each made anew are not one table and its continuation.
+        None => sides.all(is_numbers),
+        Some(base) if is_numbers(base) => is_vector(base) && sides.all(is_vector),
+        // Each side has made a vector of its own out of something else, such as a faulty position.
+        Some(_) => {
+            sides.all(|it| is_vector(it) && it.len() > 0)
+                && Meaning(arrays.ours) != Meaning(arrays.theirs)
         }
     }
 }
