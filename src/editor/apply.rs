@@ -50,7 +50,10 @@ impl Editor {
 
         let mut restored = vec![restore::spelling(&self.baseline, &mut self.shown, &undone)?];
         if edits_colliders {
-            restored.extend(self.restore_colliders(&edits, &touched, as_saved, &mut warnings));
+            let net = self.restore_colliders(&edits, &touched, as_saved, &mut warnings);
+            // Writing the net difference is an edit too, and may lead back to what the baseline means.
+            let places = splice::reverse(net.clone());
+            restored.extend([net, restore::spelling(&self.baseline, &mut self.shown, &places)?]);
         }
         splices = splice::compose(splices, splice::all_in_turn(restored));
         self.marks.renew(&touched, [&self.baseline, &self.shown]);
@@ -101,7 +104,7 @@ impl Editor {
     }
 
     /// Gives each edited owner the baseline's text with only the net difference written, and returns the
-    /// splices for each. `as_saved` has the owners that had that text before the edits, unless only
+    /// splices. `as_saved` has the owners that had that text before the edits, unless only
     /// numbers have changed.
     fn restore_colliders(
         &mut self,
@@ -109,7 +112,7 @@ impl Editor {
         touched: &Touched,
         as_saved: Option<HashSet<Address>>,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Vec<Vec<TextEdit>> {
+    ) -> Vec<TextEdit> {
         // For each owner its last edit, which is the one that says what was meant.
         let (mut last, mut last_of_many) = (HashMap::default(), None);
         for (index, edit) in edits.iter().enumerate() {
@@ -132,7 +135,7 @@ impl Editor {
                 all.push(owner.restore(&mut self.shown, warnings));
             }
         }
-        all
+        splice::all_in_turn(all)
     }
 }
 

@@ -252,6 +252,16 @@ fn overrides_that_go_and_come_back_take_their_comments_back() {
 }
 
 #[test]
+fn a_list_that_a_toggle_empties_is_spelled_as_it_was() {
+    let text = "{ \"$type\": \"world\", \"id\": \"w\", \"children\": [\n] }";
+    let mut editor = Editor::new(map(text));
+    for edit in [Edit::add(("w", "p")), Edit::disable(("w", "p")), Edit::enable(("w", "p"))] {
+        editor.apply([edit]).unwrap();
+    }
+    assert_eq!(editor.text(), text);
+}
+
+#[test]
 fn a_bare_component_that_is_switched_off_is_written_as_a_map_writes_it() {
     let text = r#"[{ "$type": "world", "id": "w", "children": [
   { "target": "p", "components": [{ "$type": "dh.collider" }] }
