@@ -237,12 +237,12 @@ impl Draft<'_> {
         // No compiler leaves an `auto` shape beside those it produced, or its mark in a source.
         if has_marks && elements(&built).iter().any(is_auto)
             || elements(&stated).iter().any(|shape| shape.get("auto").is_some())
-            || list_meaning(&stated).is_none()
         {
             return Err(Stop::Open);
         }
-        if !has_marks || list_meaning(&shapes::collapsed(&stated, is_auto)) != list_meaning(&source)
-        {
+        let is_source = list_meaning(&stated).is_some()
+            && list_meaning(&shapes::collapsed(&stated, is_auto)) == list_meaning(&source);
+        if !has_marks || !is_source {
             fields["shapes"] = source;
         }
         Ok(fields)

@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::elements;
 
+const METHODS: [&str; 4] = ["default", "box", "hulls", "mesh"];
+
 /// The list of a collider that spells none.
 pub(super) fn default_list() -> Value {
     json!([{ "type": "auto" }])
@@ -28,6 +30,7 @@ pub(in crate::testing) fn meaning(shape: &Value) -> Option<Value> {
             "center" | "rotation" | "halfExtents" => vector(value)?,
             "radius" | "halfHeight" => number(value)?,
             "points" => value.as_array()?.iter().map(vector).collect::<Option<_>>()?,
+            "method" => METHODS.into_iter().find(|method| value == method)?.into(),
             _ => value.as_str()?.into(),
         };
         if !is_default(key, &value) {
