@@ -102,7 +102,9 @@ impl Writer<'_> {
         let (old, is_brush) = (record.pose()?, record.kind() == Some(OwnerKind::Brush));
         let (mut new, mut rest) = (motion.pose(old), None);
         if new.is_none() && record.is_only_collision() {
-            let turn = Motion::about(DVec3::ZERO, motion.matrix.matrix3);
+            // With the same axis reversed each time, a second mirror leads back.
+            let (reversed, axes) = (motion.reversed, motion.matrix.matrix3);
+            let turn = Motion { reversed, ..Motion::about(DVec3::ZERO, axes) };
             rest = turn.within(Pose { position: ZERO, ..old }.matrix());
             new = rest.map(|_| Pose { position: motion.point(old.position), ..old });
         }
