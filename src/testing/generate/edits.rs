@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 
 use super::Dice;
 use super::maps::{self, NAMES, PARTS, SHAPE_TYPES, STATES, slot};
-use crate::collider::{Method, Word};
 use crate::testing::model::owners::{Owner, owners, records};
 use crate::testing::model::{elements, shapes};
 
@@ -70,9 +69,7 @@ pub(super) fn edit(root: &Value, dice: &mut Dice<'_, '_>) -> Value {
 fn is_sound(shape: &&Value) -> bool {
     shapes::meaning(shape).is_some()
         && shape.get("auto").is_none_or(Value::is_boolean)
-        && shape
-            .get("method")
-            .is_none_or(|method| method.as_str().and_then(Method::from_word).is_some())
+        && !shapes::has_bad_size(shape)
 }
 
 /// An owner of the map, or a part that may have no override yet.

@@ -63,7 +63,7 @@ fn number(value: &Value) -> Option<Value> {
     Some(if f64::from(narrow) == wide { narrow.to_string().parse().ok()? } else { wide }.into())
 }
 
-pub(super) fn has_bad_size(shape: &Value) -> bool {
+pub(in crate::testing) fn has_bad_size(shape: &Value) -> bool {
     let sizes = elements(&shape["halfExtents"]).iter().chain([&shape["radius"]]);
     sizes.filter_map(Value::as_f64).any(|size| size <= 0.0)
         || shape["halfHeight"].as_f64().is_some_and(|half| half < 0.0)
