@@ -74,7 +74,8 @@ impl<'a> Draft<'a> {
     ) -> Result<(), Diagnostic> {
         let is_merged = HashSet::from_iter(merged);
         let own = self.prepare_deletions(list, plan, &is_merged)?;
-        let (stays, slot) = (in_order(&own, merged, plan.rows.len()), |index| Slot { list, index });
+        let stays = in_order(&own, merged, plan.rows.len(), plan.compared_from);
+        let slot = |index| Slot { list, index };
         // An item takes the comments that it has by now, since a deleted neighbour may have left it some.
         let mut moving = HashMap::default();
         for (index, row) in

@@ -12,6 +12,7 @@ use super::decide::Decider;
 use super::errors::{self, CONTAINERS_TIED, TracedError, new_findings};
 use super::moves::Moves;
 use super::plan::{Plan, Winners};
+use super::rows::End;
 use super::ties::{Cause, Ties};
 use super::versions::{Side, Versions, WhyByLines};
 use crate::diagnostic::Diagnostic;
@@ -38,7 +39,11 @@ pub(super) struct Merged {
 impl ByMeaning {
     /// Merges. Each move that cannot be followed, and each error that only an outcome has, ties some
     /// values together, and the plan is made again.
-    pub(super) fn merge(maps: Versions<Map>, has_base: bool) -> Result<(Self, Merged), WhyByLines> {
+    pub(super) fn merge(
+        maps: Versions<Map>,
+        has_base: bool,
+        compared_from: End,
+    ) -> Result<(Self, Merged), WhyByLines> {
         let documents = maps.each().map(Map::document);
         let records = documents.map(|it| Records::of(it.root(), &it.identity_keys));
         let pairs = Side::BOTH.map(|side| RecordPairs::of(&records.base, &records[side]));
@@ -54,7 +59,8 @@ impl ByMeaning {
                 .iter()
                 .for_each(|error_trace| error_trace.tie(&mut ties, CONTAINERS_TIED[reach]));
             let (plan, mut conflicts) =
-                Decider::new(&maps, pairs.each_ref(), &ties, &mut moves).decide(roots)?;
+                Decider::new(&maps, pairs.each_ref(), &ties, &mut moves, compared_from)
+                    .decide(roots)?;
             let failed = moves.take_failed();
             for &record in &failed {
                 let ends = Side::BOTH.map(|side| Some((side, record[side]?.start())));

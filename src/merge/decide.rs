@@ -8,7 +8,7 @@ use super::grid::changed_cells;
 use super::line_up::{self, Doubt, LinedUp, Lists};
 use super::moves::Moves;
 use super::plan::{CommentChoice, Decision, ListPlan, NestedMerge, PLACES, Plan};
-use super::rows::{Row, Rows};
+use super::rows::{End, Row, Rows};
 use super::ties::{Cause, Conflicts, Ties};
 use super::versions::{Nodes, Side, Versions, WhyByLines};
 use crate::collider::{COLLIDER, Field, TYPE};
@@ -26,6 +26,7 @@ pub(super) struct Decider<'a, 'd> {
     records: [&'a RecordPairs<'a>; 2],
     ties: &'d Ties,
     moves: &'d mut Moves<'a>,
+    compared_from: End,
     conflicts: Conflicts,
     comments: Vec<CommentChoice>,
     /// How many lists lie around the value in hand in the result, at the least.
@@ -38,9 +39,10 @@ impl<'a, 'd> Decider<'a, 'd> {
         records: [&'a RecordPairs<'a>; 2],
         ties: &'d Ties,
         moves: &'d mut Moves<'a>,
+        compared_from: End,
     ) -> Self {
         let (conflicts, comments, depth) = Default::default();
-        Self { maps, records, ties, moves, conflicts, comments, depth }
+        Self { maps, records, ties, moves, compared_from, conflicts, comments, depth }
     }
 
     pub(super) fn decide(mut self, roots: Nodes<'a>) -> Result<(Plan, Vec<Conflict>), WhyByLines> {
@@ -361,6 +363,7 @@ impl<'a, 'd> Decider<'a, 'd> {
             is_below,
             leaves_comments,
             order,
+            compared_from: self.compared_from,
             their_order,
         };
         Decision::Merge(Box::new(plan))

@@ -8,6 +8,7 @@ use super::compare::fits;
 use super::conflict::{Conflict, ConflictKind};
 use super::errors::{self, errors, new_findings};
 use super::plan::Winners;
+use super::rows::End;
 use super::versions::{Side, Versions, WhyByLines};
 use super::{NAMES, Outcomes, Rules};
 use crate::diagnostic::{Code, Diagnostic, Error};
@@ -73,7 +74,7 @@ impl Resolution {
             return Ok(Self::clean(texts[side].clone()));
         }
         let (plan, Merged { conflicts, outcomes, map, warnings }) =
-            ByMeaning::merge(maps, has_base)?;
+            ByMeaning::merge(maps, has_base, End::Front)?;
 
         // Where git's own merge is clean and nothing can be said against it, it is the result.
         if conflicts.iter().all(|conflict| conflict.yields_to_lines)
@@ -102,16 +103,20 @@ impl Resolution {
                 return Ok(Self { warnings, ..Self::clean(lines) });
             }
         }
-        // Comments may meet only because our additions come first. Who is who must not decide that.
+        // Comments may meet only through a choice that is the merge's own: whose additions come first, and
+        // which of two items that traded places is the one that moved.
         if outcomes[0] != outcomes[1]
             && conflicts.iter().all(|it| it.kind() == ConflictKind::Comment)
         {
-            let Versions { base, ours, theirs } = plan.maps.clone();
-            let (_, swapped) = ByMeaning::merge([base, theirs, ours].into(), has_base)?;
-            if let [text, other] = &swapped.outcomes
-                && text == other
+            for (first, end) in
+                [(Side::Theirs, End::Front), (Side::Ours, End::Back), (Side::Theirs, End::Back)]
             {
-                return Ok(Self { warnings: swapped.warnings, ..Self::clean(text.clone()) });
+                let maps = [&plan.maps.base, &plan.maps[first], &plan.maps[first.other()]];
+                let (_, Merged { outcomes: [text, other], warnings, .. }) =
+                    ByMeaning::merge(maps.map(Map::clone).into(), has_base, end)?;
+                if text == other {
+                    return Ok(Self { warnings, ..Self::clean(text) });
+                }
             }
         }
         Ok(match outcomes {

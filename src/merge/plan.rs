@@ -1,6 +1,6 @@
 //! What the merged text is to hold, with both outcomes of each conflict.
 
-use super::rows::Row;
+use super::rows::{End, Row};
 use super::versions::{Side, Versions};
 use crate::jsonc::CommentPlace;
 use crate::value::{NodeId, Slot};
@@ -62,6 +62,8 @@ pub(super) struct ListPlan {
     /// For each row, whether a side that has deleted it has kept the comments around it.
     pub(super) leaves_comments: Vec<bool>,
     pub(super) order: Vec<usize>,
+    /// Settles which items are moved to get that order.
+    pub(super) compared_from: End,
     /// A conflict over the order, and the order if they win it.
     pub(super) their_order: Option<(usize, Vec<usize>)>,
 }

@@ -54,7 +54,8 @@ impl Rows {
             let is_shared = |row: &usize| rows[*row].all().iter().all(Option::is_some);
             sequence.iter().copied().filter(is_shared).collect::<Vec<_>>()
         });
-        let stays = shared.each().map(|sequence| in_order(&shared.base, sequence, rows.len()));
+        let stays =
+            shared.each().map(|sequence| in_order(&shared.base, sequence, rows.len(), End::Front));
         Self { rows, sequences, stays }
     }
 
@@ -186,15 +187,25 @@ impl Rows {
     }
 }
 
+/// The end from which two orders are compared. Of two items that have traded places either may be the one
+/// that moved, and each end takes it for another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Front,
+    Back,
+}
+
 /// For each of `len` rows, whether it is among the most that `old` and `new` have in one order.
-pub(super) fn in_order(old: &[usize], new: &[usize], len: usize) -> Vec<bool> {
+pub(super) fn in_order(old: &[usize], new: &[usize], len: usize, from: End) -> Vec<bool> {
     let mut stays = vec![false; len];
     new.iter().for_each(|row| stays[*row] = true);
     if old != new {
-        let [old_keys, new_keys] =
-            [old, new].map(|rows| Vec::from_iter(rows.iter().map(|row| *row as u64)));
-        let changed = hunks(&old_keys, &new_keys).into_iter().flat_map(|hunk| hunk.new);
-        changed.for_each(|index| stays[new[index]] = false);
+        let [old, new] = [old, new].map(|rows| {
+            let keys = rows.iter().map(|row| *row as u64);
+            if from == End::Front { Vec::from_iter(keys) } else { keys.rev().collect() }
+        });
+        let changed = hunks(&old, &new).into_iter().flat_map(|hunk| hunk.new);
+        changed.for_each(|index| stays[new[index] as usize] = false);
     }
     stays
 }
