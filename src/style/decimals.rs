@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::place::Segment;
 use super::precedents::{Precedents, habit};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, tokens};
 use crate::value::Node;
 
 /// Only so many of the nearest numbers can speak against a habit. Those further off may be of
@@ -16,6 +16,13 @@ const MOST_DECIMALS: usize = 9;
 pub(crate) fn count(spelling: &str) -> Option<usize> {
     let decimals = spelling.split_once('.').map_or(0, |(_, decimals)| decimals.len());
     (!spelling.contains(['e', 'E'])).then_some(decimals)
+}
+
+/// How many bytes the numbers in a text would save without their last zeros.
+pub(crate) fn zeros_in(text: &str) -> usize {
+    let numbers = tokens(text).filter(|(kind, _)| *kind == Kind::Number).map(|(_, at)| &text[at]);
+    let with_decimals = numbers.filter(|it| count(it).is_some_and(|decimals| decimals > 0));
+    with_decimals.map(|it| it.len() - it.trim_end_matches('0').trim_end_matches('.').len()).sum()
 }
 
 /// The decimals that a number was given on purpose. Those of `0.30000001192092896` are a float's noise.

@@ -120,6 +120,16 @@ impl Buffer {
         self.runs(range).map(|(run, _)| &self.at(run.start)[..run.len()])
     }
 
+    /// Those of the [`chunks`](Self::chunks) that were stored at `address` or later.
+    pub(crate) fn chunks_since(
+        &self,
+        address: u32,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = &str> {
+        let later = self.runs(range).filter(move |(run, _)| run.start >= address);
+        later.map(|(run, _)| &self.at(run.start)[..run.len()])
+    }
+
     pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, str> {
         let mut chunks = self.chunks(range.clone());
         let first = chunks.next().unwrap_or("");

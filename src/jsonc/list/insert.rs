@@ -7,7 +7,7 @@ use super::{Content, List, heading};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::width::{self, WIDEST};
-use crate::style::{Line, Pen, Place, Separation, Spacing, indent};
+use crate::style::{Line, Pen, Place, Separation, Spacing, decimals, indent};
 use crate::syntax::{Gap, Kind};
 use crate::value::{Node, Slot};
 
@@ -286,8 +286,12 @@ impl Opening<'_> {
         };
         let buffer = self.document.buffer();
         let before =
-            buffer.slice(buffer.floor(end.saturating_sub(2 * WIDEST)).max(node.start())..end);
+            buffer.slice(buffer.floor(end.saturating_sub(8 * WIDEST)).max(node.start())..end);
         let used = before.rsplit(['\n', '\r']).next().map_or(0, |line| line.trim_start().len());
+        // The zeros that this edit has written do not count, so both styles break a line in one place.
+        let written = self.document.first_written.into_iter();
+        let written = written.flat_map(|first| buffer.chunks_since(first, end - used..end));
+        let used = used - written.map(decimals::zeros_in).sum::<usize>();
         let added = key.map_or(0, |key| key.len() + 4) + width::as_item(value, WIDEST) + 2;
         let around = || node.slot_in_parent().map(|slot| self.document.node(slot.list));
         (used <= WIDEST && added <= WIDEST && used + added > WIDEST)
