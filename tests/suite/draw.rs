@@ -297,7 +297,7 @@ fn links_and_streams_stay_what_they_are_and_a_pipe_with_no_reader_is_no_hang() {
 #[test]
 fn a_name_of_another_format_is_refused() {
     let sandbox = Sandbox::with_gates(["a"]);
-    sandbox.dhmap(&["draw", "a", "-o", "b.PNG"]).exits(2).says("SVG, not png: give `-o b.svg`");
+    sandbox.dhmap(&["draw", "a", "-o", "b.PNG"]).exits(2).says("SVG, not png: end the name in");
     sandbox.dhmap(&["draw", "a", "-o", "b.png.svg"]).exits(0);
     assert_eq!(sandbox.names(), ["a", "b.png.svg"]);
 }

@@ -29,8 +29,7 @@ impl SvgOutput {
         }
         let extension = path.extension().unwrap_or_default();
         if let Some(format) = OTHER_FORMATS.iter().find(|it| extension.eq_ignore_ascii_case(it)) {
-            let svg = path.with_extension("svg");
-            let advice = format!("`draw` writes SVG, not {format}: give `-o {}`", svg.display());
+            let advice = format!("`draw` writes SVG, not {format}: end the name in `.svg`");
             return Err(Stop::Usage(advice));
         }
         let failed = |cause| Error::io("write", path, cause);

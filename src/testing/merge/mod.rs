@@ -4,8 +4,6 @@ mod apart;
 mod comments;
 mod known;
 
-use std::collections::HashSet;
-
 use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
 
@@ -221,9 +219,7 @@ fn check_meaning(
     }
     let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
     let base = read(&texts[0])?;
-    let lists = base.value.iter().flat_map(|it| arrays(it, ""));
-    let lists = lists.filter(|(_, items)| !is_vector(items)).map(|(keys, _)| keys).collect();
-    let unordered = |value: &Value| unordered(value, "", &lists);
+    let unordered = |value: &Value| unordered(value, base.value.as_ref());
     let meaning = result.value.as_ref().map(unordered);
     let is_symmetric = meaning == swapped.value.as_ref().map(unordered);
     Invariant::Meaning
@@ -235,40 +231,24 @@ fn check_meaning(
     comments::check([&base, &read(&texts[1])?, &read(&texts[2])?], &result)
 }
 
-/// Each array in a value, with the keys that lead to it.
-fn arrays<'v>(value: &'v Value, keys: &str) -> Vec<(String, &'v [Value])> {
-    match value {
-        Value::Array(items) => {
-            let inner = items.iter().flat_map(|it| arrays(it, &format!("{keys}/*")));
-            inner.chain([(keys.to_owned(), &items[..])]).collect()
-        }
-        Value::Object(members) => {
-            members.iter().flat_map(|(key, it)| arrays(it, &format!("{keys}/{key}"))).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn is_vector(items: &[Value]) -> bool {
-    items.len() <= 4 && items.iter().all(Value::is_number)
-}
-
 /// A value's meaning, apart from the order of what can be added to. A few numbers are a vector, whose
-/// order counts, unless the same `keys` lead to one of the `lists`.
-fn unordered(value: &Value, keys: &str, lists: &HashSet<String>) -> Value {
+/// order counts, unless the `base` has a list of other things there.
+fn unordered(value: &Value, base: Option<&Value>) -> Value {
     match value {
         Value::Number(number) => number.as_f64().map(|number| number + 0.0).into(),
         Value::Array(items) => {
-            let inner = |it| unordered(it, &format!("{keys}/*"), lists);
-            let mut items = Vec::from_iter(items.iter().map(inner));
-            if !is_vector(&items) || lists.contains(keys) {
+            let mut items: Vec<Value> = items.iter().map(|it| unordered(it, None)).collect();
+            let mut all = items.iter().chain(base.and_then(Value::as_array).into_iter().flatten());
+            if items.len() > 4 || !all.all(Value::is_number) {
                 items.sort_by_cached_key(Value::to_string);
             }
             items.into()
         }
         Value::Object(members) => {
-            let inner = |(key, it)| (key, unordered(it, &format!("{keys}/{key}"), lists));
-            let mut members = Vec::from_iter(members.iter().map(inner));
+            let mut members: Vec<_> = members
+                .iter()
+                .map(|(key, it)| (key, unordered(it, base.and_then(|base| base.get(key)))))
+                .collect();
             members.sort_by_key(|(key, _)| *key);
             members.into_iter().collect()
         }
