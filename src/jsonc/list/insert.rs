@@ -53,8 +53,9 @@ pub(super) fn plan(
     content: Content<'_>,
 ) -> Result<Insertion, Diagnostic> {
     let (node, gaps) = (document.node(id), index.saturating_sub(1)..=index + 1);
-    let list =
-        if anchor == Anchor::Next { List::read(node, gaps)? } else { document.skim(id, gaps)? };
+    // Where the next item's own comments start can depend on every line above it.
+    let may_go_above = anchor == Anchor::Next || (anchor == Anchor::Heading && index == 0);
+    let list = if may_go_above { List::read(node, gaps)? } else { document.skim(id, gaps)? };
     let place = Place::in_list(node, index, key);
     let pen = document.pen(&place, content.table());
     let (comma, colon) = separators(node, &list, index)?;
