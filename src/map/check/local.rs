@@ -110,7 +110,10 @@ impl Map {
 
     fn place_of(&self, item: ValueInMap<'_>, list: ValueInMap<'_>) -> Place<'_> {
         match list.holder.filter(|_| [item.role, list.role].contains(&Role::Children)) {
-            Some(instance) => Place::Child(self.record_of(instance.record)),
+            Some(instance) => {
+                let place = Place::Child(self.record_of(instance.record));
+                if list.role == Role::Children { place.of_element(item.node) } else { place }
+            }
             None if item.role == Role::Components => Place::InComponents,
             None if list.node.is_array() => Place::Element,
             None => Place::Member,

@@ -71,6 +71,17 @@ enum Place<'a> {
     InComponents,
 }
 
+impl Place<'_> {
+    /// For an element of the array that stands here. An array among `children` holds no overrides.
+    fn of_element(self, element: Node<'_>) -> Self {
+        match self {
+            Self::Member => Self::Element,
+            Self::Child(_) if element.is_array() => Self::Element,
+            place => place,
+        }
+    }
+}
+
 struct Checker<'a> {
     map: &'a Map,
     layout: &'a Layout,
@@ -119,9 +130,8 @@ impl<'a> Checker<'a> {
             return;
         }
         if node.is_array() {
-            let place = if let Place::Member = place { Place::Element } else { place };
             let containers = node.items().filter(|item| item.is_container());
-            return containers.for_each(|item| self.visit(item, place));
+            return containers.for_each(|item| self.visit(item, place.of_element(item)));
         }
         let first_finding = self.faults.0.len();
         let (record, part) = match (place, node.get(TYPE)) {
