@@ -117,7 +117,7 @@ impl Buffer {
 
     /// The text at the offsets `range`, in unbroken stretches.
     pub(crate) fn chunks(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
-        self.runs(range).map(|(run, _)| &self.at(run.start)[..run.len()])
+        self.chunks_since(0, range)
     }
 
     /// Those of the [`chunks`](Self::chunks) that were stored at `address` or later.

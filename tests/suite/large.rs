@@ -75,6 +75,26 @@ fn keys_of_a_large_object_are_found_through_every_kind_of_edit() {
 
 /// An open document steps over a pile that it has read, and a reopened one has not read it.
 #[test]
+fn a_new_first_item_finds_the_heading_in_a_pile_of_comments_that_was_read_before() {
+    let remove = json!({ "op": "remove", "path": "/0" });
+    let add = json!({ "op": "add", "path": "/0", "value": "new" });
+    // Each removal leaves seven more lines behind, so that what was read before grows.
+    let patch = [vec![remove.clone(); 6], vec![add.clone(), remove, add]].concat();
+    for odd in ["  // \"old\",\n", "\n", "\n  // Lights\n", "\n  // Lights\n  // and more\n"] {
+        for at in 0..49 {
+            let line = |n| {
+                let (odd, item) = (if n == at { odd } else { "" }, n % 7 == 6);
+                format!("{odd}  // Note {n}.\n{}", if item { "  0,\n" } else { "" })
+            };
+            let text = format!("[\n{}  1,\n\n  2\n]", String::from_iter((0..49).map(line)));
+            let afresh =
+                patch.iter().fold(text.clone(), |it, op| patched(&it, json!([op])).unwrap());
+            assert_eq!(patched(&text, json!(patch)).unwrap(), afresh, "{odd:?} at {at}");
+        }
+    }
+}
+
+#[test]
 fn a_pile_of_comments_gives_the_same_bytes_whether_or_not_it_was_read_before() {
     let comment = |n: usize| {
         ["// c", "/* c, */", "// ----", "/* c\n  c */ // d"][if n % 50 < 4 { n % 50 } else { 0 }]

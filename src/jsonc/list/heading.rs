@@ -23,6 +23,8 @@ use crate::value::Node;
 const MOST_WORDS: usize = 4;
 /// The end of a group is sought among so many items.
 const LONGEST_GROUP: usize = 64;
+/// Whether comments open with a title shows in so many of their lines.
+pub(super) const OPENING_LINES: usize = 2;
 
 /// How many tokens of the lines above the item `index` stay when it goes. `list` has the gap before it.
 pub(super) fn len(node: Node<'_>, list: &List, index: usize, reach: Reach) -> usize {
@@ -54,6 +56,11 @@ pub(super) fn len(node: Node<'_>, list: &List, index: usize, reach: Reach) -> us
         _ if is_title && opens && goes_on && is_grouped => len_of(1),
         _ => 0,
     }
+}
+
+/// Whether an item's own comments can only start below this line: it is blank, or code.
+pub(super) fn is_boundary(line: &[Token]) -> bool {
+    is_blank(line) || is_code(prose(line))
 }
 
 #[derive(Clone, Copy, PartialEq)]

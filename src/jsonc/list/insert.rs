@@ -53,9 +53,10 @@ pub(super) fn plan(
     content: Content<'_>,
 ) -> Result<Insertion, Diagnostic> {
     let (node, gaps) = (document.node(id), index.saturating_sub(1)..=index + 1);
-    // Where the next item's own comments start can depend on every line above it.
-    let may_go_above = anchor == Anchor::Next || (anchor == Anchor::Heading && index == 0);
-    let list = if may_go_above { List::read(node, gaps)? } else { document.skim(id, gaps)? };
+    let may_follow_heading = anchor == Anchor::Next || (anchor == Anchor::Heading && index == 0);
+    let runs = &document.comment_runs;
+    let runs = if may_follow_heading { runs.plain_ranges() } else { runs.ranges() };
+    let list = List::skim(node, gaps, &runs)?;
     let place = Place::in_list(node, index, key);
     let pen = document.pen(&place, content.table());
     let (comma, colon) = separators(node, &list, index)?;
@@ -289,13 +290,16 @@ impl Opening<'_> {
         let before =
             buffer.slice(buffer.floor(end.saturating_sub(8 * WIDEST)).max(node.start())..end);
         let used = before.rsplit(['\n', '\r']).next().map_or(0, |line| line.trim_start().len());
+        let added = key.map_or(0, |key| key.len() + 4) + width::as_item(value, WIDEST) + 2;
+        if used + added <= WIDEST || added > WIDEST {
+            return false;
+        }
         // The zeros that this edit has written do not count, so both styles break a line in one place.
         let written = self.document.first_written.into_iter();
         let written = written.flat_map(|first| buffer.chunks_since(first, end - used..end));
         let used = used - written.map(decimals::zeros_in).sum::<usize>();
-        let added = key.map_or(0, |key| key.len() + 4) + width::as_item(value, WIDEST) + 2;
         let around = || node.slot_in_parent().map(|slot| self.document.node(slot.list));
-        (used <= WIDEST && added <= WIDEST && used + added > WIDEST)
+        (used <= WIDEST && used + added > WIDEST)
             && self.comma() != ","
             && around().is_none_or(|list| !width::is_on_one_line(list))
     }

@@ -220,7 +220,7 @@ impl Document {
 
     /// Some gaps of a list, in which a long run of comments may count as one.
     fn skim(&self, list: NodeId, gaps: RangeInclusive<usize>) -> Result<List, Diagnostic> {
-        List::skim(self.node(list), gaps, self.comment_runs.ranges())
+        List::skim(self.node(list), gaps, &self.comment_runs.ranges())
     }
 
     fn update(&mut self, slot: Slot, change: impl FnOnce(Entry) -> Entry) {
