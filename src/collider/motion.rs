@@ -134,16 +134,13 @@ fn nearest(old: [f64; 3], new: DVec3) -> [f64; 3] {
         .unwrap_or(new.into())
 }
 
-/// `new` with so many decimals, if no number loses more than `miss`. One that has not changed is the
-/// very number that it was.
+/// `new` with so many decimals, if that moves it by no more than `miss`. A turn keeps that distance, so the
+/// opposite turn misses the old numbers by no more. One that has not changed is the very number that it was.
 fn rounded_within(old: [f64; 3], new: DVec3, decimals: i32, miss: f64) -> Option<[f64; 3]> {
-    let [x, y, z] = [0, 1, 2].map(|axis| {
-        if (new[axis] - number(old[axis])).abs() < NOISE {
-            return Some(old[axis]);
-        }
-        Some(rounded(new[axis], decimals)).filter(|it| (it - new[axis]).abs() <= miss)
-    });
-    Some([x?, y?, z?])
+    let is_same = (new - DVec3::from(old.map(number))).abs().cmplt(DVec3::splat(NOISE));
+    let round = new.map(|it| rounded(it, decimals));
+    let distance = DVec3::select(is_same, new, round).distance(new);
+    (distance <= miss).then(|| DVec3::select(is_same, old.into(), round).into())
 }
 
 /// The sum has no more decimals than its terms.
