@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::map::holder::{Role, ValueInMap};
 use crate::map::owner::duplicate_override;
 use crate::map::{Guard, Holder, Map, Owner, duplicate_id};
-use crate::value::NodeId;
+use crate::value::{Node, NodeId};
 
 /// How far a check goes from where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,6 +106,20 @@ impl Map {
         let targets = lost.flat_map(|label| self.connections_to(label));
         let faults = targets.filter_map(|(_, target)| Some(unknown_target(&target.as_str()?)));
         guard.compare(&[], faults.collect());
+    }
+
+    /// Notes that a record comes to this list or leaves it. One that has strayed into a `size` or into
+    /// `connections` is checked as a part of those too.
+    pub(crate) fn note_records_of(&self, list: NodeId, guard: &mut Guard) {
+        let way = Vec::from_iter(self.way_to(self.document.node(list)));
+        let keys = [&self.layout().size_key, &self.layout().connections_key];
+        for (outer, inner) in
+            way.iter().zip(way.iter().skip(1)).filter(|(it, _)| it.as_holder().is_some())
+        {
+            if keys.iter().any(|key| outer.node.get(key).map(Node::id) == Some(inner.node.id())) {
+                guard.check_all_at_end();
+            }
+        }
     }
 
     fn place_of(&self, item: ValueInMap<'_>, list: ValueInMap<'_>) -> Place<'_> {

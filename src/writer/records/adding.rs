@@ -157,6 +157,7 @@ impl Writer<'_> {
         slot: Slot,
         insert: impl FnOnce(&mut Document) -> Result<NodeId, Diagnostic>,
     ) -> Result<Holder, Diagnostic> {
+        self.map.note_records_of(slot.list, &mut self.guard);
         let id = self.map.edit_items(slot.list, &Items::new_at(slot.index), insert)?;
         let found = self.map.holder_at(self.map.document().node(id).start());
         found

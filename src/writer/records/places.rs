@@ -20,6 +20,7 @@ impl Writer<'_> {
         let mut labels = indexmap::IndexSet::<String>::new();
         self.each(holders, |writer, holder| {
             let slot = writer.slot(holder)?;
+            writer.map.note_records_of(slot.list, &mut writer.guard);
             for inner in writer.map.holders_in(holder).into_iter().filter(|it| it.is_record()) {
                 let record = writer.map.record_of(inner.node);
                 labels.extend([record.name(), record.id()].into_iter().flatten().map(String::from));
@@ -74,6 +75,9 @@ impl Writer<'_> {
         };
         if list == from.list && (from.index..=from.index + 1).contains(&gap) {
             return Ok(holder);
+        }
+        for list in [from.list, list] {
+            self.map.note_records_of(list, &mut self.guard);
         }
         // Under the same parent it needs no frame, so a fault in one is not in its way.
         let parent = |it: Record<'_>| it.ancestors().last().map(|it| it.node.id());
