@@ -219,7 +219,7 @@ fn check_meaning(
     }
     let (result, swapped) = (read(&text(merge)?)?, read(&text(swapped)?)?);
     let base = read(&texts[0])?;
-    let unordered = |value: &Value| unordered(value, base.value.as_ref());
+    let unordered = |value: &Value| unordered(value, base.value.as_ref().as_slice());
     let meaning = result.value.as_ref().map(unordered);
     let is_symmetric = meaning == swapped.value.as_ref().map(unordered);
     Invariant::Meaning
@@ -232,26 +232,48 @@ fn check_meaning(
 }
 
 /// A value's meaning, apart from the order of what can be added to. A few numbers are a vector, whose
-/// order counts, unless the `base` has a list of other things there.
-fn unordered(value: &Value, base: Option<&Value>) -> Value {
+/// order counts, unless the base has only lists of other things under the same keys, which are `bases`.
+fn unordered(value: &Value, bases: &[&Value]) -> Value {
     match value {
         Value::Number(number) => number.as_f64().map(|number| number + 0.0).into(),
         Value::Array(items) => {
-            let mut items: Vec<Value> = items.iter().map(|it| unordered(it, None)).collect();
-            let mut all = items.iter().chain(base.and_then(Value::as_array).into_iter().flatten());
-            if items.len() > 4 || !all.all(Value::is_number) {
+            let inner = Vec::from_iter(bases.iter().filter_map(|it| it.as_array()).flatten());
+            let mut items: Vec<Value> = items.iter().map(|it| unordered(it, &inner)).collect();
+            let has_others = |items: &Vec<Value>| !items.iter().all(Value::is_number);
+            let was_list = !bases.is_empty()
+                && bases.iter().all(|base| base.as_array().is_some_and(has_others));
+            if items.len() > 4 || has_others(&items) || was_list {
                 items.sort_by_cached_key(Value::to_string);
             }
             items.into()
         }
         Value::Object(members) => {
-            let mut members: Vec<_> = members
-                .iter()
-                .map(|(key, it)| (key, unordered(it, base.and_then(|base| base.get(key)))))
-                .collect();
+            let under = |key| Vec::from_iter(bases.iter().filter_map(|base| base.get(key)));
+            let mut members: Vec<_> =
+                members.iter().map(|(key, it)| (key, unordered(it, &under(key)))).collect();
             members.sort_by_key(|(key, _)| *key);
             members.into_iter().collect()
         }
         other => other.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_order_of_a_few_numbers_counts_unless_the_base_has_only_other_lists_there() {
+        let counts = |base: Value| {
+            let [one, other] =
+                [[1, 2], [2, 1]].map(|it| unordered(&json!([{ "a": it }]), &[&base]));
+            one != other
+        };
+        assert!(!counts(json!([{ "a": [{}] }, { "b": [0, 0] }])));
+        assert!(counts(json!([{ "a": [{}] }, { "a": [0, 0] }])));
+        assert!(counts(json!([{ "a": [] }])));
+        assert!(counts(json!([{ "b": [{}] }])));
     }
 }
