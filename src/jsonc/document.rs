@@ -67,8 +67,6 @@ pub struct Document {
     pub(super) comment_runs: CommentRuns,
     /// In the aligned style, the splices whose lines have yet to regain their columns.
     pub(super) unaligned: Vec<TextEdit>,
-    /// The address of the first text that the edit at hand has written.
-    pub(super) first_written: Option<u32>,
     pub(super) bookmarks: Bookmarks,
     /// How often the text has been parsed anew, which voids every `NodeId`.
     pub(crate) reloads: usize,
@@ -99,7 +97,6 @@ impl Document {
             lines,
             comment_runs,
             unaligned: Vec::new(),
-            first_written: None,
             reloads: 0,
             bookmarks,
             style,
@@ -321,7 +318,6 @@ impl Document {
         let (start, old) = (range.start, self.buffer().slice(range.clone()).into_owned());
         self.note_bookmarks(range.clone());
         let address = self.source.buffer.splice(range.clone(), text).ok_or_else(too_large)?;
-        self.first_written.get_or_insert(address);
         self.lines.after_splice(start, &old);
         self.comment_runs.after_splice(&range, text.len());
         let edit = TextEdit { start, old, new: text.to_owned() };
@@ -340,7 +336,7 @@ impl Document {
             }
         }
         self.unaligned.clear();
-        self.first_written = None;
+        self.source.buffer.settle();
     }
 
     /// Reads the root as some typed value, and fails with every fault in it.
@@ -381,7 +377,7 @@ impl Document {
     pub(super) fn reload(&mut self, text: String) -> Result<(), Diagnostic> {
         self.source = Source::parse(Arc::new(text))
             .map_err(|_| Diagnostic::read_back("the text does not parse"))?;
-        (self.lines, self.comment_runs, self.unaligned, self.first_written) = Default::default();
+        (self.lines, self.comment_runs, self.unaligned) = Default::default();
         self.reloads += 1;
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(crate) fn count(spelling: &str) -> Option<usize> {
 }
 
 /// How many bytes the numbers in a text would save without their last zeros.
-pub(crate) fn zeros_in(text: &str) -> usize {
+pub(super) fn zeros_in(text: &str) -> usize {
     let numbers = tokens(text).filter(|(kind, _)| *kind == Kind::Number).map(|(_, at)| &text[at]);
     let with_decimals = numbers.filter(|it| count(it).is_some_and(|decimals| decimals > 0));
     with_decimals.map(|it| it.len() - it.trim_end_matches('0').trim_end_matches('.').len()).sum()

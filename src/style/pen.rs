@@ -216,7 +216,8 @@ impl<'p, 'a> Pen<'p, 'a> {
         let like = habits.of_list(path, Profile::of(list));
         let lines =
             like.iter().map(|it| it.value).chain([root]).filter(|it| width::is_on_one_line(*it));
-        let limit = 2 * lines.map(|it| it.span().len()).max().unwrap_or(0);
+        let limit =
+            2 * lines.map(|it| width::in_text(&place.source.buffer, it.span())).max().unwrap_or(0);
         !in_row && width::of(list, limit) > limit && !colons::is_minified(habits)
     }
 

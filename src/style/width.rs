@@ -1,6 +1,10 @@
 //! How long a new list may get on one line.
 
+use std::ops::Range;
+
+use super::decimals;
 use crate::syntax::Kind;
+use crate::text::Buffer;
 use crate::value::Node;
 
 /// A list that takes more bytes than this is broken, unless the file has such lines.
@@ -26,6 +30,12 @@ pub(super) fn of(value: Node<'_>, limit: usize) -> usize {
 /// own lines.
 pub(crate) fn as_item(value: Node<'_>, limit: usize) -> usize {
     if value.elements().next().is_some_and(Node::is_object) { 1 } else { of(value, limit) }
+}
+
+/// How many bytes some text takes. The zeros that the edit at hand has written do not count, so both
+/// styles break a line in one place.
+pub(crate) fn in_text(buffer: &Buffer, range: Range<usize>) -> usize {
+    range.len() - buffer.fresh_chunks(range).map(decimals::zeros_in).sum::<usize>()
 }
 
 /// How many of a long list's items fill a line, if they are numbers.

@@ -18,6 +18,8 @@ pub(crate) struct Buffer {
     source: Arc<String>,
     added: String,
     pieces: Pieces,
+    /// The address from which the text is fresh.
+    settled: usize,
 }
 
 impl Buffer {
@@ -26,7 +28,8 @@ impl Buffer {
 
     /// `source` is at most `MAX_BYTES` long.
     pub(crate) fn new(source: Arc<String>) -> Self {
-        Self { pieces: Pieces::new(source.len() as u32), source, added: String::new() }
+        let len = source.len();
+        Self { pieces: Pieces::new(len as u32), source, added: String::new(), settled: len }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -117,17 +120,22 @@ impl Buffer {
 
     /// The text at the offsets `range`, in unbroken stretches.
     pub(crate) fn chunks(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
-        self.chunks_since(0, range)
+        self.runs(range).map(|(run, _)| self.text_of(run))
     }
 
-    /// Those of the [`chunks`](Self::chunks) that were stored at `address` or later.
-    pub(crate) fn chunks_since(
-        &self,
-        address: u32,
-        range: Range<usize>,
-    ) -> impl Iterator<Item = &str> {
-        let later = self.runs(range).filter(move |(run, _)| run.start >= address);
-        later.map(|(run, _)| &self.at(run.start)[..run.len()])
+    /// Those of the [`chunks`](Self::chunks) that were added since the last [`settle`](Self::settle).
+    pub(crate) fn fresh_chunks(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
+        let fresh = self.runs(range).filter(|(run, _)| run.start as usize >= self.settled);
+        fresh.map(|(run, _)| self.text_of(run))
+    }
+
+    /// Ends an edit: what it has added is no longer fresh.
+    pub(crate) fn settle(&mut self) {
+        self.settled = self.source.len() + self.added.len();
+    }
+
+    fn text_of(&self, run: Range<u32>) -> &str {
+        &self.at(run.start)[..run.len()]
     }
 
     pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, str> {

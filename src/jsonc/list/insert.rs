@@ -7,7 +7,7 @@ use super::{Content, List, heading};
 use crate::diagnostic::Diagnostic;
 use crate::jsonc::Document;
 use crate::style::width::{self, WIDEST};
-use crate::style::{Line, Pen, Place, Separation, Spacing, decimals, indent};
+use crate::style::{Line, Pen, Place, Separation, Spacing, indent};
 use crate::syntax::{Gap, Kind};
 use crate::value::{Node, Slot};
 
@@ -294,10 +294,7 @@ impl Opening<'_> {
         if used + added <= WIDEST || added > WIDEST {
             return false;
         }
-        // The zeros that this edit has written do not count, so both styles break a line in one place.
-        let written = self.document.first_written.into_iter();
-        let written = written.flat_map(|first| buffer.chunks_since(first, end - used..end));
-        let used = used - written.map(decimals::zeros_in).sum::<usize>();
+        let used = width::in_text(buffer, end - used..end);
         let around = || node.slot_in_parent().map(|slot| self.document.node(slot.list));
         (used <= WIDEST && used + added > WIDEST)
             && self.comma() != ","
