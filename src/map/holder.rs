@@ -148,7 +148,7 @@ pub(super) struct ValueInMap<'a> {
     pub(super) holder: Option<Holder>,
     pub(super) role: Role,
     /// Whether it is a holder's `connections`, or lies in them.
-    is_wiring: bool,
+    pub(super) is_wiring: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -73,7 +73,6 @@ fn keys_of_a_large_object_are_found_through_every_kind_of_edit() {
     assert_eq!(error.code(), Code::RepeatedKey);
 }
 
-/// An open document steps over a pile that it has read, and a reopened one has not read it.
 #[test]
 fn a_new_first_item_finds_the_heading_in_a_pile_of_comments_that_was_read_before() {
     let remove = json!({ "op": "remove", "path": "/0" });
@@ -94,6 +93,7 @@ fn a_new_first_item_finds_the_heading_in_a_pile_of_comments_that_was_read_before
     }
 }
 
+/// An open document steps over a pile that it has read, and a reopened one has not read it.
 #[test]
 fn a_pile_of_comments_gives_the_same_bytes_whether_or_not_it_was_read_before() {
     let comment = |n: usize| {

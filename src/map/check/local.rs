@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::map::holder::{Role, ValueInMap};
 use crate::map::owner::duplicate_override;
 use crate::map::{Guard, Holder, Map, Owner, duplicate_id};
-use crate::value::{Node, NodeId};
+use crate::value::NodeId;
 
 /// How far a check goes from where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,14 +111,13 @@ impl Map {
     /// Notes that a record comes to this list or leaves it. One that has strayed into a `size` or into
     /// `connections` is checked as a part of those too.
     pub(crate) fn note_records_of(&self, list: NodeId, guard: &mut Guard) {
-        let way = Vec::from_iter(self.way_to(self.document.node(list)));
-        let keys = [&self.layout().size_key, &self.layout().connections_key];
-        for (outer, inner) in
-            way.iter().zip(way.iter().skip(1)).filter(|(it, _)| it.as_holder().is_some())
-        {
-            if keys.iter().any(|key| outer.node.get(key).map(Node::id) == Some(inner.node.id())) {
-                guard.check_all_at_end();
-            }
+        let list = self.in_map(self.document.node(list));
+        let is_in_size = |holder: Holder| {
+            let size = self.document.node(holder.node).get(&self.layout().size_key);
+            size.is_some_and(|size| size.span().contains(&list.node.start()))
+        };
+        if list.is_wiring || list.holder.is_some_and(is_in_size) {
+            guard.check_all_at_end();
         }
     }
 
